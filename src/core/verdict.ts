@@ -1,0 +1,57 @@
+/** From the mildest to the strictest. */
+const DECISIONS = ['pass', 'ask', 'defer', 'deny'] as const;
+export type Decision = (typeof DECISIONS)[number];
+
+/** What any verdict may carry beside its decision. */
+interface Extras {
+  /** For the model. */
+  context?: string;
+  /** For the person. */
+  message?: string;
+  /** Takes the place of the tool's input, in the tool's own shape. */
+  input?: Record<string, unknown>;
+  /** Applied to each piece of the tool's output, where `event.accepts.replacedOutput`. */
+  output?: { from: string; to: string }[];
+  /** Ends the agent's turn. */
+  endTurn?: boolean;
+}
+
+export interface Pass extends Extras {
+  decision: 'pass';
+}
+
+/** Before a tool or a prompt, this holds it back. At a stop, `deny` sends the agent back to work. */
+export interface Objection extends Extras {
+  decision: Exclude<Decision, 'pass'>;
+  rule: string;
+  /** What is at stake, in whole sentences. */
+  reason: string;
+  /** A safer way forward, which gatehook would let through. */
+  instead?: string;
+}
+
+export type Verdict = Pass | Objection;
+
+export const PASS: Pass = Object.freeze({ decision: 'pass' });
+
+/** The strictest decision wins, the earliest among equals. Everything said to the model or the person is kept. */
+export function combine(verdicts: readonly (Verdict | undefined)[]): Verdict {
+  const given = verdicts.filter((verdict) => verdict !== undefined);
+  const strictness = (verdict: Verdict) => DECISIONS.indexOf(verdict.decision);
+  const combined = { ...given.reduce((best, next) => (strictness(next) > strictness(best) ? next : best), PASS) };
+  for (const key of ['context', 'message'] as const) {
+    const texts = new Set(given.flatMap((verdict) => verdict[key] || []));
+    if (texts.size > 0) combined[key] = [...texts].join('\n\n');
+  }
+  const input = given.findLast((verdict) => verdict.input)?.input;
+  const output = given.flatMap((verdict) => verdict.output ?? []);
+  if (input) combined.input = input;
+  if (output.length > 0) combined.output = output;
+  if (given.some((verdict) => verdict.endTurn)) combined.endTurn = true;
+  return combined;
+}
+
+/** An objection as the model and the person read it. */
+export function explain({ rule, reason, instead }: Objection): string {
+  return `gatehook [${rule}]: ${reason}${instead ? `\n${instead}` : ''}`;
+}

@@ -1,0 +1,38 @@
+import type { Effect } from '../core/effect.ts';
+import type { Event, Moment } from '../core/event.ts';
+import type { Verdict } from '../core/verdict.ts';
+import type { Locations } from '../state/locations.ts';
+import type { Project } from '../workspace/project.ts';
+import type { Policy } from './policy.ts';
+
+export interface CheckContext {
+  event: Event;
+  policy: Policy;
+  project: Project;
+  locations: Locations;
+  /** What the call would do. Worked out before a tool runs; empty at every other moment. */
+  effects: readonly Effect[];
+  /** Aborted when the stage's time is up. */
+  signal: AbortSignal;
+}
+
+/**
+ * The stages run in this order, each one's checks at the same time. A deny ends the event.
+ * - `judge`: quick, and free of side effects before a tool, since `gatehook check` runs these too.
+ * - `gate`: the project's own commands, which may take minutes and may rewrite files.
+ * - `verify`: slow checks of our own, which see the files as the gates left them.
+ * - `record`: bookkeeping for a call that may go ahead, or has just ended.
+ */
+export const STAGES = ['judge', 'gate', 'verify', 'record'] as const;
+export type Stage = (typeof STAGES)[number];
+
+/**
+ * Enforces one part of the policy. Each `NAME.check.ts` exports a list of them as `checks`.
+ * At a stop, return `deny` for as long as something is wrong: the engine counts the tries.
+ */
+export interface Check {
+  name: string;
+  stage: Stage;
+  moments: readonly Moment[];
+  run(context: CheckContext): Verdict | undefined | Promise<Verdict | undefined>;
+}

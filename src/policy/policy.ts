@@ -1,0 +1,32 @@
+import type { Section } from './section.ts';
+import { analysis } from './sections/analysis.ts';
+import { architecture } from './sections/architecture.ts';
+import { checkpoints } from './sections/checkpoints.ts';
+import { commands } from './sections/commands.ts';
+import { afterEdit, gates } from './sections/gates.ts';
+import { protect } from './sections/protect.ts';
+import { rules } from './sections/rules.ts';
+import { sandbox } from './sections/sandbox.ts';
+import { secrets } from './sections/secrets.ts';
+
+const all = { protect, rules, commands, afterEdit, gates, secrets, analysis, architecture, checkpoints, sandbox };
+
+export type SectionName = keyof typeof all;
+
+/** What is in force, with every layer applied. Plain data, so that it can be hashed and sent to a thread. */
+export type Policy = { readonly [Name in SectionName]: (typeof all)[Name]['defaults'] };
+
+/** What one policy file says, once validated. */
+export type PolicyFile = { [Name in SectionName]?: Parameters<(typeof all)[Name]['apply']>[1] };
+
+export const sections = Object.entries(all) as [SectionName, Section<unknown, unknown>][];
+
+export const DEFAULT_POLICY = Object.fromEntries(sections.map(([name, section]) => [name, section.defaults])) as Policy;
+
+export function applyFile(current: Policy, file: PolicyFile, isTrusted: (name: SectionName) => boolean): Policy {
+  const applied = sections.map(([name, section]) => [
+    name,
+    file[name] === undefined ? current[name] : section.apply(current[name], file[name], isTrusted(name)),
+  ]);
+  return Object.fromEntries(applied) as Policy;
+}

@@ -1,0 +1,33 @@
+import type { RuleInfo, RuleSetting } from '../../core/rule.ts';
+import { defineSection } from '../section.ts';
+
+/** What the layers set for one rule. An untrusted file only sets a `floor`, since a rule's default may be stricter. */
+interface Override {
+  setting?: RuleSetting;
+  floor?: RuleSetting;
+}
+
+const SETTINGS = ['off', 'ask', 'deny'] as const;
+
+const stricter = (a: RuleSetting, b: RuleSetting = 'off') => (SETTINGS.indexOf(a) > SETTINGS.indexOf(b) ? a : b);
+
+export const rules = defineSection({
+  schema: (z) => z.record(z.string(), z.enum(SETTINGS)).describe('Sets any rule, by id, to deny, ask or off.'),
+  defaults: {} as Record<string, Override | undefined>,
+  apply(current, written, trusted) {
+    const next = { ...current };
+    for (const [id, setting] of Object.entries(written)) {
+      next[id] = trusted ? { setting } : { ...current[id], floor: stricter(setting, current[id]?.floor) };
+    }
+    return next;
+  },
+});
+
+/** The setting in force for a rule. */
+export function ruleSetting(
+  policy: { rules: typeof rules.defaults },
+  rule: Pick<RuleInfo, 'id' | 'decision' | 'fixed'>,
+): RuleSetting {
+  const override = rule.fixed ? undefined : policy.rules[rule.id];
+  return stricter(override?.setting ?? rule.decision, override?.floor);
+}

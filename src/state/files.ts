@@ -1,0 +1,30 @@
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { hasCode } from '../core/errors.ts';
+
+export function makePrivateFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+/** A reader sees the old content or the new, never a part. */
+export function writeAtomically(path: string, content: string | Uint8Array, mode = 0o600): void {
+  const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
+  makePrivateFolder(dirname(path));
+  try {
+    writeFileSync(draft, content, { mode });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+/** UTF-8 text without its byte order mark, or `undefined` when there is no such file. */
+export function readText(path: string): string | undefined {
+  try {
+    return new TextDecoder().decode(readFileSync(path));
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
+    throw error;
+  }
+}

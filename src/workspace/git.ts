@@ -1,0 +1,81 @@
+import type { Environment } from '../core/event.ts';
+
+export interface GitOptions {
+  cwd: string;
+  /** The event's environment. Its `GIT_` variables are dropped, since they may point at another repository. */
+  env: Environment;
+  /** Variables that this call does want, such as `GIT_INDEX_FILE`. */
+  set?: Environment;
+  input?: string | Uint8Array;
+  signal?: AbortSignal;
+}
+
+export interface GitResult {
+  status: number;
+  stdout: Buffer;
+  stderr: string;
+}
+
+export class GitError extends Error {}
+
+/** The commands that may pass a file's content through a filter. */
+const FILTERING = /^(?:status|add|diff.*|ls-files|update-index|checkout.*|read-tree|rm|reset|restore|hash-object)$/;
+
+async function spawnGit(args: readonly string[], config: [string, string][], options: GitOptions): Promise<GitResult> {
+  const { spawn } = await import('node:child_process');
+  const env = {
+    ...Object.fromEntries(Object.entries(options.env).filter(([name]) => !name.startsWith('GIT_'))),
+    ...Object.fromEntries(
+      config.flatMap(([key, value], index) => [
+        [`GIT_CONFIG_KEY_${index}`, key],
+        [`GIT_CONFIG_VALUE_${index}`, value],
+      ]),
+    ),
+    GIT_CONFIG_COUNT: String(config.length),
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_TERMINAL_PROMPT: '0',
+    LC_ALL: 'C',
+    ...options.set,
+  };
+  return new Promise((resolve, reject) => {
+    const child = spawn('git', args, { cwd: options.cwd, env, signal: options.signal, windowsHide: true });
+    const stdout: Buffer[] = [];
+    let stderr = '';
+    child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr += text));
+    // git may exit without reading its input; its status tells the story.
+    child.stdin.on('error', () => {}).end(options.input);
+    child.on('error', (error) => reject(new GitError(`git could not run in ${options.cwd}: ${error.message}`)));
+    child.on('close', (status) => resolve({ status: status ?? 1, stdout: Buffer.concat(stdout), stderr }));
+  });
+}
+
+/** git has no switch for all filters, so each configured one is blanked by name. */
+async function filtersOff(options: GitOptions): Promise<[string, string][]> {
+  const listing = ['config', '-z', '--name-only', '--get-regexp', String.raw`^filter\.`];
+  const { stdout } = await spawnGit(listing, [], { ...options, input: undefined });
+  return splitNul(stdout).map((key) => [key, key.endsWith('.required') ? 'false' : '']);
+}
+
+/**
+ * Runs git with the repository's fsmonitor, hooks and filters off, since a repository must not get to run code by
+ * being looked at. `args` starts with the subcommand. Throws only when git cannot start.
+ */
+export async function runGit(args: readonly string[], options: GitOptions): Promise<GitResult> {
+  const config: [string, string][] = [
+    ['core.fsmonitor', 'false'],
+    ['core.hooksPath', '/dev/null'],
+    ...(FILTERING.test(args[0] ?? '') ? await filtersOff(options) : []),
+  ];
+  return spawnGit(args, config, options);
+}
+
+/** The output of a git command that must succeed. */
+export async function git(args: readonly string[], options: GitOptions): Promise<Buffer> {
+  const { status, stdout, stderr } = await runGit(args, options);
+  if (status !== 0) throw new GitError(`git ${args[0]} failed: ${stderr.trim()}`);
+  return stdout;
+}
+
+export const splitNul = (output: Buffer): string[] => output.toString().split('\0').filter(Boolean);

@@ -1,0 +1,57 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Plugin } from 'vite';
+import { defineConfig } from 'vitest/config';
+import manifest from './package.json' with { type: 'json' };
+
+/** Each `NAME.entry.ts` starts a process or a thread, and is built to `dist/NAME.js`. */
+const entries = readdirSync('src', { recursive: true, encoding: 'utf8' })
+  .filter((path) => path.endsWith('.entry.ts'))
+  .map((path) => [basename(path, '.entry.ts'), `src/${path}`]);
+
+const copiedFiles = {
+  'relay.bash': 'src/daemon/relay.bash',
+  'grammars/python.wasm': 'node_modules/tree-sitter-python/tree-sitter-python.wasm',
+  'grammars/python.LICENSE': 'node_modules/tree-sitter-python/LICENSE',
+};
+
+/** Adds the files that are not code, and the build id by which a relay finds a daemon of its own build. */
+const packageFiles: Plugin = {
+  name: 'package-files',
+  generateBundle(_options, bundle) {
+    const hash = createHash('sha256');
+    for (const output of Object.values(bundle)) hash.update(output.type === 'chunk' ? output.code : output.source);
+    for (const [fileName, path] of Object.entries(copiedFiles)) {
+      const source = readFileSync(path);
+      hash.update(source);
+      this.emitFile({ type: 'asset', fileName, source });
+    }
+    const source = `${manifest.version}-${hash.digest('hex').slice(0, 12)}\n`;
+    this.emitFile({ type: 'asset', fileName: 'build-id', source });
+  },
+};
+
+export default defineConfig(({ command }) => ({
+  plugins: [packageFiles],
+  // jsonc-parser's default entry loads its parts in a way that a bundler cannot follow.
+  resolve: { alias: command === 'build' ? { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } : {} },
+  ssr: command === 'build' ? { noExternal: true, external: Object.keys(manifest.dependencies) } : {},
+  build: {
+    ssr: true,
+    target: 'node20.19',
+    license: { fileName: 'THIRD-PARTY-LICENSES.md' },
+    rolldownOptions: {
+      input: Object.fromEntries(entries),
+      output: { chunkFileNames: '[name]-[hash].js', comments: false },
+    },
+  },
+  logLevel: 'warn',
+  test: {
+    include: ['test/**/*.test.ts'],
+    exclude: ['test/e2e/**', '**/node_modules/**', '**/fixtures/**'],
+    globalSetup: 'test/support/build.ts',
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+}));
