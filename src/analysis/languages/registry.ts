@@ -1,0 +1,11 @@
+import { extname } from 'node:path/posix';
+import type { Language } from './language.ts';
+
+export const languages = Object.values(
+  import.meta.glob<Language>('./*/language.ts', { eager: true, import: 'language' }),
+);
+
+const byExtension = new Map(languages.flatMap((language) => language.extensions.map((end) => [end, language])));
+
+/** `undefined` for a type of file that is not analysed. */
+export const languageOf = (path: string): Language | undefined => byExtension.get(extname(path));

@@ -1,0 +1,255 @@
+/**
+ * What is known about libraries, as data. docs/analysis-models.md is the reference.
+ *
+ * A library value is known by a name that follows the code: the module, `.member`, and `()` for the result of a call
+ * or an instance of a class, as in `pg.Pool().query`. An undeclared variable, such as `eval`, is its own name. Patterns
+ * may use `{a,b}`; `*.name` is that member of anything outside the project, and `name.*` is any member of `name`.
+ */
+
+export const SINK_KINDS = [
+  'sql',
+  'nosql',
+  'command',
+  'code',
+  'template',
+  'ldap',
+  'xpath',
+  'path',
+  'xss',
+  'ssrf',
+  'redirect',
+  'xxe',
+  'deserialization',
+  'trust',
+  'format',
+  // Anything derived from untrusted data, numbers included. For a project's own sinks.
+  'sensitive',
+] as const;
+export type SinkKind = (typeof SINK_KINDS)[number];
+
+/** What a call does, where passing data through is not all. */
+export const BEHAVIOURS = [
+  // Collections. The receiver is the collection.
+  'new-list', // from the elements of argument 0
+  'new-map', // from the pairs or entries of argument 0, and keyword arguments
+  'list-of', // from the arguments
+  'append',
+  'prepend',
+  'extend', // with the elements or entries of each argument
+  'concat',
+  'get', // key, default
+  'set', // key, value
+  'remove', // key or index, by default the last; gives what was there
+  'remove-first',
+  'remove-value',
+  'clear',
+  'keys',
+  'values',
+  'entries',
+  'slice',
+  'reorder',
+  'size',
+  'next',
+  'join', // a list and a separator, either way round
+  'enumerate',
+  'zip',
+  // Callbacks.
+  'each',
+  'map',
+  'filter',
+  'find',
+  'every',
+  'reduce',
+  'then',
+  'catch',
+  'later', // calls its function argument, with the arguments after it, once the running function is over
+  'run', // the same at once, giving its result
+  'promise',
+  'promisify',
+  'call',
+  'apply',
+  'bind',
+  'partial',
+  // Values.
+  'identity', // gives the receiver
+  'text', // the receiver as text
+  'format', // fills the receiver's placeholders from the arguments
+  'replace', // pattern, replacement
+  'regex', // compiles argument 0
+  'url', // argument 0, resolved against the base in argument 1
+  'exit', // never returns
+  // Tests, whose outcome validates their subject.
+  'contains',
+  'equals',
+  'starts-with',
+  'ends-with',
+  'index-of',
+  'search', // a regular expression anywhere in a text; pattern and text may come in either order
+  'match-start',
+  'match-whole',
+  // Schemas.
+  'schema-safe', // admits only harmless values: numbers, dates, ids, fixed choices
+  'schema-text',
+  'schema-pattern',
+  'schema-object',
+  'schema-list',
+  'schema-parse', // gives the validated data
+  'schema-result', // gives an object that has it in `data`, `value` or `output`
+] as const;
+export type Behaviour = (typeof BEHAVIOURS)[number];
+
+type Many<T> = T | T[];
+
+/** A position from 0, a keyword, `receiver`, or `*` for all. A list gives several, such as `[0, url]`. */
+export type Arguments = Many<number | string>;
+
+/** Holds when all that it states holds. With only `argument`, it holds when that is passed. */
+export interface Condition {
+  argument?: Arguments;
+  /** A dotted path into the argument. Case is ignored. */
+  field?: string;
+  /** It is one of these constants, or has one of these library names. */
+  is?: Many<string | number | boolean | null>;
+  /** Its known text matches this regular expression, ignoring case. Unknown stretches appear as `\0`. */
+  text?: string;
+  /** This mark was set earlier on the way here. */
+  mark?: string;
+}
+
+/** Every condition in `when` must hold, and none in `unless`. */
+export interface Conditional {
+  when?: Many<Condition>;
+  unless?: Many<Condition>;
+}
+
+/** Values that an attacker controls. */
+export interface SourceModel {
+  /** The value's name. For what a call returns, end it with `()`. */
+  name?: Many<string>;
+  /** Every function parameter of this name. */
+  parameter?: Many<string>;
+  /** Arguments that this call fills, in place of its result. */
+  call?: Many<string>;
+  argument?: Arguments;
+  /** It is an object of untrusted values, and not itself text. */
+  container?: boolean;
+  /** Kinds that it cannot cause: a path parameter is never an object, so never `nosql`. */
+  harmless?: SinkKind[];
+}
+
+export interface SinkModel extends Conditional {
+  kind: SinkKind;
+  /** A library name, or the bare name of one of the project's own functions. */
+  call?: Many<string>;
+  /** A property that is written. In conditions, the value is argument 0. */
+  assign?: Many<string>;
+  /** The default is 0. */
+  argument?: Arguments;
+  /** Dotted paths into the argument. `0` is a list's first element. */
+  field?: Many<string>;
+  /** Data anywhere inside an object or list counts too. */
+  deep?: boolean;
+}
+
+/** A call whose result is derived from its input. An unmodelled call passes on only its receiver's data. */
+export interface PropagatorModel extends Conditional {
+  call: Many<string>;
+  /** The default is the receiver and every argument. */
+  from?: Arguments;
+  /** Receives the data, in place of the result. */
+  to?: Arguments;
+  /** Validating the result validates the input, for these kinds: `toLowerCase`, `path.resolve`. */
+  vouches?: SinkKind[] | 'all';
+  /** Resolves `..` in a path, so that a prefix check on the result means something. */
+  normalizes?: boolean;
+  /** Decodes, which undoes earlier escaping and checks. */
+  decodes?: boolean;
+  /** The result may be an object: `JSON.parse`. */
+  parses?: boolean;
+}
+
+/** A call whose result is derived from its input, but is harmless. */
+export interface SanitizerModel extends Conditional {
+  call: Many<string>;
+  /** The default is every kind but `sensitive`. */
+  kinds?: SinkKind[];
+}
+
+/** A call that tests its input. */
+export interface ValidatorModel extends Conditional {
+  call: Many<string>;
+  /** The default is the receiver and argument 0. */
+  argument?: Arguments;
+  kinds?: SinkKind[];
+  /** The outcome that means valid. `returns` is for one that throws otherwise. The default is `true`. */
+  outcome?: boolean | 'returns';
+}
+
+/** Notes something about the request in hand, such as its content type, for a later `Condition`. */
+export interface MarkModel extends Conditional {
+  mark: string;
+  call?: Many<string>;
+  assign?: Many<string>;
+}
+
+/** Functions that a framework calls. All the selectors that are given must match. */
+export interface HandlerModel {
+  /** Selects functions that are passed to this call, also inside lists and objects. */
+  call?: Many<string>;
+  /** Selects functions that have this decorator or annotation, called or not. */
+  decorator?: Many<string>;
+  /** Selects methods of classes that derive from this one. */
+  extends?: Many<string>;
+  /** Selects functions by name. `default` is a default export. */
+  named?: Many<string>;
+  /** Selects exported functions in files whose path matches this regular expression. */
+  file?: string;
+  /** Selects functions that have this directive, and those exported from a file that has it. */
+  directive?: string;
+  /** Selects functions whose first parameters' names match these regular expressions. */
+  signature?: string[];
+  /** What each parameter is: a library name, `untrusted`, `next` (runs the next handler) or `other`. */
+  parameters?: string[];
+  /** The remaining parameters are untrusted, unless their declared type rules that out or is a library's class. */
+  rest?: 'untrusted';
+  /** A parameter with one of these as its decorator or default is supplied by the application. */
+  injected?: Many<string>;
+  /** Finds parameters that the route in argument 0 restricts. Its first group is the name: `<int:(\w+)>`. */
+  restricted?: string;
+  /** Returned text is a sink of this kind. */
+  returns?: SinkKind;
+  /** For options passed with the handler: from the dotted path of a JSON Schema to the source that it validates. */
+  schemas?: Record<string, string>;
+}
+
+/** A parameter that is known by its decorator, annotation or default value. */
+export interface ParameterModel {
+  decorator: Many<string>;
+  /** `untrusted`, or a library name. */
+  is: string;
+  /** The data is harmless when one of these is an argument of the decorator. */
+  validatedBy?: Many<string>;
+}
+
+export interface Model {
+  /** From a name to the patterns that mean the same: `express(): [express.Router()]`. Other entries use that name. */
+  aliases?: Record<string, Many<string>>;
+  sources?: SourceModel[];
+  sinks?: SinkModel[];
+  propagators?: PropagatorModel[];
+  sanitizers?: SanitizerModel[];
+  validators?: ValidatorModel[];
+  marks?: MarkModel[];
+  handlers?: HandlerModel[];
+  parameters?: ParameterModel[];
+  /** Members that stand for the whole value when they are validated, as a URL's host does. */
+  vouchers?: { member: Many<string>; kinds: SinkKind[] }[];
+  /** Declared types, and decorators of fields, that admit only harmless values: `uuid.UUID`, `class-validator.IsInt`. */
+  safeTypes?: string[];
+  /** Declared types that hold what the client sent, where a handler's `rest` is untrusted: `fastapi.UploadFile`. */
+  dataTypes?: string[];
+  /** Calls that act on their receiver. */
+  methods?: Partial<Record<Behaviour, Many<string>>>;
+  /** The same for plain functions: argument 0 takes the receiver's place where the behaviour has one. */
+  functions?: Partial<Record<Behaviour, Many<string>>>;
+}
