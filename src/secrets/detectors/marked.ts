@@ -1,0 +1,52 @@
+import { business } from '../formats/business.ts';
+import { cloud } from '../formats/cloud.ts';
+import { development } from '../formats/development.ts';
+import type { MarkedFormat } from '../formats/format.ts';
+import { models } from '../formats/models.ts';
+import { isPlaceholder, randomness } from '../randomness.ts';
+import { type Detector, matchAt, secretAt } from '../secret.ts';
+
+export const MARKED_FORMATS: MarkedFormat[] = [...development, ...cloud, ...models, ...business];
+
+/** A token starts a word, or follows an escape: `\n` in a string, `%20` in a URL, a terminal's colour. */
+export const TOKEN_START = String.raw`(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|\\u00\w\w|%[0-9A-F]{2}|\[[\d;]{0,8}[mK]))`;
+
+const BASE_62 = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
+
+function hasValidChecksum(body: string): boolean {
+  const stated = body
+    .slice(-6)
+    .split('')
+    .reduce((sum, digit) => sum * 62 + BASE_62.indexOf(digit), 0);
+  return process.getBuiltinModule('node:zlib').crc32(body.slice(0, -6)) === stated;
+}
+
+/** Keys that vendors print in their manuals or build into emulators, by the start of their body. */
+const PUBLISHED = /^(?:4eC39HqLyj|BQokikJOvB|26PHem9AhJ|Eby8vdM02x|C2y6yDjf5\/)/;
+
+/** A name that happens to start with a mark reads as words, and scores well below any generated body. */
+const readsAsWords = (body: string) => randomness(body) < -0.3 * body.length;
+
+function detectorOf({ name, rest, lead, checksum }: MarkedFormat, keyword: string): Detector {
+  let pattern: RegExp | undefined;
+  return {
+    keywords: [keyword],
+    detect(text, at) {
+      if (!text.startsWith(keyword, at)) return undefined;
+      pattern ??= new RegExp(`(?<=${TOKEN_START}(${lead ?? ''})).{${keyword.length}}(${rest})(?![A-Za-z0-9])`, 'y');
+      const match = matchAt(pattern, text, at);
+      if (!match) return undefined;
+      const [whole, before = '', after = ''] = match;
+      const body = before + after;
+      const isProven = checksum && hasValidChecksum(body);
+      if (!isProven && (isPlaceholder(body) || readsAsWords(body) || PUBLISHED.test(body))) return at + whole.length;
+      // A mark such as `AccountKey=` names the secret and is no part of it.
+      if (keyword.endsWith('=')) return secretAt(at + keyword.length, after, name, 'format');
+      return { ...secretAt(at - before.length, before + whole, name, 'format'), madeUp: checksum && !isProven };
+    },
+  };
+}
+
+export const markedTokens: Detector[] = MARKED_FORMATS.flatMap((format) =>
+  format.mark.split(' ').map((keyword) => detectorOf(format, keyword)),
+);

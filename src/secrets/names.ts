@@ -1,0 +1,50 @@
+/** `awsSecretKey` and `AWS_SECRET_KEY` both give aws, secret, key. */
+const wordsOf = (name: string): string[] =>
+  name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g)?.map((word) => word.toLowerCase()) ?? [];
+
+const set = (words: string) => new Set(words.split(' '));
+
+/** What may follow the telling word, as in `SECRET_KEY_BASE` or `tokenValue`. Anything else makes it `token_url`. */
+const SUFFIXES = set('value val str string base hex b raw plain text prod production live dev staging test old new v');
+
+const PASSWORD = /(?:password|passwd|passphrase)s?$|^(?:pass|pwd|pw)$/;
+const CREDENTIAL =
+  /(?:secret|token|credential)s?$|(?:api|access|secret|private|auth|app)keys?$|^(?:auth|authorization|pat|bearer)$/;
+
+/** Most keys index something. These words make one a credential. */
+const KEY_KINDS = set(
+  'api access secret private priv auth app application client master admin service account signing sign encryption ' +
+    'encrypt crypto aes hmac jwt session license licence subscription consumer shared webhook deploy server security ' +
+    'write root functions preshared',
+);
+
+/** Values that are random, and meant to be seen. */
+const PUBLIC = set('public pub publishable site anon verification fingerprint example sample fake mock dummy');
+const NOT_A_CREDENTIAL = set(
+  'csrf xsrf page next continuation sync cursor cancel cancellation hashed encrypted idempotency cache contract address',
+);
+
+/** Whether a value assigned to `name` is likely a password, or some other credential. */
+export function secretKindOf(name: string): 'password' | 'credential' | undefined {
+  const words = wordsOf(name);
+  while (SUFFIXES.has(words.at(-1) ?? '')) words.pop();
+  const last = words.at(-1) ?? '';
+  if (words.slice(-4).some((word) => PUBLIC.has(word) || NOT_A_CREDENTIAL.has(word))) return undefined;
+  if (PASSWORD.test(last)) return 'password';
+  if (CREDENTIAL.test(last)) return 'credential';
+  if (last !== 'key' && last !== 'keys') return undefined;
+  const isConstant = /^[A-Z][A-Z0-9_]*_KEY$/.test(name) && !/GPG|PGP|HOST|PRIMARY|STORAGE|SORT|PARTITION/.test(name);
+  return isConstant || words.some((word) => KEY_KINDS.has(word)) ? 'credential' : undefined;
+}
+
+const IDENTIFIERS = set(
+  'id ids sid uuid arn url uri host hostname domain endpoint origin path dir file name user username email bucket ' +
+    'region project sha commit hash digest version tag image model address ref dsn',
+);
+
+/** Whether a variable of an env file holds something that is no secret, however random it looks. */
+export function isPublicName(name: string): boolean {
+  const words = wordsOf(name);
+  if (words.some((word) => PUBLIC.has(word))) return true;
+  return !secretKindOf(name) && words.some((word) => IDENTIFIERS.has(word));
+}

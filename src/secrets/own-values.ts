@@ -1,0 +1,108 @@
+import { type Dirent, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseEnv } from 'node:util';
+import type { Environment } from '../core/event.ts';
+import { isSecretValue } from './detectors/assignments.ts';
+import { envFileKind } from './env-files.ts';
+import { isPublicName, secretKindOf } from './names.ts';
+import { isRandom } from './randomness.ts';
+import { type OwnValue, scan } from './scan.ts';
+import { readScannable } from './text.ts';
+
+/** Where a project's own secrets are. */
+export interface Origin {
+  root: string;
+  env: Environment;
+}
+
+const SHORTEST = 12;
+const MOST_FOLDERS = 200;
+const MOST_PROJECTS = 32;
+
+/** Env files are looked for at the root, one folder down, and in the packages of a monorepo. */
+const PACKAGE_GROUPS = /^(?:apps|packages|services)$/;
+const SKIPPED = /^(?:\.(?!devcontainer)|node_modules$|vendor$|tests?$|examples?$|fixtures$)/;
+
+/** The secrets in one variable: a part of it, such as the password of a URL, or else the whole. */
+function secretsOf(variable: string, value: string, isTelling: boolean): OwnValue[] {
+  const parts = scan(value).map((secret) => secret.value);
+  const isWhole = parts.length === 0 && isTelling && !/\s/.test(value) && isSecretValue(value);
+  return (isWhole ? [value] : parts)
+    .filter((part) => part.length >= SHORTEST && isRandom(part))
+    .flatMap((part) => [...new Set([part, encodeURIComponent(part)])])
+    .map((part) => ({ variable, value: part }));
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+function stampOf(path: string): string {
+  try {
+    const { ino, size, ctimeMs } = statSync(path);
+    return `${ino} ${size} ${ctimeMs}`;
+  } catch {
+    return '';
+  }
+}
+
+interface Known {
+  /** Of every folder and file that was read. */
+  stamps: Map<string, string>;
+  values: OwnValue[];
+}
+
+function readEnvFiles(root: string): Known {
+  const stamps = new Map<string, string>();
+  const variables = { values: [] as [string, string][], template: [] as [string, string][] };
+  const folders = [{ path: root, descends: true }];
+  for (const folder of folders) {
+    stamps.set(folder.path, stampOf(folder.path));
+    for (const entry of entriesOf(folder.path)) {
+      const path = join(folder.path, entry.name);
+      if (entry.isDirectory()) {
+        if (!folder.descends || SKIPPED.test(entry.name) || folders.length >= MOST_FOLDERS) continue;
+        folders.push({ path, descends: folder.path === root && PACKAGE_GROUPS.test(entry.name) });
+        continue;
+      }
+      const kind = envFileKind(entry.name);
+      if (!kind) continue;
+      stamps.set(path, stampOf(path));
+      for (const [name, value = ''] of Object.entries(parseEnv(readScannable(path))))
+        variables[kind].push([name, value]);
+    }
+  }
+  // A value that the template holds too came with the repository.
+  const shared = new Set(variables.template.map(([, value]) => value));
+  const values = variables.values
+    .filter(([name, value]) => !shared.has(value) && !/(?:^|_)PUBLIC_/.test(name))
+    .flatMap(([name, value]) => secretsOf(name, value, !isPublicName(name)));
+  return { stamps, values };
+}
+
+/** In memory only, and checked against the disk at each use. */
+const byRoot = new Map<string, Known>();
+
+function fromEnvFiles(root: string): OwnValue[] {
+  const known = byRoot.get(root);
+  if (known && [...known.stamps].every(([path, stamp]) => stampOf(path) === stamp)) return known.values;
+  if (byRoot.size >= MOST_PROJECTS) byRoot.clear();
+  const fresh = readEnvFiles(root);
+  byRoot.set(root, fresh);
+  return fresh.values;
+}
+
+/** The variables of an environment that hold a secret. */
+export const secretVariables = (env: Environment): OwnValue[] =>
+  Object.entries(env).flatMap(([name, value = '']) =>
+    value.length >= SHORTEST && !/^(?:OLD)?PWD$/.test(name)
+      ? secretsOf(name, value, secretKindOf(name) !== undefined)
+      : [],
+  );
+
+/** The long, random values of the project's env files and of the environment's secret-looking variables. */
+export const ownValues = ({ root, env }: Origin): OwnValue[] => [...fromEnvFiles(root), ...secretVariables(env)];

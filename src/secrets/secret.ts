@@ -1,0 +1,42 @@
+import { digest } from '../core/text.ts';
+
+/** One secret in a text. It holds the value, so it is never stored, sent or shown. */
+export interface Secret {
+  /** What it is, fit to follow "the": `GitHub OAuth token`, `value of API_TOKEN`. */
+  name: string;
+  value: string;
+  start: number;
+  end: number;
+  /**
+   * What marks it out: it is one of the project's `own` values, it has a provider's `format`, it is a private `key`,
+   * the password in a `url`, or only its `shape` and surroundings suggest it.
+   */
+  evidence: 'own' | 'format' | 'key' | 'url' | 'shape';
+  /** Its format has a checksum, and it fails. It is made up, or a real one with a slip in it. */
+  madeUp?: boolean;
+}
+
+/** Looks closer at the places where one of its keywords stands. */
+export interface Detector {
+  /** Three characters or more each. Met in any case. */
+  keywords: readonly string[];
+  /** A secret; or the offset up to which this detector need not be asked again; or nothing. */
+  detect(text: string, at: number): Secret | number | undefined;
+}
+
+export const secretAt = (start: number, value: string, name: string, evidence: Secret['evidence']): Secret => ({
+  name,
+  value,
+  start,
+  end: start + value.length,
+  evidence,
+});
+
+/** Names a value without giving it away. The letter in front keeps YAML from reading it as a number. */
+export const fingerprintOf = (secret: Pick<Secret, 'value'>): string => `s${digest(secret.value).slice(0, 11)}`;
+
+/** Runs a sticky expression at one offset. */
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
