@@ -1,0 +1,67 @@
+import type { Environment, Event, Moment } from '../core/event.ts';
+import type { Fields } from './fields.ts';
+
+/** What is known of an event before its adapter reads the payload. */
+export type Envelope = Pick<Event, 'name' | 'moment' | 'cwd' | 'env'>;
+
+/** What an adapter finds in a payload. */
+export interface Details extends Partial<Omit<Event, 'agent' | 'name' | 'cwd' | 'env' | 'accepts' | 'payload'>> {
+  /** Whether the reply can change what the model sees of this call's result. */
+  replacesOutput?: boolean;
+}
+
+/** A verdict as one agent can take it: its texts are joined and capped, and `ask` is left only where it holds. */
+export interface Answer {
+  /** Holds back a tool call or a prompt, reports on a finished call, or sends the agent back to work. */
+  objection?: { decision: 'ask' | 'deny'; reason: string };
+  context?: string;
+  message?: string;
+  input?: Record<string, unknown>;
+  /** Applies the verdict's replacements to one piece of the tool's output. */
+  rewrite?: (text: string) => string;
+  /** Why the turn ends. */
+  stopReason?: string;
+}
+
+/** Fields that are `undefined` are left out. A reply with no fields is silence. */
+export type Reply = Record<string, unknown>;
+
+/** One agent's side of the hook protocol. */
+export interface Adapter {
+  /** By the agent's own event names. */
+  moments: Readonly<Record<string, Moment>>;
+  /** Whether this agent sent a payload that arrived through a hook registered with Claude Code. */
+  sent?(payload: Readonly<Record<string, unknown>>): boolean;
+  /** For payloads that do not name their event. */
+  eventName?(payload: Fields): string | undefined;
+  /** For payloads without a plain `cwd`. */
+  cwd?(payload: Fields): string | undefined;
+  read(payload: Fields, envelope: Envelope): Details;
+  /** Whether the agent stops and asks the person when this event's reply says so. */
+  asks(name: string): boolean;
+  reply(event: Event, answer: Answer): Reply;
+  /** Whether the shell that starts the hook reads a start-up file, which may print something before our reply. */
+  hasNoisyShell?(env: Environment): boolean;
+}
+
+/** Looks up a name from a payload, which may be `constructor`. */
+export const lookUp = <T>(table: Readonly<Record<string, T>>, name: string): T | undefined =>
+  Object.hasOwn(table, name) ? table[name] : undefined;
+
+export const isToolMoment = (moment: Moment): boolean => moment === 'before-tool' || moment === 'after-tool';
+
+export const isStop = (moment: Moment): boolean => moment === 'stop' || moment === 'subagent-stop';
+
+export const onWindows = (env: Environment): boolean => env['OS'] === 'Windows_NT';
+
+export const paragraphs = (...texts: (string | undefined)[]): string | undefined =>
+  texts.filter(Boolean).join('\n\n') || undefined;
+
+export const isEmpty = (reply: Reply): boolean => Object.values(reply).every((value) => value === undefined);
+
+/** The part of a reply that Claude Code, Codex and Gemini CLI want nested under the event's name. */
+export const specificOutput = (event: Event, fields: Reply): Reply =>
+  isEmpty(fields) ? {} : { hookSpecificOutput: { hookEventName: event.name, ...fields } };
+
+export const endOfTurn = ({ stopReason }: Answer): Reply =>
+  stopReason === undefined ? {} : { continue: false, stopReason };

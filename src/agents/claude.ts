@@ -1,0 +1,97 @@
+import type { Event } from '../core/event.ts';
+import { isRecord } from '../core/text.ts';
+import { endOfTurn, isStop, isToolMoment, specificOutput } from './adapter.ts';
+import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
+import { mapText, textIn, type Fields } from './fields.ts';
+import { absolute, actionsOf, editFile, fetchUrl, prefixedMcpCall, readFile, ripgrep, runIn } from './tools.ts';
+import { writeFile, type Tools } from './tools.ts';
+
+export const claudeTools: Tools = {
+  Bash: runIn('posix'),
+  PowerShell: runIn('powershell'),
+  // It watches either a command's output or a WebSocket.
+  Monitor: (input, place) => (input.has('command') ? runIn('posix')(input, place) : []),
+  Read: readFile,
+  Grep: ripgrep('files_with_matches'),
+  Write: writeFile,
+  Edit: editFile,
+  MultiEdit: editFile,
+  NotebookEdit: (input, place) => [
+    {
+      kind: 'edit',
+      path: absolute(input.text('notebook_path'), place),
+      replacements: [{ from: '', to: input.value('edit_mode') === 'delete' ? '' : input.text('new_source') }],
+    },
+  ],
+  WebFetch: fetchUrl,
+};
+
+/** Results also hold things that the model never sees, such as the whole file as it was before an edit. */
+function shownText(response: unknown): string {
+  if (!isRecord(response)) return textIn(response);
+  if ('structuredPatch' in response || 'notebook_path' in response) return '';
+  const file = response['file'];
+  return textIn(isRecord(file) ? (file['content'] ?? file['cells']) : response);
+}
+
+function readToolCall(payload: Fields, envelope: Envelope): Details {
+  const tool = payload.text('tool_name');
+  const input = payload.value('tool_input');
+  const call = {
+    tool,
+    callId: payload.optionalText('tool_use_id'),
+    actions: prefixedMcpCall(tool, input) ?? actionsOf(claudeTools, tool, input, envelope),
+  };
+  if (envelope.moment === 'before-tool') return call;
+  const failed = envelope.name === 'PostToolUseFailure';
+  const output = failed ? textIn(payload.value('error')) : shownText(payload.value('tool_response'));
+  return { ...call, result: { output, failed }, replacesOutput: !failed };
+}
+
+function decide(event: Event, { objection, context, input, rewrite }: Answer): Reply {
+  if (event.moment === 'before-tool') {
+    return specificOutput(event, {
+      permissionDecision: objection?.decision,
+      permissionDecisionReason: objection?.reason,
+      updatedInput: input,
+      additionalContext: context,
+    });
+  }
+  const block = objection && { decision: 'block', reason: objection.reason };
+  // At a stop, context alone would send the agent back to work.
+  if (isStop(event.moment) || event.moment === 'config-change') return { ...block };
+  return {
+    ...block,
+    ...specificOutput(event, {
+      additionalContext: context,
+      updatedToolOutput: rewrite && mapText(event.payload['tool_response'], rewrite),
+      // A prompt is held back for what it contains, so it is not repeated in the notice.
+      suppressOriginalPrompt: objection && event.moment === 'prompt' ? true : undefined,
+    }),
+  };
+}
+
+export const claude: Adapter = {
+  moments: {
+    SessionStart: 'session-start',
+    UserPromptSubmit: 'prompt',
+    PreToolUse: 'before-tool',
+    PreSkillShellCommand: 'before-tool',
+    PostToolUse: 'after-tool',
+    PostToolUseFailure: 'after-tool',
+    Stop: 'stop',
+    SubagentStop: 'subagent-stop',
+    ConfigChange: 'config-change',
+    SessionEnd: 'session-end',
+  },
+  read: (payload, envelope) => ({
+    subagentId: payload.optionalText('agent_id'),
+    ...(isToolMoment(envelope.moment) && readToolCall(payload, envelope)),
+    ...(envelope.moment === 'config-change' && {
+      files: payload.texts('file_path').map((path) => absolute(path, envelope)),
+    }),
+  }),
+  asks: (name) => name === 'PreToolUse',
+  reply: (event, answer) => ({ ...decide(event, answer), ...endOfTurn(answer), systemMessage: answer.message }),
+  hasNoisyShell: (env) => Boolean(env['BASH_ENV']),
+};

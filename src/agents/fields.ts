@@ -1,0 +1,85 @@
+import { isRecord } from '../core/text.ts';
+
+/** Reads one object of a payload. A field of the wrong type is an error that names it; `null` counts as absent. */
+export class Fields {
+  readonly values: Readonly<Record<string, unknown>>;
+
+  /** `owner` says whose fields these are, as in "the payload". */
+  constructor(
+    values: unknown,
+    private readonly owner: string,
+  ) {
+    if (!isRecord(values)) throw new Error(`${owner} is not a JSON object`);
+    this.values = values;
+  }
+
+  has(name: string): boolean {
+    return (this.values[name] ?? undefined) !== undefined;
+  }
+
+  /** The first of these fields that is present. */
+  value(...names: string[]): unknown {
+    return names.map((name) => this.values[name]).find((value) => value !== undefined && value !== null);
+  }
+
+  optionalText(...names: string[]): string | undefined {
+    const name = names.find((candidate) => this.has(candidate));
+    if (name === undefined) return undefined;
+    const value = this.values[name];
+    if (typeof value !== 'string') throw new Error(`"${name}" in ${this.owner} is not a string`);
+    return value;
+  }
+
+  text(...names: string[]): string {
+    const value = this.optionalText(...names);
+    if (value === undefined) throw new Error(`${this.owner} has no "${names[0]}"`);
+    return value;
+  }
+
+  /** One string or a list of them. */
+  texts(...names: string[]): string[] {
+    const values: unknown[] = [this.value(...names) ?? []].flat();
+    if (values.every((value) => typeof value === 'string')) return values;
+    throw new Error(`"${names.find((name) => this.has(name))}" in ${this.owner} is not a list of strings`);
+  }
+
+  list(name: string): Fields[] {
+    const items = this.value(name) ?? [];
+    if (!Array.isArray(items)) throw new Error(`"${name}" in ${this.owner} is not a list`);
+    return items.map((item) => new Fields(item, `an item of "${name}" in ${this.owner}`));
+  }
+}
+
+/** Cursor and Copilot CLI send some objects as JSON text. Any other value is returned as it is. */
+export function unwrapJson(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+/** Fields of a tool's result that hold an image or a document in base64. */
+const isBinary = (owner: Record<string, unknown>, key: string): boolean =>
+  key === 'base64' || (key === 'data' && ('mimeType' in owner || 'media_type' in owner));
+
+function strings(value: unknown): string[] {
+  if (typeof value === 'string') return value ? [value] : [];
+  if (Array.isArray(value)) return value.flatMap(strings);
+  if (!isRecord(value)) return [];
+  return Object.keys(value).flatMap((key) => (key === 'type' || isBinary(value, key) ? [] : strings(value[key])));
+}
+
+/** All the text in a tool's result, whatever its shape. */
+export const textIn = (value: unknown): string => strings(value).join('\n');
+
+/** The same shape, with each piece of text changed. */
+export function mapText(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === 'string') return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapText(item, change));
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, isBinary(value, key) ? item : mapText(item, change)]),
+  );
+}

@@ -1,0 +1,96 @@
+import type { Action, Event } from '../core/event.ts';
+import { isRecord } from '../core/text.ts';
+import { endOfTurn, isToolMoment, paragraphs, specificOutput } from './adapter.ts';
+import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
+import { Fields, textIn } from './fields.ts';
+import { absolute, actionsOf, editFile, readFile, runInDefaultShell, writeFile } from './tools.ts';
+import type { Place, Tool, Tools } from './tools.ts';
+
+const grep: Tool = (input, place) => {
+  const pattern = input.text('pattern');
+  if (input.value('names_only') === true) return [];
+  const globs = input.texts('include_pattern', 'include');
+  return [
+    {
+      kind: 'search',
+      path: absolute(input.optionalText('dir_path') ?? '.', place),
+      pattern: input.value('fixed_strings') === true ? pattern.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') : pattern,
+      ignoreCase: input.value('case_sensitive') !== true,
+      ...(globs.length > 0 && { globs }),
+    },
+  ];
+};
+
+/** A file, a folder or a glob, which is searched from the last folder before its first wildcard. */
+function readMany(include: string, place: Place): Action {
+  const parts = include.split('/');
+  const wild = parts.findIndex((part) => /[*?{[]/.test(part));
+  if (wild < 0) return { kind: 'search', path: absolute(include, place) };
+  const folder = parts.slice(0, wild).join('/') || (wild > 0 ? '/' : '.');
+  return { kind: 'search', path: absolute(folder, place), globs: [parts.slice(wild).join('/')] };
+}
+
+export const geminiTools: Tools = {
+  run_shell_command: (input, place) => [
+    runInDefaultShell(input.text('command'), place, input.optionalText('dir_path')),
+  ],
+  read_file: readFile,
+  read_many_files: (input, place) => input.texts('include').map((include) => readMany(include, place)),
+  grep_search: grep,
+  search_file_content: grep,
+  write_file: writeFile,
+  replace: editFile,
+  web_fetch: (input) =>
+    (input.text('url', 'prompt').match(/https?:\/\/\S+/g) ?? []).map((url) => ({ kind: 'fetch', url })),
+};
+
+/** The tool's name may have been shortened, so the server and the tool are taken from the call's context. */
+function mcpCall(payload: Fields): Action[] | undefined {
+  if (!payload.has('mcp_context')) return undefined;
+  const context = new Fields(payload.value('mcp_context'), '"mcp_context"');
+  const input = payload.value('tool_input');
+  return [{ kind: 'mcp', server: context.text('server_name'), tool: context.text('tool_name'), input }];
+}
+
+function readToolCall(payload: Fields, envelope: Envelope): Details {
+  const tool = payload.text('tool_name');
+  const actions = mcpCall(payload) ?? actionsOf(geminiTools, tool, payload.value('tool_input'), envelope);
+  if (envelope.moment === 'before-tool') return { tool, actions };
+  const response = payload.value('tool_response');
+  const { llmContent, error } = isRecord(response) ? response : {};
+  const output = textIn(llmContent);
+  const failed = Boolean(error) || (tool === 'run_shell_command' && /^Exit Code: [1-9]/m.test(output));
+  return { tool, actions, result: { output, failed }, replacesOutput: true };
+}
+
+function decide(event: Event, { objection, context, input, rewrite }: Answer): Reply {
+  if (event.moment === 'after-tool') {
+    // A deny takes the place of the result, so findings travel as context.
+    return {
+      ...(rewrite && { decision: 'deny', reason: rewrite(event.result?.output ?? '') || '(no output)' }),
+      ...specificOutput(event, { additionalContext: paragraphs(objection?.reason, context) }),
+    };
+  }
+  if (objection) return { decision: 'deny', reason: objection.reason };
+  if (event.moment === 'stop') return {};
+  return specificOutput(event, event.moment === 'before-tool' ? { tool_input: input } : { additionalContext: context });
+}
+
+export const gemini: Adapter = {
+  moments: {
+    SessionStart: 'session-start',
+    BeforeAgent: 'prompt',
+    BeforeTool: 'before-tool',
+    AfterTool: 'after-tool',
+    AfterAgent: 'stop',
+    SessionEnd: 'session-end',
+  },
+  // `gemini hooks migrate` copies Claude Code's commands.
+  sent: ({ hook_event_name: name, transcript_path: transcript }) =>
+    /^(?:Before|After)(?:Agent|Tool)$/.test(String(name)) || /[/\\]chats[/\\]session-/.test(String(transcript)),
+  read: (payload, envelope) => (isToolMoment(envelope.moment) ? readToolCall(payload, envelope) : {}),
+  // Without a terminal, Gemini CLI would wait for the answer for ever.
+  asks: () => false,
+  reply: (event, answer) => ({ ...decide(event, answer), ...endOfTurn(answer), systemMessage: answer.message }),
+  hasNoisyShell: (env) => Boolean(env['BASH_ENV']),
+};
