@@ -13,6 +13,10 @@ export class Fields {
     this.values = values;
   }
 
+  with(name: string, value: unknown): Fields {
+    return new Fields({ ...this.values, [name]: value }, this.owner);
+  }
+
   has(name: string): boolean {
     return (this.values[name] ?? undefined) !== undefined;
   }

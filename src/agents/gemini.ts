@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Action, Event } from '../core/event.ts';
 import { isRecord } from '../core/text.ts';
 import { endOfTurn, isToolMoment, paragraphs, specificOutput } from './adapter.ts';
@@ -5,6 +6,22 @@ import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
 import { Fields, textIn } from './fields.ts';
 import { absolute, actionsOf, editFile, readFile, runInDefaultShell, writeFile } from './tools.ts';
 import type { Place, Tool, Tools } from './tools.ts';
+
+/** Gemini CLI also takes a path as an `@` mention or a URL, and undoes percent-encoding in any path. */
+function plainPath(written: string, place: Place): string {
+  const isMention = written.startsWith('@') && !existsSync(absolute(written.replace(/[/\\].*/s, ''), place));
+  const path = isMention ? written.replace(/^@[/\\]*/, '') : written.replace(/^file:\/\//, '');
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+const onFile =
+  (tool: Tool): Tool =>
+  (input, place) =>
+    tool(input.with('file_path', plainPath(input.text('file_path'), place)), place);
 
 const grep: Tool = (input, place) => {
   const pattern = input.text('pattern');
@@ -34,12 +51,12 @@ export const geminiTools: Tools = {
   run_shell_command: (input, place) => [
     runInDefaultShell(input.text('command'), place, input.optionalText('dir_path')),
   ],
-  read_file: readFile,
+  read_file: onFile(readFile),
   read_many_files: (input, place) => input.texts('include').map((include) => readMany(include, place)),
   grep_search: grep,
   search_file_content: grep,
-  write_file: writeFile,
-  replace: editFile,
+  write_file: onFile(writeFile),
+  replace: onFile(editFile),
   web_fetch: (input) =>
     (input.text('url', 'prompt').match(/https?:\/\/\S+/g) ?? []).map((url) => ({ kind: 'fetch', url })),
 };
@@ -92,5 +109,6 @@ export const gemini: Adapter = {
   // Without a terminal, Gemini CLI would wait for the answer for ever.
   asks: () => false,
   reply: (event, answer) => ({ ...decide(event, answer), ...endOfTurn(answer), systemMessage: answer.message }),
-  hasNoisyShell: (env) => Boolean(env['BASH_ENV']),
+  // Its input is a socket, so a bash that no other shell started takes itself for a remote one, and reads ~/.bashrc.
+  hasNoisyShell: (env) => Boolean(env['BASH_ENV']) || ('GEMINI_SESSION_ID' in env && Number(env['SHLVL'] ?? 0) < 2),
 };

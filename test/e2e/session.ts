@@ -1,0 +1,48 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { BIN, testHome } from '../support/home.ts';
+import { trustCodexHooks } from './rig/codex-trust.ts';
+import { clientBin, drive } from './rig/drive.ts';
+
+/** The agents that can be run without an account. */
+export const AGENTS = ['claude', 'codex', 'gemini', 'copilot'];
+
+/**
+ * A throw-away home and a project in which `files` are committed, set up for `agent` as a person would: `gatehook
+ * init`, `gatehook trust` when there is a policy, and Codex's own review. `hooks: false` is the control.
+ */
+export async function agentHome(agent, files = {}, { hooks = true, init = [], bin = BIN } = {}) {
+  const home = testHome(files);
+  const place = { agent, projectDir: home.project, home: home.home };
+
+  function gatehook(...args) {
+    // `doctor` asks Codex which hooks it trusts.
+    const env = { ...home.env, PATH: `${home.env.PATH}:${clientBin('')}` };
+    return home.run(process.execPath, [bin, ...args], { env });
+  }
+
+  /** Runs the real client through `steps`. `told(n)` is all that reached the model after the nth step. */
+  async function play(steps, options = {}) {
+    const run = await drive({ ...place, steps, ...options });
+    expect(run, run.stderr).toMatchObject({ exitCode: 0, timedOut: false });
+    const told = (step) =>
+      run.transcript
+        .filter((entry) => step === undefined || entry.turn === step)
+        .map((entry) => entry.text)
+        .join('\n');
+    return { ...run, told };
+  }
+
+  if (agent === 'codex') mkdirSync(join(home.home, '.codex'));
+  if (hooks) {
+    const commands = [['init', '--agent', agent, '--yes', ...init]];
+    if ('gatehook.yaml' in files) commands.push(['trust', '--yes']);
+    for (const args of commands) {
+      const { status, stdout, stderr } = gatehook(...args);
+      expect(status, stdout + stderr).toBe(0);
+    }
+    if (agent === 'codex') await trustCodexHooks(place);
+  }
+  return { ...home, gatehook, play };
+}
