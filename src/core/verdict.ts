@@ -18,6 +18,8 @@ interface Extras {
 
 export interface Pass extends Extras {
   decision: 'pass';
+  /** The rule that had something to say, for the record. */
+  rule?: string;
 }
 
 /** Before a tool or a prompt, this holds it back. At a stop, `deny` sends the agent back to work. */
@@ -45,6 +47,8 @@ export function combine(verdicts: readonly (Verdict | undefined)[]): Verdict {
   }
   const input = given.findLast((verdict) => verdict.input)?.input;
   const output = given.flatMap((verdict) => verdict.output ?? []);
+  const rule = combined.rule ?? given.find((verdict) => verdict.rule)?.rule;
+  if (rule) combined.rule = rule;
   if (input) combined.input = input;
   if (output.length > 0) combined.output = output;
   if (given.some((verdict) => verdict.endTurn)) combined.endTurn = true;

@@ -12,6 +12,8 @@ export interface CheckContext {
   locations: Locations;
   /** What the call would do. Worked out before a tool runs; empty at every other moment. */
   effects: readonly Effect[];
+  /** For a call that reaches into another project. */
+  policyOf: (project: Project) => Promise<Policy>;
   /** Aborted when the stage's time is up. */
   signal: AbortSignal;
 }

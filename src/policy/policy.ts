@@ -1,6 +1,7 @@
 import type { Section } from './section.ts';
 import { analysis } from './sections/analysis.ts';
 import { architecture } from './sections/architecture.ts';
+import { audit } from './sections/audit.ts';
 import { checkpoints } from './sections/checkpoints.ts';
 import { commands } from './sections/commands.ts';
 import { afterEdit, gates } from './sections/gates.ts';
@@ -9,7 +10,19 @@ import { rules } from './sections/rules.ts';
 import { sandbox } from './sections/sandbox.ts';
 import { secrets } from './sections/secrets.ts';
 
-const all = { protect, rules, commands, afterEdit, gates, secrets, analysis, architecture, checkpoints, sandbox };
+const all = {
+  protect,
+  rules,
+  commands,
+  afterEdit,
+  gates,
+  audit,
+  secrets,
+  analysis,
+  architecture,
+  checkpoints,
+  sandbox,
+};
 
 export type SectionName = keyof typeof all;
 

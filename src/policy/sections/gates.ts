@@ -38,15 +38,26 @@ export const gates = defineSection({
 export const afterEdit = defineSection({
   schema: (z) =>
     z
-      .array(z.strictObject({ files: z.union([glob(z), z.array(glob(z))]), run: command(z), timeout: timeout(z) }))
+      .array(
+        z.strictObject({
+          files: z.union([glob(z), z.array(glob(z))]),
+          run: command(z),
+          timeout: timeout(z),
+          passFile: z
+            .boolean()
+            .optional()
+            .describe('Set to false for a command that takes no file, such as a Maven goal.'),
+        }),
+      )
       .describe('Formatters and checkers, run on each file that the agent edits.'),
-  defaults: [] as (Gate & { files: string[] })[],
+  defaults: [] as (Gate & { files: string[]; passFile: boolean })[],
   apply(current, written, trusted) {
     if (!trusted) return current;
-    const added = written.map(({ files, run, timeout = GATE_SECONDS.afterEdit }) => ({
+    const added = written.map(({ files, run, timeout = GATE_SECONDS.afterEdit, passFile = true }) => ({
       files: [files].flat(),
       run,
       timeout,
+      passFile,
     }));
     return [...current, ...added];
   },

@@ -17,7 +17,8 @@ export const rules = defineSection({
   apply(current, written, trusted) {
     const next = { ...current };
     for (const [id, setting] of Object.entries(written)) {
-      next[id] = trusted ? { setting } : { ...current[id], floor: stricter(setting, current[id]?.floor) };
+      if (trusted || setting === 'deny') next[id] = { setting };
+      else if (setting === 'ask') next[id] = { ...current[id], floor: setting };
     }
     return next;
   },

@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import { digest } from '../core/text.ts';
+import type { Locations } from '../state/locations.ts';
+import { Stored } from '../state/stored.ts';
+import type { Project } from '../workspace/project.ts';
+import type { PolicyFile, SectionName } from './policy.ts';
+
+/** Branches and worktrees may each hold their own version of a section. */
+const VERSIONS_KEPT = 50;
+
+interface TrustRecord {
+  repository: string;
+  /** Digests of the contents that a person accepted, the newest last. */
+  sections: Partial<Record<SectionName, string[]>>;
+}
+
+/** Keys are sorted, so that the digest outlives a change in the order of a schema's keys. */
+const contentDigest = (written: unknown) =>
+  digest(
+    JSON.stringify(written, (_key, value: unknown) =>
+      value?.constructor === Object
+        ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+        : value,
+    ),
+  );
+
+/**
+ * What a person has accepted of one repository's policy. Each section is pinned by itself, so that protecting one
+ * more path does not switch the gates off.
+ */
+export class Trust {
+  private readonly stored: Stored<TrustRecord>;
+  private readonly record: TrustRecord;
+
+  constructor(project: Project, locations: Locations) {
+    const repository = project.git?.common ?? project.root;
+    this.stored = new Stored(join(locations.state, 'trust', `${digest(repository)}.json`), 1);
+    this.record = this.stored.read() ?? { repository, sections: {} };
+  }
+
+  covers(file: PolicyFile, name: SectionName): boolean {
+    return this.record.sections[name]?.includes(contentDigest(file[name])) ?? false;
+  }
+
+  grant(file: PolicyFile, names: readonly SectionName[]): void {
+    for (const name of names.filter((name) => file[name] !== undefined && !this.covers(file, name))) {
+      const accepted = [...(this.record.sections[name] ?? []), contentDigest(file[name])];
+      this.record.sections[name] = accepted.slice(-VERSIONS_KEPT);
+    }
+    this.stored.write(this.record);
+  }
+
+  revoke(): void {
+    this.stored.remove();
+  }
+}
