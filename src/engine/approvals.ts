@@ -1,0 +1,107 @@
+import { existsSync, readdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { hasCode } from '../core/errors.ts';
+import type { Action, AgentName, Event } from '../core/event.ts';
+import { digest } from '../core/text.ts';
+import type { Objection } from '../core/verdict.ts';
+import type { Locations } from '../state/locations.ts';
+import { Stored } from '../state/stored.ts';
+
+export const WAITING_MINUTES = 60;
+/** Codex puts a patch that was typed into its shell before the hooks twice in quick succession. */
+const SECOND_FIRING_MILLISECONDS = 60_000;
+
+/** A call that was held back where the agent cannot put the question to the person. */
+export interface Request {
+  /** A digest of the exact call. The model is never shown it. */
+  id: string;
+  agent: AgentName;
+  cwd: string;
+  /** The call as the person should see it, without secrets. */
+  call: string;
+  rule: string;
+  reason: string;
+  /** Milliseconds since the epoch. */
+  asked: number;
+  expires: number;
+}
+
+interface Use {
+  callId: string | undefined;
+  tool: string | undefined;
+  expires: number;
+}
+
+function describe(action: Action): string {
+  switch (action.kind) {
+    case 'run':
+      return action.command;
+    case 'fetch':
+      return `fetch ${action.url}`;
+    case 'mcp':
+      return `${action.server} ${action.tool} ${JSON.stringify(action.input)}`;
+    default:
+      return `${action.kind} ${action.path}`;
+  }
+}
+
+/** The session is left out: a headless agent's retry is a new one. */
+const requestId = ({ agent, cwd, actions, prompt }: Event) => digest(JSON.stringify([agent, cwd, actions, prompt]));
+
+/** A request is a file, `waiting`, then `granted`, then `used`. Renaming it is what lets only one call through. */
+export class Approvals {
+  private readonly folder: string;
+
+  constructor(locations: Locations) {
+    this.folder = join(locations.state, 'approvals');
+  }
+
+  private file<T = Request>(id: string, stage: 'waiting' | 'granted' | 'used') {
+    return new Stored<T>(join(this.folder, `${id}.${stage}`), 1);
+  }
+
+  request(event: Event, { rule, reason }: Objection, redact: (text: string) => string): void {
+    const id = requestId(event);
+    const call = redact(event.moment === 'prompt' ? 'a prompt' : event.actions.map(describe).join('\n'));
+    const asked = Date.now();
+    const expires = asked + WAITING_MINUTES * 60_000;
+    const { agent, cwd } = event;
+    this.file(id, 'waiting').write({ id, agent, cwd, call, rule, reason: redact(reason), asked, expires });
+  }
+
+  /** The newest first. */
+  waiting(): Request[] {
+    return (existsSync(this.folder) ? readdirSync(this.folder) : [])
+      .filter((name) => name.endsWith('.waiting'))
+      .flatMap((name) => this.file(name.replace('.waiting', ''), 'waiting').read() ?? [])
+      .filter(({ expires }) => expires > Date.now())
+      .sort((a, b) => b.asked - a.asked);
+  }
+
+  grant(request: Request, minutes: number): void {
+    this.file(request.id, 'granted').write({ ...request, expires: Date.now() + minutes * 60_000 });
+    this.file(request.id, 'waiting').remove();
+  }
+
+  /** Uses up the grant for this exact call, if there is one. */
+  redeem(event: Event): boolean {
+    const id = requestId(event);
+    const { callId, tool } = event;
+    const [granted, used] = [this.file(id, 'granted'), this.file<Use>(id, 'used')];
+    if ((granted.read()?.expires ?? 0) > Date.now()) {
+      try {
+        renameSync(granted.path, used.path);
+      } catch (error) {
+        if (hasCode(error, 'ENOENT')) return false;
+        throw error;
+      }
+      used.write({ callId, tool, expires: Date.now() + SECOND_FIRING_MILLISECONDS });
+      this.file(id, 'waiting').remove();
+      return true;
+    }
+    const use = used.read();
+    if (!use?.callId || use.callId !== callId || use.tool === tool || use.expires < Date.now()) return false;
+    used.remove();
+    return true;
+  }
+}

@@ -1,0 +1,10 @@
+import type { RuleInfo } from '../core/rule.ts';
+
+const lists = import.meta.glob<readonly RuleInfo[]>('../**/*.rules.ts', { import: 'rules' });
+
+/** Every rule that the product has, by area and then by id. */
+export async function allRules(): Promise<RuleInfo[]> {
+  const rules = (await Promise.all(Object.values(lists).map((load) => load()))).flat();
+  const areas: RuleInfo['area'][] = ['guard', 'secrets', 'gates', 'analysis'];
+  return rules.sort((a, b) => areas.indexOf(a.area) - areas.indexOf(b.area) || a.id.localeCompare(b.id, 'en'));
+}
