@@ -1,0 +1,72 @@
+import { accessSync, constants, existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { distFile } from '../core/package.ts';
+import { shellQuote } from '../core/text.ts';
+import { readText, writeAtomically } from '../state/files.ts';
+import type { Locations } from '../state/locations.ts';
+import launcherBody from './launcher.bash?raw';
+
+/** The files that agents' settings name. They stay where they are when gatehook is upgraded or moved. */
+export interface Launchers {
+  bash: string;
+  /** For where bash cannot run. Takes the same arguments. */
+  node: string;
+}
+
+export const launcherPaths = ({ data }: Locations): Launchers => ({
+  bash: join(data, 'hook'),
+  node: join(data, 'hook.mjs'),
+});
+
+/** By its full path, since an agent's `PATH` may not hold it. */
+export function findBash(): string | undefined {
+  const folders = ['/bin', '/usr/bin', ...(process.env['PATH'] ?? '').split(delimiter)];
+  return folders.map((folder) => join(folder, 'bash')).find(isExecutable);
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function bashLauncher({ state, config }: Locations): string {
+  // The folders are pinned because an agent started from a desktop may lack the XDG variables of the person's shell.
+  const values = { gh_node: process.execPath, gh_dist: distFile(''), gh_state: state, gh_config: config };
+  const assignments = Object.entries(values).map(([name, value]) => `${name}=${shellQuote(value)}\n`);
+  // -p makes bash skip BASH_ENV and exported functions, which could print or change what a command means.
+  return `#!${findBash() ?? '/bin/bash'} -p\n${assignments.join('')}\n${launcherBody}`;
+}
+
+function nodeLauncher(locations: Locations): string {
+  return `// Written by \`gatehook init\`. Arguments: AGENT SCOPE EVENT
+try {
+  const { runHook } = await import(${JSON.stringify(pathToFileURL(distFile('hook.js')).href)});
+  await runHook(process.argv.slice(2), ${JSON.stringify(locations)});
+} catch (error) {
+  console.error(\`gatehook [internal-error]: \${error.message}. To mend it, a person must run: gatehook init\`);
+  process.exitCode = /^(pre|before)(?!agent|submit)/i.test(process.argv[4] ?? 'pre') ? 2 : 1;
+}
+`;
+}
+
+/** Points the launchers at this copy of gatehook and this Node. */
+export function installLauncher(locations: Locations): Launchers {
+  const paths = launcherPaths(locations);
+  writeAtomically(paths.bash, bashLauncher(locations), 0o700);
+  writeAtomically(paths.node, nodeLauncher(locations));
+  return paths;
+}
+
+/** Why the launcher would not run this copy of gatehook, if there is a reason. */
+export function launcherProblem(locations: Locations): string | undefined {
+  const { bash } = launcherPaths(locations);
+  if (!existsSync(bash)) return `${bash} is missing`;
+  if (!isExecutable(bash)) return `${bash} is not executable`;
+  if (readText(bash) !== bashLauncher(locations)) return `${bash} starts another copy of gatehook or of Node`;
+  return undefined;
+}
