@@ -1,9 +1,14 @@
 import { createInterface } from 'node:readline/promises';
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { UserError } from '../core/errors.ts';
 
 export const formatOption = (...others: string[]): Option =>
   new Option('--format <format>', 'output format').choices(['text', 'json', ...others]).default('text');
+
+export function positiveInteger(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}
 
 /** Shows control characters, so that text from an agent or a repository cannot redraw the terminal. */
 export const printable = (text: string): string =>

@@ -1,0 +1,51 @@
+import { Option, type Command } from 'commander';
+import type { Effect } from '../../core/effect.ts';
+import { shellQuote } from '../../core/text.ts';
+import { commandEvent } from '../../engine/command-event.ts';
+import { decide } from '../../engine/decide.ts';
+import { redactSecrets } from '../../secrets/redact.ts';
+import { EXIT } from '../exit-codes.ts';
+import { currentSetting } from '../setting.ts';
+import { formatOption, print } from '../terminal.ts';
+
+function describe(effect: Effect): string {
+  if (effect.kind === 'exec')
+    return `run      ${effect.argv.map((word) => (word === undefined ? '?' : shellQuote(word))).join(' ')}`;
+  const details = Object.entries(effect).flatMap(([key, value]: [string, unknown]) => {
+    if (key === 'kind' || key === 'content') return [];
+    return typeof value === 'string' ? value : value === true ? `(${key})` : [];
+  });
+  return `${effect.kind.padEnd(8)} ${details.join(' ')}`;
+}
+
+export function register(program: Command): void {
+  program
+    .command('check')
+    .description('explain what the guard would decide about a command, and run nothing')
+    .argument('<command>', 'the command, quoted as one argument')
+    .addOption(new Option('--shell <shell>', 'its language').choices(['posix', 'powershell', 'cmd']).default('posix'))
+    .addOption(formatOption())
+    .action(async (command: string, options: { shell: 'posix' | 'powershell' | 'cmd'; format: string }) => {
+      const { policy, project, locations, waiting } = await currentSetting();
+      const event = commandEvent(command, process.cwd(), process.env, options.shell);
+      const { verdict, effects } = await decide({ event, policy, project, locations }, { stages: ['judge'] });
+      const redact = (text: string) => redactSecrets(text, { root: project.root, env: process.env });
+      const { rule = null, reason = null, instead = null } = verdict.decision === 'pass' ? {} : verdict;
+      if (verdict.decision !== 'pass') process.exitCode = EXIT.findings;
+
+      if (options.format === 'json') {
+        const result = { decision: verdict.decision, rule, reason, instead, effects };
+        console.log(
+          JSON.stringify(result, (_key, value: unknown) => (typeof value === 'string' ? redact(value) : value), 2),
+        );
+        return;
+      }
+      const lines = [rule ? `${verdict.decision} [${rule}]: ${reason}` : 'pass', instead];
+      if (effects.length > 0) lines.push('', 'It would:', ...effects.map((effect) => `  ${describe(effect)}`));
+      if (effects.some(({ kind }) => kind === 'commit') && policy.gates.commit.length > 0) {
+        lines.push('', `The commit gates would run first: ${policy.gates.commit.map(({ run }) => run).join('; ')}`);
+      }
+      if (waiting.length > 0) lines.push('', `Not in force until \`gatehook trust\`: ${waiting.join(', ')}.`);
+      print(redact(lines.filter((line) => line !== null).join('\n')));
+    });
+}
