@@ -76,7 +76,6 @@ export const claude: Adapter = {
     SessionStart: 'session-start',
     UserPromptSubmit: 'prompt',
     PreToolUse: 'before-tool',
-    PreSkillShellCommand: 'before-tool',
     PostToolUse: 'after-tool',
     PostToolUseFailure: 'after-tool',
     Stop: 'stop',

@@ -1,0 +1,66 @@
+import { join, resolve } from 'node:path';
+import { HOOK_TIMEOUT_SECONDS } from '../../core/limits.ts';
+import { claudeTools } from '../claude.ts';
+import { ancestors, filesThatSet, mainCheckout, settingIn, shellProbe, toolPattern, valueAt } from './settings.ts';
+import type { AgentSettings, Site } from './settings.ts';
+
+const EVENTS = [
+  'SessionStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'Stop',
+  'SubagentStop',
+  'ConfigChange',
+];
+
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: String.raw`C:\Program Files\ClaudeCode`,
+};
+
+const userFolder = ({ home, env }: Site) => env['CLAUDE_CONFIG_DIR'] || join(home, '.claude');
+
+const files = (site: Site) => ({
+  user: resolve(userFolder(site), 'settings.json'),
+  project: '.claude/settings.local.json',
+  shared: '.claude/settings.json',
+});
+
+export const claude: AgentSettings = {
+  title: 'Claude Code',
+  programs: ['claude'],
+  folders: (site) => [userFolder(site), join(site.project.root, '.claude')],
+  // The main checkout's local settings hold in every worktree.
+  checkout: (project, scope) => (scope === 'project' ? mainCheckout(project) : project.root),
+  files,
+  layout: 'grouped',
+  tolerates: { comments: false, byteOrderMark: true },
+  hooks: (commandFor) =>
+    EVENTS.map((event) => ({
+      event,
+      matcher: event.includes('ToolUse') ? toolPattern(claudeTools, 'mcp__.*') : undefined,
+      handler: {
+        type: 'command',
+        command: commandFor(event),
+        timeout: HOOK_TIMEOUT_SECONDS,
+        ...(event === 'PreToolUse' && { onFailure: 'block' }),
+      },
+    })),
+  probe: shellProbe('PreToolUse', 'Bash'),
+  trust({ project, home, env }) {
+    const projects = settingIn(join(env['CLAUDE_CONFIG_DIR'] || home, '.claude.json'), 'projects');
+    const folders = [...ancestors(project.root), mainCheckout(project)];
+    const isTrusted = folders.some((folder) => valueAt(projects, folder, 'hasTrustDialogAccepted') === true);
+    return isTrusted ? { state: 'trusted' } : { state: 'pending', step: 'Trust this folder when Claude Code asks.' };
+  },
+  switchedOff(site) {
+    const { user, project, shared } = files(site);
+    const { root } = site.project;
+    const managed = join(MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code', 'managed-settings.json');
+    const strongestFirst = [managed, join(mainCheckout(site.project), project), join(root, shared), user];
+    const deciding = strongestFirst.filter((file) => settingIn(file, 'disableAllHooks') !== undefined).slice(0, 1);
+    return [...filesThatSet(deciding, 'disableAllHooks'), ...filesThatSet([managed], 'allowManagedHooksOnly')];
+  },
+};

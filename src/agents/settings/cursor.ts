@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { HOOK_TIMEOUT_SECONDS } from '../../core/limits.ts';
+import { cursorTools } from '../cursor.ts';
+import { toolPattern, type AgentSettings } from './settings.ts';
+
+const EVENTS = [
+  'sessionStart',
+  'beforeSubmitPrompt',
+  'preToolUse',
+  'postToolUse',
+  'postToolUseFailure',
+  'stop',
+  'subagentStop',
+];
+const FILE = '.cursor/hooks.json';
+
+/** Cursor's default of 5 would cut in before the policy's highest `stopTries`. */
+const LOOP_LIMIT = 8;
+
+export const cursor: AgentSettings = {
+  title: 'Cursor',
+  programs: ['cursor', 'cursor-agent'],
+  folders: ({ home, project }) => [join(home, '.cursor'), join(project.root, '.cursor')],
+  files: ({ home }) => ({ user: join(home, FILE), project: FILE, shared: FILE }),
+  layout: 'flat',
+  tolerates: { comments: true, byteOrderMark: true },
+  hooks: (commandFor) =>
+    EVENTS.map((event) => ({
+      event,
+      handler: {
+        command: commandFor(event),
+        ...(event.includes('ToolUse') && { matcher: toolPattern(cursorTools, 'MCP:.*') }),
+        timeout: HOOK_TIMEOUT_SECONDS,
+        ...(event === 'preToolUse' && { failClosed: true }),
+        ...(/stop$/i.test(event) && { loop_limit: LOOP_LIMIT }),
+      },
+    })),
+  probe: ({ session, cwd, command }) => ({
+    event: 'preToolUse',
+    payload: { conversation_id: session, cwd, tool_name: 'Shell', tool_input: { command } },
+  }),
+  trust: () => ({ state: 'unknown', step: "Trust this workspace in Cursor, which runs a project's hooks only then." }),
+  switchedOff: () => [],
+  uncovered: 'other worktrees',
+};

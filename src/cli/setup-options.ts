@@ -1,0 +1,23 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { AGENT_NAMES, type AgentName } from '../core/event.ts';
+import type { Dialogue } from '../install/dialogue.ts';
+import { confirm, print, printable } from './terminal.ts';
+
+function parseAgents(list: string, earlier: AgentName[] | undefined): AgentName[] {
+  const agents = list.split(',').map((written) => {
+    const agent = AGENT_NAMES.find((name) => name === written.trim().toLowerCase());
+    if (!agent) throw new InvalidArgumentError(`Choose from ${AGENT_NAMES.join(', ')}.`);
+    return agent;
+  });
+  return [...new Set([...(earlier ?? []), ...agents])];
+}
+
+export const agentOption = (): Option =>
+  new Option('--agent <names>', `some of ${AGENT_NAMES.join(',')}`).argParser(parseAgents);
+
+export const terminalDialogue = (): Dialogue => ({
+  print,
+  warn: (text) => console.error(printable(`gatehook: ${text}`)),
+  confirm,
+  isInteractive: process.stdin.isTTY,
+});

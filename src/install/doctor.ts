@@ -1,0 +1,75 @@
+import { agentSettings } from '../agents/settings/index.ts';
+import type { Trust } from '../agents/settings/settings.ts';
+import { AGENT_NAMES, type AgentName } from '../core/event.ts';
+import { plural } from '../core/text.ts';
+import { launcherProblem } from '../daemon/launcher.ts';
+import { loadPolicy } from '../engine/load-policy.ts';
+import { shortPath } from './dialogue.ts';
+import { examine, type Health } from './examine.ts';
+import type { Setup } from './setup.ts';
+
+export interface Diagnosis {
+  healthy: boolean;
+  agents: Health[];
+  /** Those that are no one agent's. */
+  problems: string[];
+  notes: string[];
+}
+
+export async function policyNotes({ project, locations }: Setup): Promise<Pick<Diagnosis, 'problems' | 'notes'>> {
+  const { problems, waiting } = await loadPolicy(project, locations);
+  const note = `Parts of this project's policy are waiting for review (${waiting.join(', ')}). Run: gatehook trust`;
+  return { problems, notes: waiting.length > 0 ? [note] : [] };
+}
+
+/** An agent that has no hooks is a fault only when it was asked about, or when no agent has any. */
+export async function diagnose(setup: Setup, asked?: AgentName[]): Promise<Diagnosis> {
+  const agents = (asked ?? AGENT_NAMES).map((agent) => examine(setup, agent));
+  const { problems, notes } = await policyNotes(setup);
+  const guarded = agents.filter(({ registered }) => registered.length > 0);
+  const launcher = guarded.length > 0 ? launcherProblem(setup.locations) : 'No hooks are registered here';
+  if (launcher) problems.push(`${launcher}. Run: gatehook init`);
+  const works = ({ problems: own, trust }: Health) => own.length === 0 && trust?.state !== 'untrusted';
+  const healthy = problems.length === 0 && agents.every(works) && (!asked || guarded.length === asked.length);
+  return { healthy, agents, problems, notes };
+}
+
+const TRUST_WORDS: Record<Trust['state'], string> = {
+  trusted: 'yes',
+  untrusted: 'no',
+  pending: 'not yet',
+  unknown: 'unknown',
+};
+
+function ago(then: Date): string {
+  const minutes = Math.floor((Date.now() - then.getTime()) / 60_000);
+  if (minutes < 1) return 'just now';
+  if (minutes < 120) return `${plural(minutes, 'minute')} ago`;
+  const hours = Math.floor(minutes / 60);
+  return `${hours < 48 ? plural(hours, 'hour') : plural(Math.floor(hours / 24), 'day')} ago`;
+}
+
+function describeAgent(setup: Setup, health: Health): string {
+  const { agent, present, registered, trust, probe, lastFired, problems } = health;
+  const { title } = agentSettings[agent];
+  const row = (label: string, text: string) => `\n  ${label.padEnd(12)}${text}`;
+  const faults = problems.map((problem) => row('problem', problem)).join('');
+  if (!trust)
+    return `${title}: ${present ? `not registered. Run: gatehook init --agent ${agent}` : 'not found'}${faults}`;
+  return [
+    title,
+    ...registered.map(({ path, scope }) => row('registered', `${shortPath(setup, path)} (${scope})`)),
+    row('trusted', [TRUST_WORDS[trust.state], ...(trust.step ? [trust.step] : [])].join('. ')),
+    row('probe', probe ?? ''),
+    row('last fired', lastFired ? `${ago(lastFired)} (${lastFired.toISOString()})` : 'never, in this project'),
+    faults,
+  ].join('');
+}
+
+export function describeDiagnosis(setup: Setup, { agents, problems, notes }: Diagnosis): string {
+  const general = [...problems, ...notes];
+  return [
+    ...agents.map((health) => describeAgent(setup, health)),
+    ...(general.length > 0 ? ['', ...general] : []),
+  ].join('\n');
+}

@@ -1,0 +1,70 @@
+import { agentSettings } from '../agents/settings/index.ts';
+import type { Scope, Trust } from '../agents/settings/settings.ts';
+import { lastFired } from '../audit/fired.ts';
+import type { AgentName } from '../core/event.ts';
+import { probe } from './probe.ts';
+import { mentionsGatehook } from './register.ts';
+import { isMendable, isPresent, openSlot, scopeIn, slotsFor, wantedHooks, type Setup } from './setup.ts';
+
+/** How one agent stands in one project. */
+export interface Health {
+  agent: AgentName;
+  present: boolean;
+  registered: { path: string; scope: Scope }[];
+  /** Absent when nothing is registered. */
+  trust?: Trust;
+  probe?: 'passed' | 'failed';
+  /** In this project. */
+  lastFired?: Date;
+  /** What keeps the hooks from working, each with its mend. Trust is apart. */
+  problems: string[];
+}
+
+const INIT_FLAGS: Record<Scope, string> = { user: ' --global', project: '', shared: ' --shared' };
+
+export function examine(setup: Setup, agent: AgentName): Health {
+  const settings = agentSettings[agent];
+  const problems: string[] = [];
+  const attempt = <T>(look: () => T): T | undefined => {
+    try {
+      return look();
+    } catch (error) {
+      if (!isMendable(error)) throw error;
+      problems.push(error.message);
+      return undefined;
+    }
+  };
+
+  const found = slotsFor(setup, agent).flatMap((slot) => {
+    const file = attempt(() => (mentionsGatehook(slot) ? openSlot(setup, agent, slot) : undefined));
+    const scope = file && scopeIn(file);
+    return file && scope ? [{ file, scope }] : [];
+  });
+  const health: Health = {
+    agent,
+    present: isPresent(setup, agent),
+    registered: found.map(({ file, scope }) => ({ path: file.path, scope })),
+    lastFired: lastFired(setup.locations, agent, setup.project.root),
+    problems,
+  };
+  if (found.length === 0) return health;
+
+  for (const { file, scope } of found) {
+    if (file.flaw) problems.push(file.flaw);
+    if (!file.holds(wantedHooks(setup, agent, scope))) {
+      const mend = `gatehook init --agent ${agent}${INIT_FLAGS[scope]}`;
+      problems.push(`The hooks in ${file.path} are incomplete or have been changed. Run: ${mend}`);
+    }
+  }
+  const switches = attempt(() => settings.switchedOff(setup)) ?? [];
+  problems.push(...switches.map((sentence) => `Hooks are switched off: ${sentence}`));
+  const hooks = found.flatMap(({ file }) => file.ours());
+  const trust = attempt(() => settings.trust(setup, hooks));
+  const failures = found.flatMap(({ scope }) => probe(setup, agent, scope) ?? []);
+  return {
+    ...health,
+    trust: trust ?? { state: 'unknown' },
+    probe: failures.length > 0 ? 'failed' : 'passed',
+    problems: [...new Set([...problems, ...failures])],
+  };
+}

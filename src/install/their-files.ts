@@ -1,0 +1,44 @@
+import * as fs from 'node:fs';
+import { dirname } from 'node:path';
+import { hasCode, UserError } from '../core/errors.ts';
+import { writeAtomically } from '../state/files.ts';
+import { realPath } from '../workspace/project.ts';
+
+/** The text of a file that is someone else's, with its byte order mark, so that it can be written back the same. */
+export function readTheirFile(path: string): string | undefined {
+  if (!fs.existsSync(path)) return undefined;
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(fs.readFileSync(path));
+  } catch (error) {
+    if (hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA')) throw new UserError(`${path} is not UTF-8 text.`);
+    if (hasCode(error, 'EISDIR')) throw new UserError(`${path} is a folder.`);
+    throw error;
+  }
+}
+
+export const isSymlink = (path: string): boolean =>
+  fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+
+/** Writes atomically. The file keeps its mode and owner, and a symlink from a dotfiles folder stays one. */
+export function writeTheirFile(path: string, text: string): void {
+  const target = realPath(path);
+  if (isSymlink(target)) throw new UserError(`${path} is a link to a file that does not exist.`);
+  const old = fs.statSync(target, { throwIfNoEntry: false });
+  if (!old) {
+    fs.mkdirSync(dirname(target), { recursive: true });
+    return writeAtomically(target, text, 0o666);
+  }
+  // A rename would replace even a file that was made read-only on purpose.
+  fs.accessSync(target, fs.constants.W_OK);
+  writeAtomically(target, text, old.mode);
+  fs.chmodSync(target, old.mode);
+  if (process.getuid?.() === 0) fs.chownSync(target, old.uid, old.gid);
+}
+
+/** Deletes a file, and then each of `folders` that this leaves empty. */
+export function deleteWithFolders(path: string, folders: string[]): void {
+  fs.rmSync(path);
+  for (const folder of folders) {
+    if (!isSymlink(folder) && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
+  }
+}
