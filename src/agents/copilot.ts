@@ -98,7 +98,6 @@ const EVENT_OF_FIELD = {
 
 export const copilot: Adapter = {
   moments: {
-    ...claude.moments,
     sessionStart: 'session-start',
     userPromptSubmitted: 'prompt',
     preToolUse: 'before-tool',
@@ -107,6 +106,7 @@ export const copilot: Adapter = {
     agentStop: 'stop',
     subagentStop: 'subagent-stop',
     sessionEnd: 'session-end',
+    ...claude.moments,
   },
   sent: (payload) => 'timestamp' in payload && !('permission_mode' in payload) && !('prompt_id' in payload),
   eventName: (payload) =>

@@ -78,7 +78,6 @@ function reply(event: Event, { objection, context, message, input, rewrite, stop
 
 export const cursor: Adapter = {
   moments: {
-    ...claude.moments,
     sessionStart: 'session-start',
     beforeSubmitPrompt: 'prompt',
     preToolUse: 'before-tool',
@@ -93,6 +92,7 @@ export const cursor: Adapter = {
     stop: 'stop',
     subagentStop: 'subagent-stop',
     sessionEnd: 'session-end',
+    ...claude.moments,
   },
   sent: (payload) => 'cursor_version' in payload || 'workspace_roots' in payload,
   // The user's own hooks run in ~/.cursor, so the hook's directory says nothing.

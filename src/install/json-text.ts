@@ -1,4 +1,12 @@
-import { createScanner, getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import {
+  createScanner,
+  getNodeValue,
+  parseTree,
+  printParseErrorCode,
+  visit,
+  type Node,
+  type ParseError,
+} from 'jsonc-parser';
 
 export type JsonPath = readonly (string | number)[];
 
@@ -42,9 +50,7 @@ export class JsonText {
   }
 
   get hasComments(): boolean {
-    const errors: ParseError[] = [];
-    parseTree(this.body, errors, { disallowComments: true });
-    return errors.length > 0;
+    return this.comments().length > 0;
   }
 
   get(path: JsonPath): unknown {
@@ -86,8 +92,8 @@ export class JsonText {
     const commaFollows = item === siblings.at(-1) ? siblings.at(-2) : item;
     const before = this.body.slice(0, item.offset).trimEnd();
     // The line break after a line comment has to stay, unless another one follows.
-    const needsBreak = /\/\/[^\n]*$/.test(before.slice(before.lastIndexOf('\n') + 1));
-    const keepsSpace = needsBreak && !/^\s*?,?[ \t]*\r?\n/.test(this.body.slice(endOf(item)));
+    const keepsSpace =
+      this.isInLineComment(before.length - 1) && !/^\s*?,?[ \t]*\r?\n/.test(this.body.slice(endOf(item)));
     const cuts: [number, number][] = [[keepsSpace ? item.offset : before.length, endOf(item)]];
     if (commaFollows) {
       const comma = this.nextTokenAt(endOf(commaFollows));
@@ -113,6 +119,16 @@ export class JsonText {
 
   private find(path: JsonPath): Node | undefined {
     return path.reduce<Node | undefined>(childOf, this.root);
+  }
+
+  private comments(): { start: number; end: number }[] {
+    const found: { start: number; end: number }[] = [];
+    visit(this.body, { onComment: (start, length) => void found.push({ start, end: start + length }) });
+    return found;
+  }
+
+  private isInLineComment(offset: number): boolean {
+    return this.comments().some(({ start, end }) => start <= offset && offset < end && this.body[start + 1] === '/');
   }
 
   private nextTokenAt(offset: number): number {

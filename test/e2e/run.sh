@@ -34,5 +34,13 @@ mkdir -p "$clients"
   touch "$clients/installed"
 ) 9>"$clients/lock"
 
-test/e2e/rig/loopback-only.sh env HOME="$HOME" NO_COLOR=1 GATEHOOK_E2E_CLIENTS="$clients/node_modules/.bin" \
+# Installing needs the registry, so it comes before the namespace. A run of other files does without.
+packages=$(mktemp -d "$cache/packages-XXXXXX")
+trap 'rm -rf "$packages"' EXIT
+case ${1:--} in
+  -* | *packages*) test/e2e/install-packages.sh "$packages" ;;
+esac
+
+test/e2e/rig/loopback-only.sh env HOME="$HOME" NO_COLOR=1 \
+  GATEHOOK_E2E_CLIENTS="$clients/node_modules/.bin" GATEHOOK_E2E_PACKAGES="$packages" \
   node node_modules/vitest/vitest.mjs run --config test/e2e/vitest.config.ts "$@"

@@ -1,9 +1,7 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect } from 'vitest';
 import { BIN, testHome } from '../support/home.ts';
 import { trustCodexHooks } from './rig/codex-trust.ts';
-import { clientBin, drive } from './rig/drive.ts';
+import { drive } from './rig/drive.ts';
 
 /** The agents that can be run without an account. */
 export const AGENTS = ['claude', 'codex', 'gemini', 'copilot'];
@@ -16,11 +14,7 @@ export async function agentHome(agent, files = {}, { hooks = true, init = [], bi
   const home = testHome(files);
   const place = { agent, projectDir: home.project, home: home.home };
 
-  function gatehook(...args) {
-    // `doctor` asks Codex which hooks it trusts.
-    const env = { ...home.env, PATH: `${home.env.PATH}:${clientBin('')}` };
-    return home.run(process.execPath, [bin, ...args], { env });
-  }
+  const gatehook = (...args) => home.run(process.execPath, [bin, ...args]);
 
   /** Runs the real client through `steps`. `told(n)` is all that reached the model after the nth step. */
   async function play(steps, options = {}) {
@@ -34,7 +28,6 @@ export async function agentHome(agent, files = {}, { hooks = true, init = [], bi
     return { ...run, told };
   }
 
-  if (agent === 'codex') mkdirSync(join(home.home, '.codex'));
   if (hooks) {
     const commands = [['init', '--agent', agent, '--yes', ...init]];
     if ('gatehook.yaml' in files) commands.push(['trust', '--yes']);
