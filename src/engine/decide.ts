@@ -97,7 +97,8 @@ export async function decide(
     const due = checks.filter((check) => check.stage === stage && check.moments.includes(event.moment));
     verdict = combine([verdict, ...(await Promise.all(due.map(run)))]);
     if (verdict.decision === 'ask') verdict = resolveAsk(verdict);
-    if (verdict.decision === 'deny') break;
+    // After a tool there is nothing left to hold back, and what it did must still be recorded.
+    if (verdict.decision === 'deny' && event.moment !== 'after-tool') break;
   }
   return { verdict, effects };
 }

@@ -19,7 +19,7 @@ export interface CheckContext {
 }
 
 /**
- * The stages run in this order, each one's checks at the same time. A deny ends the event.
+ * The stages run in this order, each one's checks at the same time. A deny ends the event, except after a tool.
  * - `judge`: quick, and free of side effects before a tool, since `gatehook check` runs these too.
  * - `gate`: the project's own commands, which may take minutes and may rewrite files.
  * - `verify`: slow checks of our own, which see the files as the gates left them.
