@@ -12,12 +12,14 @@ if [ "$(uname)" != Linux ]; then
 fi
 
 missing=
-command -v ip >/dev/null || missing="$missing iproute2"
-command -v unshare >/dev/null && command -v flock >/dev/null || missing="$missing util-linux"
+for need in ip:iproute2 unshare:util-linux bwrap:bubblewrap socat:socat rg:ripgrep cc:gcc; do
+  command -v "${need%:*}" >/dev/null || missing="$missing ${need#*:}"
+done
+[ -e /usr/include/stdio.h ] || missing="$missing libc6-dev"
 if [ -n "$missing" ]; then
   sudo=$([ "$(id -u)" = 0 ] || echo sudo)
   $sudo apt-get update -qq
-  $sudo apt-get install -qqy $missing
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends $missing
 fi
 
 [ -d node_modules/vitest ] || npm ci

@@ -168,6 +168,7 @@ export async function drive({
   permissions,
   args = [],
   env = {},
+  wrap = [],
   timeoutMs = 180_000,
 }) {
   assertLoopbackOnly();
@@ -176,7 +177,12 @@ export async function drive({
   try {
     const flags = [...(permissions ?? client.permissions), ...args];
     const launch = client.launch({ url: mock.url, model, prompt, flags, resume, home });
-    const result = await run(clientBin(agent), launch.args, {
+    const [file, ...words] = [
+      ...(typeof wrap === 'function' ? wrap(mock.url) : wrap),
+      clientBin(agent),
+      ...launch.args,
+    ];
+    const result = await run(file, words, {
       cwd: projectDir,
       env: { ...cleanEnv(home), ...launch.env, ...env },
       timeoutMs,
