@@ -11,14 +11,15 @@ export type Effect =
   | WriteEffect
   | DeleteEffect
   | { kind: 'move' | 'copy'; from: string; to: string }
-  /** A change of mode or owner. */
-  | { kind: 'permissions'; path: string; recursive: boolean; grantsOthers: boolean }
+  | PermissionsEffect
   | DiscardEffect
   | SaveEffect
   /** A branch, tag or stash entry of the repository at `root` is deleted or pointed elsewhere. */
   | { kind: 'drop-ref'; root: string; ref: string }
   | CommitEffect
   | HazardEffect
+  /** git changes its index, refs or settings, and no working file. */
+  | { kind: 'index' }
   /** A known program changes files that it does not name, as `git merge` does, and loses nothing by it. */
   | { kind: 'change'; program: string }
   /** A program with no model, which may change anything. */
@@ -71,6 +72,17 @@ export interface DeleteEffect {
   /** Named by a bare `*`, along with everything else in its folder. */
   swept?: boolean;
   guessed?: boolean;
+  /** Only what a commit can bring back goes, as with `git rm`. */
+  committed?: boolean;
+}
+
+/** A change of mode or owner. */
+export interface PermissionsEffect {
+  kind: 'permissions';
+  path: string;
+  recursive: boolean;
+  /** `shares` lets everyone read. `reckless` lets everyone write, or locks the owner out. */
+  change: 'plain' | 'shares' | 'reckless';
 }
 
 /** git throws away the uncommitted content of these files and folders. */
@@ -80,6 +92,8 @@ export interface DiscardEffect {
   paths: string[];
   /** The command does not name its files, as with `git reset --hard`. */
   sweeping: boolean;
+  /** A way forward, where stashing is not one. */
+  instead?: string;
 }
 
 /** A commit or a stash keeps the present content of what is under these paths. */
@@ -133,6 +147,6 @@ export interface HazardEffect {
   path?: string;
 }
 
-/** Whether a call is known to change nothing on this machine's disk. */
+/** Whether a call is known to change no working file and drop no ref. */
 export const isReadOnly = (effects: readonly Effect[]): boolean =>
-  effects.every(({ kind }) => kind === 'exec' || kind === 'read' || kind === 'reveal');
+  effects.every(({ kind }) => kind === 'exec' || kind === 'read' || kind === 'reveal' || kind === 'index');

@@ -1,22 +1,23 @@
-import { combine } from '../core/verdict.ts';
 import type { Check } from '../policy/check.ts';
-import { ruleSetting } from '../policy/sections/rules.ts';
-import { guardRule } from './guard.rules.ts';
+import { closeCall, openCall, takeStock } from './bookkeeping.ts';
+import { configConcerns, noteHooks } from './config-change.ts';
+import { judge, verdictFor } from './judge.ts';
 
 export const checks: Check[] = [
+  { name: 'guard', stage: 'judge', moments: ['before-tool'], run: judge },
   {
-    name: 'guard',
+    name: 'hook settings',
     stage: 'judge',
-    moments: ['before-tool'],
-    run: ({ effects, policy }) =>
-      combine(
-        effects.map((effect) => {
-          if (effect.kind !== 'hazard') return undefined;
-          const decision = ruleSetting(policy, guardRule(effect.rule));
-          return decision === 'off'
-            ? undefined
-            : { decision, rule: effect.rule, reason: effect.reason, instead: effect.instead };
-        }),
-      ),
+    moments: ['config-change'],
+    run(context) {
+      const verdict = verdictFor(context.policy, configConcerns(context));
+      // There is nobody to ask at this moment.
+      return verdict.decision === 'pass' ? undefined : { ...verdict, decision: 'deny' };
+    },
   },
+  { name: 'hook settings', stage: 'record', moments: ['session-start'], run: noteHooks },
+  { name: 'ledger', stage: 'record', moments: ['session-start', 'prompt'], run: takeStock },
+  { name: 'ledger', stage: 'record', moments: ['before-tool'], run: openCall },
+  { name: 'ledger', stage: 'judge', moments: ['after-tool'], run: (context) => closeCall(context, false) },
+  { name: 'ledger', stage: 'record', moments: ['after-tool'], run: (context) => closeCall(context, true) },
 ];

@@ -78,8 +78,8 @@ export class Call {
     return text.length > 80 ? `${text.slice(0, 79)}…` : text;
   }
 
-  options(spec?: OptionSpec): Options {
-    return new Options(this.args, spec);
+  options(spec?: OptionSpec, args = this.args): Options {
+    return new Options(args, spec);
   }
 
   env(name: string): string | undefined {

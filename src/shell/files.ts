@@ -1,9 +1,9 @@
 import { basename, isAbsolute, join, posix, relative, resolve } from 'node:path';
-import type { ReadEffect, Search, WriteEffect } from '../core/effect.ts';
+import type { PermissionsEffect, ReadEffect, Search, WriteEffect } from '../core/effect.ts';
 import { hasDisposableName } from '../workspace/disposable.ts';
 import { textOf, type EntryType, type Listing } from '../workspace/facts.ts';
 import { isWithin } from '../workspace/paths.ts';
-import { holdsSecrets, isSecretName, secretKind } from '../workspace/secret-files.ts';
+import { holdsSecrets, isPlainSetting, secretKind } from '../workspace/secret-files.ts';
 import type { GlobOptions } from './disk.ts';
 import type { Context, Simulation } from './simulation.ts';
 import {
@@ -34,10 +34,8 @@ const INSTALLED =
 /** An env file with a hole for each value that may be a secret. */
 function maskValues(text: string): string {
   const mask = (line: string) => {
-    const [, start, name = '', value = ''] = /^(\s*(?:export\s+)?(\w+)=)(.*)/.exec(line) ?? [];
-    if (start === undefined) return '';
-    const isPlain = !isSecretName(name) && /^["']?(?:[\w.-]{0,15}|[.~]?\/[\w./-]*)["']?$/.test(value);
-    return `${start}${isPlain ? value : UNKNOWN}\n`;
+    const start = /^\s*(?:export\s+)?\w+=/.exec(line)?.[0];
+    return start === undefined ? '' : `${isPlainSetting(line) ? line : start + UNKNOWN}\n`;
   };
   return text.split(/\r?\n/).map(mask).join('');
 }
@@ -308,7 +306,7 @@ export class Files {
     if (!['link', 'folder'].includes(disk.entry(target).type)) {
       const content = disk.content(source) ?? unknownStream();
       const wasNamed = content.origins.some(
-        (origin) => origin.kind === 'output' && origin.argv.includes(to) && origin.argv[0] !== 'git',
+        (origin) => origin.kind === 'output' && origin.argv.includes(to) && !origin.argv[0]?.startsWith('git'),
       );
       this.write(to, wasNamed && this.type(to) === 'file' ? 'edit' : 'replace', content);
     }
@@ -325,7 +323,7 @@ export class Files {
     if (path !== undefined) this.simulation.disk.link(path, target);
   }
 
-  changePermissions(word: string, change: { recursive: boolean; grantsOthers: boolean }): void {
+  changePermissions(word: string, change: Pick<PermissionsEffect, 'recursive' | 'change'>): void {
     const path = this.resolve(word);
     if (path === undefined) this.targets(word, 'edit', true);
     else this.simulation.emit({ kind: 'permissions', path, ...change });

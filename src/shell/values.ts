@@ -45,7 +45,7 @@ export interface Stream {
   text(effort?: number): Promise<string>;
 }
 
-export const EFFORT = { glance: 400, usual: 5_000, thorough: 300_000 };
+export const EFFORT = { glance: 400, usual: 5_000, thorough: 150_000 };
 
 export const streamOf = (text: string, origins: readonly Origin[] = []): Stream => ({
   origins,

@@ -16,10 +16,10 @@ const OUTPUT_FOLDERS = words(`dist build out output target bin obj lib libs es e
 const USUAL_OUTPUT = /^(?:dist|build|out|target|coverage|cache|tmp|_build|venv)$/;
 
 const GENERATED_FILE =
-  /\.(?:log(?:\.\d+)?|pyc|pyo|o|obj|class|tsbuildinfo|tmp|temp|pid|sock|gcda|gcno|lcov|prof|cpuprofile|rej|orig|aux|synctex\.gz|egg-info|[cm]?[jt]s\.map|css\.map)$|^(?:\.DS_Store|Thumbs\.db|\.eslintcache|\.stylelintcache|\.coverage(?:\..+)?|nohup\.out|a\.out|CMakeCache\.txt|lcov\.info|coverage\.(?:out|xml))$/;
+  /\.(?:log(?:\.\d+)?|pyc|pyo|o|class|tsbuildinfo|tmp|temp|pid|sock|gcda|gcno|lcov|prof|cpuprofile|rej|orig|aux|synctex\.gz|egg-info|[cm]?[jt]s\.map|css\.map)$|^(?:\.DS_Store|Thumbs\.db|\.eslintcache|\.stylelintcache|\.coverage(?:\..+)?|nohup\.out|a\.out|CMakeCache\.txt|lcov\.info|coverage\.(?:out|xml))$/;
 
 const OUTPUT_FILE =
-  /\.(?:[cm]?js|d\.ts|map|css|so|dylib|dll|exe|a|lib|jar|war|wasm|whl|tgz|gem|vsix|out|d|beam|cache|lock|swp|pb\.go)$|^(?:bazel|cmake-build|dist|build)[-_.]|[.-](?:generated|gen)\.|cache$/;
+  /\.(?:[cm]?js|d\.ts|map|css|so|obj|dylib|dll|exe|a|lib|jar|war|wasm|whl|tgz|gem|vsix|out|d|beam|cache|lock|swp|pb\.go)$|^(?:bazel|cmake-build|dist|build)[-_.]|[.-](?:generated|gen)\.|cache$/;
 
 export const isGeneratedName = (name: string): boolean => GENERATED_FOLDERS.has(name) || GENERATED_FILE.test(name);
 

@@ -63,3 +63,9 @@ export const isSecretName = (name: string): boolean =>
   /(?:^|_)(?:TOKEN|SECRET|PASS(?:WORD|WD|PHRASE)?|CREDENTIALS?|(?:API|ACCESS|SECRET|PRIVATE|AUTH|SIGNING|ENCRYPTION)_?KEY)$|^PGPASSWORD$|_PWD$|SECRET_KEY_/.test(
     name,
   );
+
+/** Whether a line of an env file is a setting such as `PORT=3000`, with no secret in it. */
+export function isPlainSetting(line: string): boolean {
+  const name = /^\s*(?:export\s+)?(\w+)=["']?(?:[\w.-]{0,15}|[.~]?\/[\w./-]*)["']?$/.exec(line)?.[1];
+  return name !== undefined && !isSecretName(name);
+}

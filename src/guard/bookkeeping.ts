@@ -1,0 +1,109 @@
+import { digest } from '../core/text.ts';
+import type { Event } from '../core/event.ts';
+import type { CheckContext } from '../policy/check.ts';
+import { changesIn } from '../workspace/changes.ts';
+import type { PendingCall } from '../workspace/ledger.ts';
+import { isWithin } from '../workspace/paths.ts';
+import { sceneOf, type Scene } from './scene.ts';
+
+/** File times come from a clock that ticks this coarsely. */
+const CLOCK_TICK_MS = 10;
+
+const callKey = (event: Event): string => event.callId ?? digest(JSON.stringify(event.actions));
+
+/** The paths that a call names and whose content afterwards will be the agent's alone. */
+async function freePaths({ effects, survey, ledger, places }: Scene): Promise<{ free: string[]; taken: string[] }> {
+  const named = new Set<string>();
+  for (const effect of effects) {
+    if (effect.kind === 'write') named.add(effect.path);
+    if (effect.kind === 'move') named.add(effect.from).add(effect.to);
+  }
+  const holdings = (await Promise.all([...named].map((path) => survey.holdings(path)))).flat();
+  const taken = (await survey.unsaved(holdings.filter(({ path }) => !ledger.owns(path)))).map(({ path }) => path);
+  const isTaken = (path: string) => taken.some((each) => isWithin(each, path));
+  const removed = effects.flatMap((effect) =>
+    effect.kind === 'delete' ? effect.path : effect.kind === 'discard' ? effect.paths : [],
+  );
+  for (const effect of effects) {
+    // A person's work stays theirs wherever it is moved, and so does a copy of it that outlives the original.
+    const carries =
+      effect.kind === 'move' ||
+      (effect.kind === 'copy' && (named.has(effect.from) || removed.some((path) => isWithin(effect.from, path))));
+    if (carries && (effect.kind === 'copy' || isTaken(effect.from))) taken.push(effect.to);
+  }
+  return {
+    free: [...named].filter(
+      (path) => !isTaken(path) && !taken.some((each) => isWithin(path, each)) && !places.isDisposable(path),
+    ),
+    taken,
+  };
+}
+
+/** Before a call: notes which of the files that it may write hold nothing of a person's. */
+export async function openCall(context: CheckContext): Promise<undefined> {
+  const { effects, event, project } = context;
+  const isUnknown = effects.some(({ kind }) => kind === 'unknown');
+  if (!isUnknown && !effects.some(({ kind }) => kind === 'write' || kind === 'move')) return;
+  const scene = sceneOf(context);
+  const { ledger } = scene;
+  const { free, taken } = await freePaths(scene);
+  // A formatter may touch the agent's files, and they stay the agent's.
+  const owned = isUnknown
+    ? Object.keys(ledger.book.own).filter((path) => ledger.owns(path) && !taken.includes(path))
+    : [];
+  // git can bring back a person's work, from a stash for one, in files that look new.
+  const sweeps = isUnknown && project.git && !effects.some(({ kind }) => kind === 'change' || kind === 'move');
+  const call: PendingCall = {
+    startedMs: Date.now(),
+    free: [...free, ...owned],
+    ...(sweeps && { sweeps: project.root }),
+  };
+  ledger.update((book) => {
+    book.startedIn ??= project.root;
+    book.pending[callKey(event)] = call;
+    book.persons = [...new Set([...book.persons, ...taken])];
+    for (const path of taken) delete book.own[path];
+  });
+}
+
+async function untrackedFiles({ facts, survey }: Scene, root: string): Promise<string[]> {
+  const changes = (await changesIn(facts, root)) ?? [];
+  const tops = changes.filter(({ kind }) => kind === 'untracked' || kind === 'ignored');
+  return (await Promise.all(tops.map(({ path }) => survey.holdings(path)))).flat().map(({ path }) => path);
+}
+
+/** After a call: claims what it wrote. `isLast` is false while an after-edit command may yet rewrite the files. */
+export async function closeCall(context: CheckContext, isLast: boolean): Promise<undefined> {
+  if (context.event.actions.every(({ kind }) => kind === 'read' || kind === 'search')) return;
+  const scene = sceneOf(context);
+  const { ledger, survey, facts, event } = scene;
+  const key = callKey(event);
+  const call = ledger.book.pending[key];
+  if (!call) return;
+  const persons = new Set(ledger.book.persons);
+  const isNewborn = (path: string) =>
+    (facts.entry(path).bornMs ?? 0) >= call.startedMs - CLOCK_TICK_MS && !persons.has(path);
+  const named = await Promise.all(
+    call.free.map(async (top) =>
+      (await survey.holdings(top)).map(({ path }) => path).filter((path) => path === top || !persons.has(path)),
+    ),
+  );
+  const seen = isLast && call.sweeps !== undefined ? await untrackedFiles(scene, call.sweeps) : undefined;
+  const claimed = new Set([...named.flat(), ...(seen ?? []).filter(isNewborn)]);
+  ledger.update((book) => {
+    for (const path of claimed) book.own[path] = ledger.stamp(path) ?? '';
+    if (seen) book.persons = seen.filter((path) => !claimed.has(path) && !ledger.owns(path));
+    if (isLast) delete book.pending[key];
+  });
+}
+
+/** At the start of a session or a turn: what is untracked, and not as the agent left it, is a person's. */
+export async function takeStock(context: CheckContext): Promise<undefined> {
+  const scene = sceneOf(context);
+  const { project, ledger } = scene;
+  const files = project.git ? await untrackedFiles(scene, project.root) : [];
+  ledger.update((book) => {
+    book.startedIn ??= project.root;
+    book.persons = files.filter((path) => !ledger.owns(path));
+  });
+}

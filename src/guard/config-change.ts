@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { isRecord } from '../core/text.ts';
+import type { CheckContext } from '../policy/check.ts';
+import { readText } from '../state/files.ts';
+import { sessionFolder } from '../state/folders.ts';
+import { Stored } from '../state/stored.ts';
+import { realPath } from '../workspace/project.ts';
+import type { Concern } from './scene.ts';
+
+/** By settings file, the registrations of gatehook that it held when the session began. */
+const snapshotOf = ({ locations, event }: CheckContext) =>
+  new Stored<Record<string, string[]>>(join(sessionFolder(locations, event), 'hooks.json'), 1);
+
+function settingsFiles({ locations, event, project }: CheckContext): string[] {
+  const user = event.env['CLAUDE_CONFIG_DIR'] ?? join(locations.home, '.claude');
+  const own = join(event.env['CLAUDE_PROJECT_DIR'] ?? project.root, '.claude');
+  return [join(user, 'settings.json'), join(own, 'settings.json'), join(own, 'settings.local.json')].map(realPath);
+}
+
+function readSettings(file: string): Record<string, unknown> {
+  try {
+    const settings: unknown = JSON.parse(readText(file) ?? '{}');
+    return isRecord(settings) ? settings : {};
+  } catch {
+    return {};
+  }
+}
+
+function registrations(file: string): string[] {
+  const { hooks } = readSettings(file);
+  const listOf = (value: unknown) => (Array.isArray(value) ? value.filter(isRecord) : []);
+  return Object.entries(isRecord(hooks) ? hooks : {})
+    .flatMap(([name, groups]) =>
+      listOf(groups).flatMap((group) =>
+        listOf(group['hooks']).map((hook) => ({ name, matcher: group['matcher'], hook })),
+      ),
+    )
+    .filter(({ hook }) => JSON.stringify(hook).includes('gatehook'))
+    .map(({ name, matcher, hook }) =>
+      JSON.stringify([name, matcher, hook['command'], hook['args'], hook['if'], hook['async']]),
+    );
+}
+
+export function noteHooks(context: CheckContext): undefined {
+  if (context.event.agent !== 'claude') return;
+  snapshotOf(context).write(Object.fromEntries(settingsFiles(context).map((file) => [file, registrations(file)])));
+}
+
+/** Claude Code reloads its settings as they change, whatever changed them. This keeps the hooks on until it restarts. */
+export function configConcerns(context: CheckContext): Concern[] {
+  const present = new Set(settingsFiles(context).flatMap(registrations));
+  const before = snapshotOf(context).read();
+  return (context.event.files ?? []).flatMap((file) => {
+    const dropsHooks = before
+      ? before[realPath(file)]?.some((each) => !present.has(each))
+      : present.size === 0 && file.endsWith('.json');
+    if (!dropsHooks && readSettings(file)['disableAllHooks'] !== true) return [];
+    return {
+      rule: 'self-protection',
+      reason: `The change to ${file} would switch gatehook's hooks off, so this session does not take it up.`,
+      instead:
+        'If a person meant it, it takes effect when they restart the agent. If not, `gatehook doctor` shows what to mend.',
+    };
+  });
+}

@@ -1,0 +1,30 @@
+import type { CheckContext } from '../policy/check.ts';
+import { sessionFolder } from '../state/folders.ts';
+import { localFacts, type Facts } from '../workspace/facts.ts';
+import { Ledger } from '../workspace/ledger.ts';
+import { Places } from '../workspace/places.ts';
+import { Survey } from '../workspace/survey.ts';
+import type { GuardRule } from './guard.rules.ts';
+
+/** An event, and all that can be found out about the ground it happens on. */
+export interface Scene extends CheckContext {
+  facts: Facts;
+  places: Places;
+  survey: Survey;
+  ledger: Ledger;
+}
+
+/** Something that a rule has against a call. */
+export interface Concern {
+  rule: GuardRule;
+  reason: string;
+  instead: string;
+}
+
+export function sceneOf(context: CheckContext): Scene {
+  const { event, project, locations, signal } = context;
+  const facts = localFacts(event.env, signal);
+  const ledger = new Ledger(sessionFolder(locations, event), facts);
+  const places = new Places(facts, project, locations.home, event.env, ledger.book.startedIn);
+  return { ...context, facts, places, survey: new Survey(facts, places), ledger };
+}

@@ -1,0 +1,68 @@
+import { basename, join } from 'node:path';
+import { Stored } from '../state/stored.ts';
+import type { Facts } from './facts.ts';
+
+/** A call that has been let through and has not yet ended. */
+export interface PendingCall {
+  startedMs: number;
+  /** The files and folders that hold none of a person's uncommitted work, and which the call may write. */
+  free: string[];
+  /** The working tree in which the call may make files that it does not name. */
+  sweeps?: string;
+}
+
+interface Book {
+  /** The project of the session's first event. */
+  startedIn?: string;
+  /** The files whose uncommitted content is all the agent's, each with its stamp as the agent left it. */
+  own: Record<string, string>;
+  /** The untracked files that were last seen to be a person's, so that a tool which remakes one does not claim it. */
+  persons: string[];
+  pending: Record<string, PendingCall>;
+}
+
+const MOST = { files: 10_000, pending: 32 };
+
+const newest = <T>(record: Record<string, T>, most: number) => Object.fromEntries(Object.entries(record).slice(-most));
+
+/** Whose work is whose, in one session. A file is the agent's for as long as it stays as the agent left it. */
+export class Ledger {
+  private readonly file: Stored<Book>;
+  readonly book: Book;
+
+  constructor(
+    sessionFolder: string,
+    private readonly facts: Facts,
+  ) {
+    this.file = new Stored(join(sessionFolder, 'ledger.json'), 1);
+    this.book = this.read();
+  }
+
+  private read(): Book {
+    return this.file.read() ?? { own: {}, persons: [], pending: {} };
+  }
+
+  /** git changes `.git` by being looked at, so that one is known by when it was made. */
+  stamp(path: string): string | undefined {
+    const { type, size, modifiedMs, bornMs } = this.facts.entry(path);
+    if (type === 'file') return `${size} ${modifiedMs}`;
+    return type === 'folder' && basename(path) === '.git' ? `${bornMs}` : undefined;
+  }
+
+  owns(path: string): boolean {
+    const stamp = this.book.own[path];
+    return stamp !== undefined && stamp === this.stamp(path);
+  }
+
+  /** Changes the book as it is now on disk, since other calls of the session run at the same time. */
+  update(change: (book: Book) => void): void {
+    const book = this.read();
+    change(book);
+    this.file.write({
+      ...book,
+      own: newest(book.own, MOST.files),
+      persons: book.persons.slice(-MOST.files),
+      pending: newest(book.pending, MOST.pending),
+    });
+  }
+}
