@@ -21,6 +21,8 @@ async function gatehook(call: Call, args = call.args): Promise<void> {
     options.has('--help', '-h') ||
     (command === 'undo' && options.has('--list')) ||
     (command === 'init' && options.has('--dry-run'));
+  if (options.has('--update-baseline'))
+    refuse(call, 'would accept the present findings, so that they are no longer reported');
   if (onlyLooks || READS_ONLY.test(command)) return;
   if (FOR_PEOPLE.test(command) || !isKnown(command))
     refuse(call, "changes what gatehook allows, which is a person's decision");
