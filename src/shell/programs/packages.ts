@@ -120,7 +120,7 @@ class Invocation {
     const options = call.options({ values: this.values });
     const isTrial = isRehearsal(options) || call.env('npm_config_dry_run') === 'true';
     if (!isTrial && !isLoopback(options.value('--registry')))
-      publishes(what, 'Rehearse with `npm publish --dry-run`')(call, options);
+      await publishes(what, 'Rehearse with `npm publish --dry-run`')(call, options);
   }
 
   async run([command = '', ...args]: readonly string[] = this.options.operands): Promise<void> {
