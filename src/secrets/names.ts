@@ -24,8 +24,10 @@ const NOT_A_CREDENTIAL = set(
   'csrf xsrf page next continuation sync cursor cancel cancellation hashed encrypted idempotency cache contract address',
 );
 
-/** Whether a value assigned to `name` is likely a password, or some other credential. */
-export function secretKindOf(name: string): 'password' | 'credential' | undefined {
+const INDEXING = set('gpg pgp host primary foreign storage sort partition row object lookup hash unique ssh');
+
+/** What a value assigned to `name` likely is: a password, another credential, or a key that may be either or neither. */
+export function secretKindOf(name: string): 'password' | 'credential' | 'key' | undefined {
   const words = wordsOf(name);
   while (SUFFIXES.has(words.at(-1) ?? '')) words.pop();
   const last = words.at(-1) ?? '';
@@ -33,8 +35,9 @@ export function secretKindOf(name: string): 'password' | 'credential' | undefine
   if (PASSWORD.test(last)) return 'password';
   if (CREDENTIAL.test(last)) return 'credential';
   if (last !== 'key' && last !== 'keys') return undefined;
-  const isConstant = /^[A-Z][A-Z0-9_]*_KEY$/.test(name) && !/GPG|PGP|HOST|PRIMARY|STORAGE|SORT|PARTITION/.test(name);
-  return isConstant || words.some((word) => KEY_KINDS.has(word)) ? 'credential' : undefined;
+  if (words.some((word) => KEY_KINDS.has(word))) return 'credential';
+  if (words.some((word) => INDEXING.has(word))) return undefined;
+  return /^[A-Z][A-Z0-9_]*_KEY$/.test(name) ? 'credential' : 'key';
 }
 
 const IDENTIFIERS = set(

@@ -1,9 +1,9 @@
-import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import type { Environment } from '../core/event.ts';
 import { isSecretValue } from './detectors/assignments.ts';
 import { envFileKind } from './env-files.ts';
+import { entriesOf, stateOf } from './files.ts';
 import { isPublicName, secretKindOf } from './names.ts';
 import { isRandom } from './randomness.ts';
 import { type OwnValue, scan } from './scan.ts';
@@ -33,23 +33,6 @@ function secretsOf(variable: string, value: string, isTelling: boolean): OwnValu
     .map((part) => ({ variable, value: part }));
 }
 
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
-
-function stampOf(path: string): string {
-  try {
-    const { ino, size, ctimeMs } = statSync(path);
-    return `${ino} ${size} ${ctimeMs}`;
-  } catch {
-    return '';
-  }
-}
-
 interface Known {
   /** Of every folder and file that was read. */
   stamps: Map<string, string>;
@@ -61,7 +44,7 @@ function readEnvFiles(root: string): Known {
   const variables = { values: [] as [string, string][], template: [] as [string, string][] };
   const folders = [{ path: root, descends: true }];
   for (const folder of folders) {
-    stamps.set(folder.path, stampOf(folder.path));
+    stamps.set(folder.path, stateOf(folder.path).stamp);
     for (const entry of entriesOf(folder.path)) {
       const path = join(folder.path, entry.name);
       if (entry.isDirectory()) {
@@ -71,7 +54,7 @@ function readEnvFiles(root: string): Known {
       }
       const kind = envFileKind(entry.name);
       if (!kind) continue;
-      stamps.set(path, stampOf(path));
+      stamps.set(path, stateOf(path).stamp);
       for (const [name, value = ''] of Object.entries(parseEnv(readScannable(path))))
         variables[kind].push([name, value]);
     }
@@ -89,7 +72,7 @@ const byRoot = new Map<string, Known>();
 
 function fromEnvFiles(root: string): OwnValue[] {
   const known = byRoot.get(root);
-  if (known && [...known.stamps].every(([path, stamp]) => stampOf(path) === stamp)) return known.values;
+  if (known && [...known.stamps].every(([path, stamp]) => stateOf(path).stamp === stamp)) return known.values;
   if (byRoot.size >= MOST_PROJECTS) byRoot.clear();
   const fresh = readEnvFiles(root);
   byRoot.set(root, fresh);

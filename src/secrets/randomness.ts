@@ -10,7 +10,7 @@ const FOLLOWERS = (
   .split(' ')
   .map((letters) => letters.split('').reduce((bits, letter) => bits | (1 << (letter.charCodeAt(0) - 97)), 0));
 
-const WEIGHT = { usualPair: -1.2, oddPair: 2.4, capital: 0.6, letterAndDigit: 1.5, digits: 0.2, symbol: 1 };
+const WEIGHT = { usualPair: -1.2, oddPair: 2.4, capital: 0.9, letterAndDigit: 1.5, digits: 0.2, symbol: 1 };
 
 /** The score from which a value counts as generated. */
 const RANDOM = 5;

@@ -25,7 +25,7 @@ function buildIndex(): KeywordIndex<Detector> {
 const STRENGTH = { own: 4, key: 3, format: 2, url: 1, shape: 0 };
 
 /** Secrets that overlap become one, which covers them all and is named after the best known. */
-function merge(found: Secret[], text: string): Secret[] {
+export function merge(found: Secret[], text: string): Secret[] {
   const merged: Secret[] = [];
   for (const secret of found.sort((a, b) => a.start - b.start)) {
     const last = merged.at(-1);

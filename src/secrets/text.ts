@@ -13,6 +13,9 @@ export function encodingOf([first, second, third, fourth]: Uint8Array): 'utf-8' 
 
 export const decode = (bytes: Uint8Array): string => new TextDecoder(encodingOf(bytes)).decode(bytes);
 
+/** As git tells it. */
+export const isBinary = (text: string): boolean => text.slice(0, 8000).includes('\0');
+
 /** Empty for anything but a readable, regular file within the limit. Reading a pipe would block. */
 export function readScannable(path: string): string {
   try {

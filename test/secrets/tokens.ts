@@ -34,7 +34,7 @@ export function matching(pattern, seed) {
   const expand = (source) =>
     source.replace(piece, (_, atom, least = '1', comma, most, optional) => {
       if (atom.startsWith('(?!')) return '';
-      const spread = comma ? Math.min(Number(most || Infinity) - Number(least), 60) : 0;
+      const spread = comma ? Math.min(Number(most) - Number(least), 60) : 0;
       const count = optional ? pick(2) : Number(least) + pick(spread + 1);
       if (atom.startsWith('[')) {
         const members = new RegExp(atom);
@@ -44,7 +44,7 @@ export function matching(pattern, seed) {
       const choices = atom.slice(3, -1).split('|');
       return Array.from({ length: count }, () => expand(choices[pick(choices.length)])).join('');
     });
-  return expand(pattern);
+  return expand(pattern.replaceAll(']*', ']{0,60}'));
 }
 
 export function tokenOf({ mark, rest, lead = '' }, seed) {

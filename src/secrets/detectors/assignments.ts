@@ -2,14 +2,14 @@ import { UUID } from '../formats/format.ts';
 import { NAMED_FORMATS } from '../formats/named.ts';
 import { secretKindOf } from '../names.ts';
 import { isPlaceholder, isRandom } from '../randomness.ts';
-import { type Detector, matchAt, secretAt } from '../secret.ts';
+import { type Detector, matchAt, type Secret, secretAt } from '../secret.ts';
 
 const QUOTE = String.raw`\\?["'\x60]`;
 /** `: string`, ` String`, `[]`, `: &'static str`. */
 const TYPE = String.raw`(?:: ?[\w&' .<>[\]?]{1,24}?| [Ss]tring|\[\d{0,4}\])`;
 const OPERATOR = [
   String.raw`(?:${QUOTE})?\]?${TYPE}?[ \t]{0,40}(?:=>|:=|\?\?=?|\|\||\?=|={1,3}|:-?)(?:[ \t]{0,40}\r?\n(?=[ \t]{0,40}["']))?[ \t]{0,40}`,
-  // `getenv("TOKEN", "...")`, `setPassword("...")`, `IDENTIFIED BY '...'`, `#define TOKEN "..."`
+  // `getenv("TOKEN", "...")`, `setPassword("...")`, `#define TOKEN "..."`
   String.raw`(?:${QUOTE}, ?|\(|[ \t]{1,20})(?=${QUOTE})`,
   // `<password>...`, `<add key="Token" value="..."`, and a Kubernetes `name:` with its `value:`
   String.raw`>|"?\s{1,40}value(?:=|: )`,
@@ -17,8 +17,13 @@ const OPERATOR = [
   ' ',
 ].join('|');
 const WRAPPER = String.raw`(?:(?:\[\]byte|Buffer\.from|String::from|new [A-Za-z]{1,20})\(|[bru@L](?=["']))?`;
-const VALUE = String.raw`${QUOTE}([^\s"'\x60\\]{10,2048})${QUOTE}|([^\s"'\x60\\,;<>(){}[\]]{10,2048})(?![^\s"'\x60\\,;<)}\]])`;
-const ASSIGNMENT = new RegExp(String.raw`([\w-]{3,40})(?![\w-])(${OPERATOR})${WRAPPER}(?:${VALUE})`, 'y');
+const ASSIGNMENT = new RegExp(
+  String.raw`([\w-]{3,40})(?![\w-])(${OPERATOR})${WRAPPER}(${QUOTE})?(?=[^\s"'\x60]{10})`,
+  'y',
+);
+const QUOTED_VALUE = /[^\s"'`\\]{0,4096}/y;
+/** In a query string, the value ends at the next parameter. */
+const BARE_VALUE = /(?:[^\s"'`\\,;<>(){}[\]&]|&(?!amp;|[\w.-]{1,40}=)){0,4096}/y;
 const NAME_START = /(?<=([\w.-]{0,60}))/y;
 
 const WHOLE_UUID = new RegExp(`^${UUID}$`);
@@ -31,10 +36,11 @@ const HARMLESS = new RegExp(
     // Keys and ids that are meant for browsers.
     String.raw`^(?:pk[_.]|phc_|pub[_-]?key|sb_publishable_|price_|prod_|6L[\w-]{38}$|0x[\da-fA-F]{40}$)`,
     // References, templates and code.
-    String.raw`\$[{(]|^[$%@]\w+%?$|\{\{|#\{|\{\w*\}|^<.*>$|^\w+:\/\/|^arn:|::|->|^[\w.]+\(.*\)$|\[[a-z0A]-[z9Zf]`,
+    String.raw`\$[{(]|^[$%@]\w+%?$|\{\{|#\{|\{\w*\}|^<.*>$|^\w+:\/\/|^[au]rn:|::|->|^[\w.]+\(.*\)$|\[[a-z0A]-[z9Zf]`,
     String.raw`^[.~]{1,2}\/|^\/[a-z]+\/[a-z.]|^[A-Za-z_$][\w$]{0,19}(?:[?!]?\.[A-Za-z_$][A-Za-z_\d$]{0,24})+$|\.(?:pem|key|json|txt|ya?ml|p12|jks)$`,
-    // Whole JWTs and PEM files have detectors of their own.
-    String.raw`^eyJ[\w-]+\.|^LS0tLS1|[^ -~]`,
+    String.raw`^[A-Z][A-Z\d]{0,11}(?:_[A-Z\d]{1,12}){2,}$|^[a-z][a-z\d]{0,11}(?:_[a-z\d]{1,12}){2,}$`,
+    // Whole JWTs and PEM files, which have detectors of their own, public keys, and prose.
+    String.raw`^eyJ[\w-]+\.|^LS0tLS1|^MI[IG]..(?:jAN|MA0)|[^ -~]`,
   ].join('|'),
 );
 
@@ -49,34 +55,44 @@ function plainText(value: string): string | undefined {
 export const isSecretValue = (value: string): boolean =>
   isRandom(value) && !HARMLESS.test(value) && isRandom(plainText(value) ?? value);
 
-export const isUuid = (value: string): boolean => WHOLE_UUID.test(value);
+const isUuid = (value: string): boolean => WHOLE_UUID.test(value);
 
 function namedFormat(name: string, value: string) {
   const letters = name.toLowerCase().replace(/[^a-z]/g, '');
   return NAMED_FORMATS.find(({ word, shape }) => letters.includes(word) && new RegExp(`^${shape}$`).test(value));
 }
 
-const SHORTEST = { password: 10, credential: 16 };
+const SHORTEST = { password: 10, credential: 16, key: 24 };
+
+/** Not a hex string, which may as well be a hash, nor a name. For where the surroundings say little. */
+const isPlainlyToken = (value: string) => /^(?=.*\d)(?=.*[G-Z])(?=.*[g-z])[\w+/=-]{20,}$/.test(value);
+
+/** What to call the value assigned to `name`, if it is a secret. */
+function judge(name: string, operator: string, value: string): Pick<Secret, 'name' | 'evidence'> | undefined {
+  const kind = secretKindOf(name);
+  if (!kind || value.length < SHORTEST[kind] || !isRandom(value)) return undefined;
+  const format = namedFormat(name, value);
+  if (format) return { name: format.name, evidence: 'format' };
+  if (name.toLowerCase() === 'key' && !operator.includes('=')) return undefined;
+  const isVague = kind === 'key' || (operator === ' ' && !/^--|^[A-Z_]+$|^password$/.test(name));
+  if (isUuid(value) || (isVague && !isPlainlyToken(value)) || !isSecretValue(value)) return undefined;
+  return { name: kind === 'password' ? 'password' : 'generic secret', evidence: 'shape' };
+}
 
 const assignment: Detector = {
   keywords: ['key', 'token', 'secret', 'pass', 'pwd', 'auth', 'credential', '_pat'],
   detect(text, at) {
     const match = matchAt(ASSIGNMENT, text, at);
     if (!match) return undefined;
-    const [whole, nameEnd = '', operator, quoted, bare = ''] = match;
-    const start = at + whole.lastIndexOf(quoted ?? bare);
-    // In a query string the value ends at the next parameter, and in a sentence before the full stop.
-    const value = quoted ?? bare.replace(/&(?:amp|[\w.-]{1,40}=).*|[.:]$/, '');
-    const name = (matchAt(NAME_START, text, at)?.[1] ?? '') + nameEnd;
-    const kind = secretKindOf(name);
-    if (!kind || value.length < SHORTEST[kind]) return undefined;
-    const format = namedFormat(name, value);
-    if (format && !isPlaceholder(value) && isRandom(value)) return secretAt(start, value, format.name, 'format');
-    // After a mere space, as in prose, a hex string is more likely a hash.
-    const isLoose = operator === ' ' && !/^--|^[A-Z_]+$|^password$/.test(name);
-    if (isUuid(value) || (isLoose && !/^(?=.*\d)(?=.*[G-Zg-z])[\w+/=-]{20,}$/.test(value))) return start + value.length;
-    if (!isSecretValue(value)) return start + value.length;
-    return secretAt(start, value, kind === 'password' ? 'password' : 'generic secret', 'shape');
+    const [lead, nameEnd = '', operator = '', quote] = match;
+    const start = at + lead.length;
+    const [run = ''] = matchAt(quote ? QUOTED_VALUE : BARE_VALUE, text, start) ?? [];
+    const end = start + run.length;
+    const isLiteral = !(quote ? / / : /[([{]/).test(text.charAt(end));
+    const value = quote ? run : run.replace(/[.:]$/, '');
+    const found = isLiteral && judge((matchAt(NAME_START, text, at)?.[1] ?? '') + nameEnd, operator, value);
+    // What was taken for a value may end in another name, as in `token = env.TOKEN || "..."`.
+    return found ? secretAt(start, value, found.name, found.evidence) : Math.max(start, end - 24);
   },
 };
 
@@ -94,28 +110,34 @@ const authorization: Detector = {
 };
 
 const STATED =
-  /(?<![A-Za-z])((?:api key|access key|secret key|token|secret|password) is:? ["'`]?)([^\s"'`]{12,256}?)[.,;]?(?![^\s"'`])/iy;
+  /(?<![A-Za-z])((?:key|token|secret|password)((?: [A-Za-z]{1,12}){0,5}?)(?: is:?|:)\s{1,4}["'`]?)([^\s"'`]{12,256}?)[.,;]?(?![^\s"'`])/iy;
+const CREDENTIAL_KEY = /(?<=\b(?:api|access|secret|private|licen[cs]e) )/iy;
 
-/** How people hand over a secret in a prompt: "the password is ...". */
+/** How people hand over a secret in a prompt: "the password is ...", "my key for staging: ...". */
 const sentence: Detector = {
-  keywords: ['api key is', 'access key is', 'secret key is', 'token is', 'secret is', 'password is'],
+  keywords: ['key ', 'key:', 'token ', 'secret ', 'password '],
   detect(text, at) {
-    const [, lead, value] = matchAt(STATED, text, at) ?? [];
-    const isSecret = lead && value && /\d/.test(value) && !isUuid(value) && isSecretValue(value);
+    const [, lead, between, value] = matchAt(STATED, text, at) ?? [];
+    if (!lead || !value || text[at - 1] !== ' ' || !/\d/.test(value) || isUuid(value)) return undefined;
+    const isDirect = !between && (!/^key/i.test(lead) || matchAt(CREDENTIAL_KEY, text, at));
+    const isSentence = /[A-Za-z]/.test(text.charAt(at - 2));
+    const isSecret = isSentence && (isDirect || isPlainlyToken(value)) && isSecretValue(value);
     return isSecret ? secretAt(at + lead.length, value, 'generic secret', 'shape') : undefined;
   },
 };
 
-const LOGIN = /(?<=\s)((?:-u |--user[ =])["']?[^\s:"']{1,100}:)([^\s"']{12,256})/y;
-const MYSQL = /((?:mysql|mariadb)\w{0,5} [^\n|;&]{0,200}?(?<= )-p["']?)([^\s"']{12,256})/y;
+const LOGINS = [
+  { keywords: ['-u ', '--user'], pattern: /(?<=\s)((?:-u |--user[ =])["']?[^\s:"']{1,100}:)([^\s"']{12,256})/y },
+  { keywords: ['mysql', 'mariadb'], pattern: /(\w{5,12} [^\n|;&]{0,120}?(?<= )-p["']?)([^\s"']{12,256})/y },
+  { keywords: ['identified by'], pattern: /(identified by ')([^\s']{12,256})/iy },
+];
 
-/** `curl -u name:password` and `mysql -pPASSWORD`. */
-const commandLine: Detector = {
-  keywords: ['-u ', '--user', 'mysql', 'mariadb'],
+const logins = LOGINS.map(({ keywords, pattern }): Detector => ({
+  keywords,
   detect(text, at) {
-    const [, lead, value] = matchAt(text[at] === '-' ? LOGIN : MYSQL, text, at) ?? [];
+    const [, lead, value] = matchAt(pattern, text, at) ?? [];
     return lead && value && isSecretValue(value) ? secretAt(at + lead.length, value, 'password', 'shape') : undefined;
   },
-};
+}));
 
-export const assignments = [assignment, authorization, sentence, commandLine];
+export const assignments = [assignment, authorization, sentence, ...logins];

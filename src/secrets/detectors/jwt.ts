@@ -4,7 +4,7 @@ import { type Detector, matchAt, secretAt } from '../secret.ts';
 import { TOKEN_START } from './marked.ts';
 
 const SEGMENT = /[\w-]*/y;
-const JWT = new RegExp(String.raw`${TOKEN_START}(eyJ[\w-]{10,})\.(eyJ[\w-]{4,})\.([\w-]{20,})`, 'y');
+const JWT = new RegExp(String.raw`${TOKEN_START}(eyJ[\w-]+)\.(eyJ[\w-]+)\.([\w-]{20}[\w-]*)`, 'y');
 
 /** The keys that tutorials and jwt.io sign their samples with. */
 const SAMPLE_KEYS = ['secret', 'your-256-bit-secret', 'a-string-secret-at-least-256-bits-long'];

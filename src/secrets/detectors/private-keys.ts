@@ -3,13 +3,14 @@ import { type Detector, matchAt, secretAt } from '../secret.ts';
 
 const PEM_HEADER = /(?<=BEGIN [A-Z0-9 ]{0,20})PRIVATE KEY(?: BLOCK)? ?-{4,5}/y;
 
-/** What may stand between two lines of a key in source code, a diff or numbered output: all but a line of base64. */
-const GAP = String.raw`(?:\\+[nr]|&#\w{2,3};|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}|\d{1,7}(?=[\t:→])|[\s"'\x60+,;.#*>|:→\\-]|\/\/ |b(?=["']))`;
-const FIRST_LINE = new RegExp(`${GAP}{0,200}?([A-Za-z0-9/+]{20,}={0,2})`, 'y');
-const NEXT_LINE = new RegExp(
-  `${GAP}{1,200}?([A-Za-z0-9/+]{20,}={0,2}|[A-Za-z0-9/+=]{1,19}(?=${GAP}{0,200}?(?:=|-{4})))`,
-  'y',
-);
+/** What may stand between two lines of a key in source code, a diff or numbered output. No text fits it in two ways. */
+const GAP = `(?:${[
+  String.raw`\\[nr]|&#\w{2,3};|[\s"'\x60+,;.#*>|:→\\-]|\/\/ |b(?=["'])|\d{1,7}(?=[\t:→])`,
+  String.raw`(?:Proc-Type|DEK-Info): [\w,-]{1,60}(?![\w,-])|(?:Version|Comment): [^\n\\]{0,100}(?=[\n\\])`,
+].join('|')})`;
+const LINE = '[A-Za-z0-9/+]{20}[A-Za-z0-9/+]*={0,2}';
+const FIRST_LINE = new RegExp(`${GAP}{0,200}?(${LINE})`, 'y');
+const NEXT_LINE = new RegExp(`${GAP}{1,200}?(${LINE}|[A-Za-z0-9/+=]{1,19}(?=${GAP}{0,200}?(?:=|-{4})))`, 'y');
 
 /** The secret is the body alone, so that a redacted key still shows what kind it is. */
 const pem: Detector = {
@@ -29,7 +30,7 @@ const pem: Detector = {
   },
 };
 
-const BASE_64 = /[A-Za-z0-9+/]{100,}={0,2}/y;
+const BASE_64 = /[A-Za-z0-9+/]{100}[A-Za-z0-9+/]*={0,2}/y;
 
 /** A PEM file in base64, as kubeconfigs and Kubernetes secrets hold it. */
 const encodedPem: Detector = {

@@ -14,7 +14,7 @@ const isChosen = (password: string, host: string) =>
   password.length >= 8 &&
   /\d/.test(password) &&
   /[a-z]/i.test(password) &&
-  !/^(?:my|the|test)?[_-]?(?:pass(?:w[o0]r?d)?|secret|p(?:@|%40)ssw[o0]rd)[\d!_-]*$/i.test(password) &&
+  !/^(?:my|the|test)?[_-]?(?:p(?:[a4@]|%40)ss(?:w[o0]r?d)?|s[e3]cr[e3]t)[\d!_-]*$/i.test(password) &&
   !NOT_DEPLOYED.test(host) &&
   !isPlaceholder(password);
 

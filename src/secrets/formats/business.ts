@@ -44,7 +44,7 @@ export const business: MarkedFormat[] = [
   { name: 'Zapier webhook', mark: 'hooks.zapier.com/hooks/catch/', rest: `${digits(5, 10)}/${lower(6, 10)}` },
   { name: 'Telegram bot token', mark: ':AA', rest: urlSafe(32, 33), lead: `(?:bot)?${digits(8, 10)}` },
   { name: 'Meta access token', mark: 'EAA', rest: `[B-Za-z]${alnum(120, 400)}(?![+/=])` },
-  { name: 'X bearer token', mark: 'AAAAAAAAAAAAAAAAAAAAA', rest: '[A-Za-z0-9%]{20,70}%3D[A-Za-z0-9]{40,60}' },
+  { name: 'X bearer token', mark: '%3D', rest: alnum(40, 60), lead: 'A{21}[A-Za-z0-9%]{20,70}' },
   { name: 'SendGrid key', mark: 'SG.', rest: `${urlSafe(22)}\\.${urlSafe(43)}` },
   { name: 'Mailgun key', mark: 'key-', rest: `${hex(32)}(?![.-][a-z])` },
   { name: 'Mailchimp key', mark: '-us', rest: digits(1, 2), lead: hex(32) },

@@ -19,8 +19,11 @@ export interface NamedFormat {
   shape: string;
 }
 
-const run = (characters: string) => (least: number, most?: number) =>
-  `[${characters}]{${least}${most === undefined ? '' : `,${most === Infinity ? '' : most}`}}`;
+/** `{n,}` would overflow the matcher's stack on a very long run, where `*` does not. */
+const run =
+  (characters: string) =>
+  (least: number, most = least) =>
+    most === Infinity ? `[${characters}]{${least}}[${characters}]*` : `[${characters}]{${least},${most}}`;
 
 export const digits = run('0-9');
 export const hex = run('0-9a-f');

@@ -1,0 +1,125 @@
+import { appendFileSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseEnv } from 'node:util';
+import { UserError } from '../core/errors.ts';
+import type { Environment } from '../core/event.ts';
+import { writeAtomically } from '../state/files.ts';
+import { runGit } from '../workspace/git.ts';
+import type { Project } from '../workspace/project.ts';
+import { envFileKind } from './env-files.ts';
+import { isIgnored, pathInside } from './files.ts';
+import type { ProjectScanner } from './findings.ts';
+import { secretKindOf } from './names.ts';
+import { replaceSecrets } from './redact.ts';
+import type { Secret } from './secret.ts';
+import { decode, encodingOf, isBinary, locator, readScannable } from './text.ts';
+
+export interface Extraction {
+  /** Relative to the project. */
+  envFile: string;
+  moved: { line: number; name: string; variable: string }[];
+}
+
+/** A key is of use only with its header and footer. */
+function withArmour(secret: Secret, text: string): Secret {
+  const start = text.lastIndexOf('-----BEGIN', secret.start);
+  const footer = /^[^-]{0,200}-----END [A-Z0-9 ]+-----/.exec(text.slice(secret.end, secret.end + 260));
+  if (secret.evidence !== 'key' || start < 0 || secret.start - start > 400 || !footer) return secret;
+  const end = secret.end + footer[0].length;
+  return { ...secret, start, end, value: text.slice(start, end) };
+}
+
+/** What the program sees: a key without the quotes, escapes and indents that lay it out in source code. */
+const valueOf = ({ evidence, value }: Secret): string =>
+  evidence === 'key'
+    ? value
+        .replace(/["'`]\s*[+,.\\]?\s*b?["'`]/g, '\n')
+        .replace(/(?:\\r)?\\n\n?/g, '\n')
+        .replace(/[ \t\r]*\n[ \t]*/g, '\n')
+    : value;
+
+/** After the name that the secret is assigned to, or else after its kind. */
+function suggestVariable(secret: Secret, text: string): string {
+  const before = text.slice(Math.max(0, secret.start - 100), secret.start);
+  const assigned = /([A-Za-z][\w-]*)["']?(?:: ?\w+)? *:?[=:] *["'`]?$/.exec(before)?.[1] ?? '';
+  const isTelling = secretKindOf(assigned) && (secret.evidence === 'shape' || /[_-]|[a-z][A-Z]/.test(assigned));
+  const name = isTelling ? assigned.replace(/([a-z\d])([A-Z])/g, '$1_$2') : secret.name.replace(/^value of /, '');
+  return name.replace(/\W+/g, '_').replace(/^\d/, '_$&').toUpperCase();
+}
+
+function envLine(variable: string, value: string): string {
+  const quote = /^[\w+/=.:@~-]+$/.test(value) ? '' : value.includes("'") ? '"' : "'";
+  const line = `${variable}=${quote}${value}${quote}\n`;
+  if (parseEnv(line)[variable] !== value)
+    throw new UserError(`the value for ${variable} cannot be written to an env file.`);
+  return line;
+}
+
+function appendLines(path: string, lines: string, mode?: number): void {
+  const text = readScannable(path);
+  appendFileSync(path, text === '' || text.endsWith('\n') ? lines : `\n${lines}`, { mode });
+}
+
+/** `.env`, or `.env.local` where that is committed. git is told to ignore it. */
+async function prepareEnvFile({ root, git }: Project, env: Environment): Promise<string> {
+  const options = { cwd: root, env };
+  for (const name of ['.env', '.env.local']) {
+    if (!git || (await isIgnored(name, options))) return name;
+    if ((await runGit(['ls-files', '--error-unmatch', name], options)).status === 0) continue;
+    appendLines(join(root, '.gitignore'), `/${name}\n`);
+    return name;
+  }
+  throw new UserError('.env and .env.local are both committed, so there is no safe place for a secret.');
+}
+
+/** The file's bytes as text that turns back into the same bytes, whatever its encoding. */
+function losslessText(bytes: Buffer): { text: string; toBytes(text: string): Buffer } {
+  const encoding = encodingOf(bytes);
+  if (encoding === 'utf-8') return { text: bytes.toString('latin1'), toBytes: (text) => Buffer.from(text, 'latin1') };
+  const inOrder = (buffer: Buffer) => (encoding === 'utf-16be' ? buffer.swap16() : buffer);
+  return {
+    text: inOrder(Buffer.from(bytes)).toString('utf16le'),
+    toBytes: (text) => inOrder(Buffer.from(text, 'utf16le')),
+  };
+}
+
+/** Moves each secret of a file to the project's env file, and leaves `${VARIABLE}` in its place. */
+export async function extractSecrets(
+  path: string,
+  project: Project,
+  env: Environment,
+  scanner: ProjectScanner,
+): Promise<Extraction> {
+  const inside = pathInside(project.root, path);
+  if (inside === undefined) throw new UserError(`${path} is outside the project.`);
+  if (envFileKind(path) === 'values') throw new UserError(`${inside} is an env file already.`);
+  const bytes = readFileSync(path);
+  if (isBinary(decode(bytes))) throw new UserError(`${inside} is not a text file.`);
+  const { text, toBytes } = losslessText(bytes);
+  const secrets = scanner.secrets(text, inside).map((secret) => withArmour(secret, text));
+  if (secrets.length === 0) return { envFile: '.env', moved: [] };
+  if (secrets[0]?.value === text.trim()) throw new UserError(`${inside} is the secret itself. Have git ignore it.`);
+
+  const envFile = await prepareEnvFile(project, env);
+  const envPath = join(project.root, envFile);
+  const variables = new Map(Object.entries(parseEnv(readScannable(envPath))));
+  const locate = locator(text);
+  const moved: Extraction['moved'] = [];
+  let added = '';
+  const rewritten = replaceSecrets(text, secrets, (secret) => {
+    const value = valueOf(secret);
+    let variable = [...variables].find(([, known]) => known === value)?.[0];
+    if (!variable) {
+      const suggested = (variable = suggestVariable(secret, text));
+      for (let count = 2; variables.has(variable); count++) variable = `${suggested}_${count}`;
+      variables.set(variable, value);
+      added += envLine(variable, value);
+    }
+    moved.push({ line: locate(secret.start).line, name: secret.name, variable });
+    return `\${${variable}}`;
+  });
+  // In this order, a failure between the two loses nothing.
+  if (added) appendLines(envPath, added, 0o600);
+  writeAtomically(path, toBytes(rewritten), statSync(path).mode);
+  return { envFile, moved };
+}

@@ -1,0 +1,224 @@
+import { createHash, generateKeyPairSync, randomUUID } from 'node:crypto';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { scan } from '../../src/secrets/scan.ts';
+import { BASE_62, githubToken, HEX, jwt, madeUp, pem } from './tokens.ts';
+
+const values = (text) => scan(text).map((secret) => secret.value);
+const base64 = (text) => Buffer.from(text).toString('base64');
+
+describe('a value with no known format', () => {
+  const PLACES = [
+    'API_TOKEN=§',
+    'export SESSION_SECRET="§"',
+    'STRIPE_KEY=§ npm start',
+    "const apiKey = '§';",
+    "const apiKey: string = '§';",
+    'const signingSecret =\n  "§";',
+    'const secret = `§`',
+    "const token = process.env.TOKEN || '§';",
+    "const token = process.env.API_KEY ?? '§';",
+    "SECRET_KEY = os.environ.get('SECRET_KEY', '§')",
+    "app.config['SECRET_KEY'] = b'§'",
+    'connect(host="db", password="§")',
+    'apiKey := "§"',
+    'var jwtKey = []byte("§")',
+    'const authToken string = "§"',
+    'const API_KEY: &str = "§";',
+    'private static final String CLIENT_SECRET = "§";',
+    'source.setPassword("§");',
+    'static const char api_key[] = "§";',
+    '#define WIFI_PASSWORD "§"',
+    "'password' => '§',",
+    '{"client_secret":"§","scope":"all"}',
+    String.raw`{"body":"{\"access_token\":\"§\"}"}`,
+    '  secret_key_base: §\r\n',
+    '  db-password: § # rotate monthly',
+    '- name: DB_PASSWORD\n  value: §',
+    'spring.datasource.password=§',
+    '<password>§</password>',
+    '<add key="ApiKey" value="§" />',
+    'Server=db;User Id=sa;Password=§;Encrypt=true',
+    'jdbc:postgresql://db/app?user=app&password=§&ssl=true',
+    'https://api.example.com/v1/items?api_key=§&page=2',
+    'postgres://app:§@localhost:5432/app',
+    'redis://:§@cache:6379',
+    'mongodb+srv://app:§@cluster0.example.net/app',
+    'curl -H "Authorization: Bearer §" https://example.com',
+    'curl -H "X-Api-Key: §" https://example.com',
+    'curl -u admin:§ https://example.com',
+    'mysql -u root -p§ app',
+    'deploy --token §',
+    'deploy --api-key=§',
+    'ENV NPM_TOKEN §',
+    'TOKEN=${TOKEN:-§}',
+    '//registry.example.com/:_authToken=§',
+    'machine example.com login dev password §',
+    "CREATE USER app WITH PASSWORD '§';",
+    "CREATE USER app IDENTIFIED BY '§';",
+    'The staging password is §.',
+    'Here is my API key: §',
+  ];
+
+  test.each(PLACES)('is found in %j', (place) => {
+    for (const value of [madeUp(place, 24), madeUp(place, 40, HEX)]) {
+      expect(values(place.replace('§', value))).toEqual([value]);
+    }
+  });
+
+  test.each([
+    ['base 62', 20, BASE_62, 0.98],
+    ['base 62', 32, BASE_62, 0.99],
+    ['hex', 32, HEX, 0.99],
+    ['hex', 64, HEX, 0.99],
+    ['lower case and digits', 32, BASE_62.slice(0, 36).toLowerCase(), 0.99],
+    ['letters', 32, BASE_62.slice(10), 0.98],
+    ['base64', 44, `${BASE_62}+/`, 0.99],
+    ['URL-safe base64', 43, `${BASE_62}_-`, 0.99],
+    ['punctuation', 24, `${BASE_62}!@#$%^&*`, 0.98],
+    ["Django's alphabet", 50, `${BASE_62.slice(0, 36).toLowerCase()}!@#$%^&*(-_=+)`, 0.98],
+  ])('is found in %s of length %i', (_, length, alphabet, least) => {
+    const found = Array.from(
+      { length: 2000 },
+      (_, seed) => scan(`secret = "${madeUp(seed, length, alphabet)}"`).length,
+    );
+    expect(found.filter(Boolean).length / found.length).toBeGreaterThanOrEqual(least);
+  });
+
+  test.each(['use this key for the api: §', 'const stripeKey = "§"', 'key = "§"', 'with token §'])(
+    'is found in %j, unless it could be a hash',
+    (place) => {
+      expect(values(place.replace('§', madeUp(place, 32)))).toEqual([madeUp(place, 32)]);
+      expect(values(place.replace('§', madeUp(place, 40, HEX)))).toEqual([]);
+    },
+  );
+
+  test('a chosen password counts in the URL of a real host only', () => {
+    const password = ['Winter', '2031', 'Lake'].join('');
+    expect(values(`postgres://app:${password}@db.acme.io/app`)).toEqual([password]);
+    expect(values(`postgres://app:${password}@localhost/app`)).toEqual([]);
+  });
+});
+
+describe('what passes', () => {
+  const digest = (algorithm, encoding) => createHash(algorithm).update('x').digest(encoding);
+
+  test.each([
+    'POSTGRES_PASSWORD=postgres',
+    'postgres://postgres:postgres@localhost:5432/app',
+    'postgres://user:password@db.acme.io/app',
+    'postgres://app:${DB_PASSWORD}@db.acme.io/app',
+    'https://x-access-token:$GITHUB_TOKEN@github.com/acme/app',
+    'http://localhost:3000/users/@me',
+    'API_KEY=your-api-key-goes-here',
+    'API_KEY=YOUR_API_KEY_HERE_1234',
+    'JWT_SECRET=super-secret-jwt-token-with-at-least-32-characters',
+    'token: ${{ secrets.GITHUB_TOKEN }}',
+    'password = "correct-horse-battery-staple"',
+    'secret = "0123456789abcdef0123456789abcdef"',
+    'apiKey: "a1b2c3d4e5f6g7h8i9j0k1l2"',
+    'apiKey: "abc123def456ghi789jkl012"',
+    'const token = await auth.getAccessTokenForUser2(id);',
+    'const privateKey = ed25519PrivateKeyFromPkcs8;',
+    'secretKey = AES256_GCM_HKDF_SHA256_4KB',
+    'secret = cfg.oauth2.v1beta1.jwtHS256',
+    'const TOKEN_KEY = "x-amz-security-token";',
+    'password_file: /run/secrets/db_pw_v2',
+    'secret: projects/482910375561/secrets/db/versions/3',
+    'Authorization: Bearer $ACCESS_TOKEN',
+    `Authorization: Basic ${base64('username:password')}`,
+    `password: ${base64('changeit-later')}`,
+    `password: "$2b$12$${madeUp('bcrypt', 53)}"`,
+    `token = "${randomUUID()}"`,
+    `"integrity": "sha512-${digest('sha512', 'base64')}"`,
+    `github.com/acme/token v1.2.0 h1:${digest('sha256', 'base64')}`,
+    `uses: acme/create-token@${digest('sha1', 'hex')}`,
+    `key: deps-${digest('sha1', 'hex')}`,
+    `cacheKey = "${digest('sha256', 'hex')}"`,
+    `${digest('sha1', 'hex')} Fix the auth token ${digest('sha1', 'hex')}`,
+    `ENV GPG_KEY ${digest('sha1', 'hex').toUpperCase()}`,
+    `PublicKeyToken=${madeUp('assembly', 16, HEX)}`,
+    `nextPageToken: "${madeUp('page', 40)}"`,
+    `STRIPE_KEY=pk_live_${madeUp('publishable', 24)}`,
+    `ssh-ed25519 ${madeUp('public', 68)} dev@example.com`,
+    `ghp_${'x'.repeat(36)}`,
+    `AKIA${'IOSFODNN7'}EXAMPLE`,
+    `aws_secret_access_key = ${'wJalrXUtnFEMI/K7MDENG'}/bPxRfiCYEXAMPLEKEY`,
+    'sk-ant-api03-your-key-goes-here-and-is-long-enough',
+    'className="sk-circle-fade-dot-with-a-very-long-name"',
+    'npm_config_registry npm_package_json hf_hub_download',
+    'patternMatchingForSwitchStatements.md',
+    jwt({ sub: '1234567890', name: 'John Doe' }, 'your-256-bit-secret'),
+    jwt({ iss: 'supabase', role: 'anon' }),
+    pem('...'),
+    pem('<your private key goes here>'),
+    pem(`${madeUp('cut', 30)}...`),
+    pem(madeUp('certificate', 64), 'CERTIFICATE'),
+    `key.replace("-----BEGIN ${'PRIVATE'} KEY-----", "").replaceAllWhitespaceInTheString()`,
+  ])('%s', (text) => expect(scan(text)).toEqual([]));
+});
+
+describe('private keys', () => {
+  const encoded = (type, options, encoding) =>
+    generateKeyPairSync(type, options).privateKey.export({ format: 'pem', ...encoding });
+  const keys = {
+    rsa: encoded('rsa', { modulusLength: 1024 }, { type: 'pkcs1' }),
+    ec: encoded('ec', { namedCurve: 'P-256' }, { type: 'sec1' }),
+    ed25519: encoded('ed25519', {}, { type: 'pkcs8' }),
+    encrypted: encoded('rsa', { modulusLength: 1024 }, { type: 'pkcs1', cipher: 'aes-128-cbc', passphrase: 'x' }),
+  };
+  const eachLine = (change) => (key) => key.trimEnd().split('\n').map(change).join('\n');
+  const layouts = {
+    file: (key) => key,
+    crlf: (key) => key.replaceAll('\n', '\r\n'),
+    json: (key) => JSON.stringify({ private_key: key }),
+    yaml: eachLine((line) => `    ${line}`),
+    java: eachLine((line) => `    + "${line}\\n"`),
+    numbered: eachLine((line, index) => `${index + 8}\t${line}`),
+    diff: eachLine((line) => `-${line}`),
+    oneLine: (key) => key.replaceAll('\n', ' '),
+  };
+
+  test.each(Object.keys(layouts))('are covered from the first line to the last as %s', (layout) => {
+    for (const key of Object.values(keys)) {
+      const found = scan(layouts[layout](key));
+      expect(found).toMatchObject([{ name: 'private key' }]);
+      for (const line of key.match(/^[\w+/=]+$/gm)) expect(found[0].value).toContain(line);
+    }
+  });
+
+  test('are found in base64', () => expect(values(`data: ${base64(keys.ec)}`)).toEqual([base64(keys.ec)]));
+});
+
+test('a checksum tells a real token from a made-up one', () => {
+  expect(scan(githubToken())).toMatchObject([{ madeUp: false }]);
+  expect(scan(`ghp_${madeUp('no checksum', 36)}`)).toMatchObject([{ madeUp: true }]);
+});
+
+test('a signed token is found', () => expect(values(`cookie: ${jwt({ sub: 'u7' })};`)).toEqual([jwt({ sub: 'u7' })]));
+
+test.each(['%3D', '\u001b[32m', String.raw`\n`, 'é', 'TOKEN_'])('a token is found after %j', (before) => {
+  expect(values(before + githubToken())).toEqual([githubToken()]);
+});
+
+test('whatever surrounds them, secrets come in order, apart, and as they stand in the text', () => {
+  const piece = fc.oneof(
+    fc.string(),
+    fc.constantFrom('token=', '://', ':', '@', '"', ' ', madeUp('a', 24), jwt({ a: 1 })),
+  );
+  const property = fc.property(fc.array(piece), fc.array(piece), (before, after) => {
+    const text = `${before.join('')} ${githubToken()} ${after.join('')}`;
+    const found = scan(text);
+    expect(found.some((secret) => secret.value.includes(githubToken()))).toBe(true);
+    for (const [index, { start, end, value }] of found.entries()) {
+      expect(text.slice(start, end)).toBe(value);
+      expect(start).toBeGreaterThanOrEqual(found[index - 1]?.end ?? 0);
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test.each(['key', 'token=', '-eyJ', 'sk-proj-', 'a://b:', 'A', `BEGIN ${'PRIVATE'} KEY-----`])(
+  'a token is found at the end of one long line of %j',
+  (unit) => expect(values(`${unit.repeat(10_000_000 / unit.length)} (${githubToken()})`)).toContain(githubToken()),
+);
