@@ -62,7 +62,8 @@ async function scanPaths(paths: string[], here: Project): Promise<Finding[]> {
   for (const named of paths) {
     const isFolder = statOf(named).isDirectory();
     const target = realPath(resolve(named));
-    const project = pathInside(here.root, target) === undefined ? findProject(isFolder ? target : dirname(target)) : here;
+    const project =
+      pathInside(here.root, target) === undefined ? findProject(isFolder ? target : dirname(target)) : here;
     const scanner = scanners.get(project.root) ?? (await scannerFor(project));
     scanners.set(project.root, scanner);
     for (const file of isFolder ? await filesUnder({ cwd: target, env }) : [target]) {
@@ -71,7 +72,10 @@ async function scanPaths(paths: string[], here: Project): Promise<Finding[]> {
       try {
         const findings = scanner.findings(inside, readFileSync(checkedFile(file)));
         const path = findings.length > 0 ? relative('.', file) : file;
-        byFile.set(file, findings.map((finding) => ({ ...finding, path })));
+        byFile.set(
+          file,
+          findings.map((finding) => ({ ...finding, path })),
+        );
       } catch (error) {
         if (!(error instanceof UserError || (error instanceof Error && 'syscall' in error))) throw error;
         warn(`not scanned: ${error.message}`);
@@ -83,7 +87,8 @@ async function scanPaths(paths: string[], here: Project): Promise<Finding[]> {
 }
 
 async function find(paths: string[], options: Options, project: Project): Promise<Finding[]> {
-  if (options.stdin) return (await scannerFor(project)).findings('stdin', decode(await readInput()).replaceAll('\0', ' '));
+  if (options.stdin)
+    return (await scannerFor(project)).findings('stdin', decode(await readInput()).replaceAll('\0', ' '));
   if (!options.staged) return scanPaths(paths.length > 0 ? paths : ['.'], project);
   if (!project.git) throw new UserError('--staged needs a git repository.');
   // In a pre-commit hook, `git commit -a` keeps the index to be committed in a file of its own.
@@ -98,8 +103,14 @@ async function redact(path: string, project: Project): Promise<void> {
 }
 
 async function extract(path: string, project: Project): Promise<void> {
-  const { envFile, moved } = await extractSecrets(realPath(resolve(checkedFile(path))), project, env, await scannerFor(project));
-  for (const { line, name, variable } of moved) print(`${path}:${line}: moved the ${name} to ${envFile} as ${variable}`);
+  const { envFile, moved } = await extractSecrets(
+    realPath(resolve(checkedFile(path))),
+    project,
+    env,
+    await scannerFor(project),
+  );
+  for (const { line, name, variable } of moved)
+    print(`${path}:${line}: moved the ${name} to ${envFile} as ${variable}`);
   print(
     moved.length > 0
       ? `Each place now holds \${NAME}. Edit ${path} to read that variable from the environment.`
