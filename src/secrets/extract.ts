@@ -73,7 +73,7 @@ async function prepareEnvFile({ root, git }: Project, env: Environment): Promise
 }
 
 /** The file's bytes as text that turns back into the same bytes, whatever its encoding. */
-function losslessText(bytes: Buffer): { text: string; toBytes(text: string): Buffer } {
+function losslessText(bytes: Buffer): { text: string; toBytes: (text: string) => Buffer } {
   const encoding = encodingOf(bytes);
   if (encoding === 'utf-8') return { text: bytes.toString('latin1'), toBytes: (text) => Buffer.from(text, 'latin1') };
   const inOrder = (buffer: Buffer) => (encoding === 'utf-16be' ? buffer.swap16() : buffer);

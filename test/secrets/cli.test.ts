@@ -9,7 +9,9 @@ import { githubToken, madeUp } from './tokens.ts';
 const token = githubToken();
 const own = madeUp('own', 32);
 const source = `// config\nconst github = '${token}';\n`;
-const key = generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ format: 'pem', type: 'pkcs8' });
+const key = generateKeyPairSync('ec', { namedCurve: 'P-256' })
+  .privateKey.export({ format: 'pem', type: 'pkcs8' })
+  .toString();
 
 const findings = (home, ...args) => JSON.parse(home.gatehook('secrets', '--format', 'json', ...args).stdout).findings;
 const paths = (home, ...args) => findings(home, ...args).map((finding) => finding.path);

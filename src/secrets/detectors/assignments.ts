@@ -1,7 +1,7 @@
 import { UUID } from '../formats/format.ts';
 import { NAMED_FORMATS } from '../formats/named.ts';
 import { secretKindOf } from '../names.ts';
-import { isPlaceholder, isRandom } from '../randomness.ts';
+import { isRandom } from '../randomness.ts';
 import { type Detector, matchAt, type Secret, secretAt } from '../secret.ts';
 
 const QUOTE = String.raw`\\?["'\x60]`;
