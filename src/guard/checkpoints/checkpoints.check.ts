@@ -1,0 +1,43 @@
+import { isReadOnly } from '../../core/effect.ts';
+import type { Check, CheckContext } from '../../policy/check.ts';
+import { CallsInFlight } from './in-flight.ts';
+
+const sceneOf = async (context: CheckContext) => (await import('../scene.ts')).sceneOf(context);
+
+const mayChangeFiles = ({ policy, effects }: CheckContext) => policy.checkpoints.enabled && !isReadOnly(effects);
+
+export const checks: Check[] = [
+  {
+    name: 'checkpoint size',
+    stage: 'judge',
+    moments: ['before-tool'],
+    run: async (context) =>
+      mayChangeFiles(context) && context.effects.some(({ kind }) => ['delete', 'write', 'discard'].includes(kind))
+        ? (await import('./too-large.ts')).warnOfTooLarge(await sceneOf(context))
+        : undefined,
+  },
+  {
+    name: 'checkpoint',
+    stage: 'record',
+    moments: ['before-tool'],
+    run: async (context) =>
+      mayChangeFiles(context) ? (await import('./begin.ts')).beginCall(await sceneOf(context)) : undefined,
+  },
+  {
+    name: 'loss',
+    stage: 'record',
+    // A call that was refused or interrupted has no event of its own at its end.
+    moments: ['after-tool', 'prompt', 'stop'],
+    async run(context) {
+      const calls = new CallsInFlight(context);
+      const ended = context.event.moment === 'after-tool' ? calls.takeOwn() : calls.takeAll();
+      return ended.length > 0 ? (await import('./end.ts')).endCalls(context, ended) : undefined;
+    },
+  },
+  {
+    name: 'checkpoint upkeep',
+    stage: 'record',
+    moments: ['prompt', 'stop'],
+    run: async (context) => (await import('./upkeep.ts')).startUpkeep(context),
+  },
+];
