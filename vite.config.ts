@@ -27,6 +27,7 @@ const packageFiles: Plugin = {
       hash.update(source);
       this.emitFile({ type: 'asset', fileName, source });
     }
+    this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
     const source = `${manifest.version}-${hash.digest('hex').slice(0, 12)}\n`;
     this.emitFile({ type: 'asset', fileName: 'build-id', source });
   },
@@ -43,7 +44,16 @@ export default defineConfig(({ command }) => ({
     license: { fileName: 'THIRD-PARTY-LICENSES.md' },
     rolldownOptions: {
       input: Object.fromEntries(entries),
-      output: { chunkFileNames: '[name]-[hash].js', comments: false },
+      // No chunk may import from an entry, which would run it a second time.
+      preserveEntrySignatures: 'strict',
+      // CommonJS is what V8's code cache can hold: see src/daemon/code-cache.ts.
+      output: {
+        format: 'cjs',
+        dynamicImportInCjs: false,
+        entryFileNames: '[name].js',
+        chunkFileNames: '[name]-[hash].js',
+        comments: false,
+      },
     },
   },
   logLevel: 'warn',

@@ -1,17 +1,13 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 
-function findPackageRoot(): string {
-  let folder = dirname(fileURLToPath(import.meta.url));
-  while (!existsSync(join(folder, 'package.json'))) folder = dirname(folder);
-  return folder;
-}
+/** Built files all lie in one folder. Run as source, this one is in `src/core`. */
+const dist = import.meta.filename.endsWith('.ts') ? join(import.meta.dirname, '../../dist') : import.meta.dirname;
 
-const dist = join(findPackageRoot(), 'dist');
-
-/** A built file: an entry such as `daemon.js`, a grammar, the relay. Tests of the source get the built ones too. */
+/** A built file: an entry such as `daemon.js`, a grammar, the relay. */
 export const distFile = (name: string): string => join(dist, name);
 
-/** The version and a hash of the built code. */
-export const buildId = (): string => readFileSync(distFile('build-id'), 'utf8').trim();
+let id: string | undefined;
+
+/** The version and a hash of the built code, as they were when this process first asked. */
+export const buildId = (): string => (id ??= readFileSync(distFile('build-id'), 'utf8').trim());

@@ -45,8 +45,8 @@ function bashLauncher({ state, config }: Locations): string {
 function nodeLauncher(locations: Locations): string {
   return `// Written by \`gatehook init\`. Arguments: AGENT SCOPE EVENT
 try {
-  const { runHook } = await import(${JSON.stringify(pathToFileURL(distFile('hook.js')).href)});
-  await runHook(process.argv.slice(2), ${JSON.stringify(locations)});
+  const { default: gatehook } = await import(${JSON.stringify(pathToFileURL(distFile('in-process.js')).href)});
+  await gatehook.answerAgent(process.argv.slice(2), ${JSON.stringify(locations)});
 } catch (error) {
   console.error(\`gatehook [internal-error]: \${error.message}. To mend it, a person must run: gatehook init\`);
   process.exitCode = /^(pre|before)(?!agent|submit)/i.test(process.argv[4] ?? 'pre') ? 2 : 1;

@@ -13,6 +13,7 @@ export const checks: Check[] = [
       await pruneFolder(join(locations.state, 'arrivals'), HOUR / 2);
       if (event.moment === 'stop') return undefined;
       await pruneFolder(join(locations.state, 'approvals'), 24 * HOUR);
+      await pruneFolder(join(locations.state, 'code'), 30 * 24 * HOUR);
       await pruneFolder(join(locations.state, 'sessions'), 30 * 24 * HOUR);
       return undefined;
     },
