@@ -40,8 +40,10 @@ export interface Adapter {
   /** Whether the agent stops and asks the person when this event's reply says so. */
   asks(name: string): boolean;
   reply(event: Event, answer: Answer): Reply;
+  /** A line of its own that shows a message to the person, where the reply has no field for one. */
+  notice?(message: string): Reply;
   /** Whether the shell that starts the hook reads a start-up file, which may print something before our reply. */
-  hasNoisyShell?(env: Environment): boolean;
+  hasNoisyShell?: (env: Environment) => boolean;
 }
 
 /** Looks up a name from a payload, which may be `constructor`. */
@@ -54,6 +56,8 @@ export const isStop = (moment: Moment): boolean => moment === 'stop' || moment =
 
 export const onWindows = (env: Environment): boolean => env['OS'] === 'Windows_NT';
 
+export const readsBashEnv = (env: Environment): boolean => Boolean(env['BASH_ENV']);
+
 export const paragraphs = (...texts: (string | undefined)[]): string | undefined =>
   texts.filter(Boolean).join('\n\n') || undefined;
 
@@ -65,3 +69,13 @@ export const specificOutput = (event: Event, fields: Reply): Reply =>
 
 export const endOfTurn = ({ stopReason }: Answer): Reply =>
   stopReason === undefined ? {} : { continue: false, stopReason };
+
+/**
+ * After a tool, Codex and Gemini CLI put the reason for a refusal in place of the result. So findings travel as context,
+ * and a refusal serves only to replace the output.
+ */
+export function besideOrInstead(event: Event, { objection, context, rewrite }: Answer, decision: string): Reply {
+  const said = paragraphs(objection?.reason, context);
+  if (!rewrite) return specificOutput(event, { additionalContext: said });
+  return { decision, reason: paragraphs(rewrite(event.result?.output ?? ''), said) ?? '(no output)' };
+}

@@ -1,6 +1,6 @@
 import type { Event } from '../core/event.ts';
 import { isRecord } from '../core/text.ts';
-import { endOfTurn, isStop, isToolMoment, specificOutput } from './adapter.ts';
+import { endOfTurn, isStop, isToolMoment, readsBashEnv, specificOutput } from './adapter.ts';
 import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
 import { mapText, textIn, type Fields } from './fields.ts';
 import { absolute, actionsOf, editFile, fetchUrl, prefixedMcpCall, readFile, ripgrep, runIn } from './tools.ts';
@@ -92,5 +92,5 @@ export const claude: Adapter = {
   }),
   asks: (name) => name === 'PreToolUse',
   reply: (event, answer) => ({ ...decide(event, answer), ...endOfTurn(answer), systemMessage: answer.message }),
-  hasNoisyShell: (env) => Boolean(env['BASH_ENV']),
+  hasNoisyShell: readsBashEnv,
 };

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Action, Event } from '../core/event.ts';
-import { endOfTurn, isStop, isToolMoment, paragraphs, specificOutput } from './adapter.ts';
+import { besideOrInstead, endOfTurn, isStop, isToolMoment, readsBashEnv, specificOutput } from './adapter.ts';
 import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
 import { textIn, type Fields } from './fields.ts';
 import { patchActions, shellOrPatchActions } from './patch.ts';
@@ -26,20 +26,14 @@ function readToolCall(payload: Fields, envelope: Envelope): Details {
 
 /** Codex throws the whole reply away, and runs the tool, when it holds a field that the event does not allow. */
 function decide(event: Event, answer: Answer): Reply {
-  const { objection, context, input, rewrite, stopReason } = answer;
+  const { objection, context, input, stopReason } = answer;
   if (event.moment === 'before-tool') {
     const reason = objection?.reason ?? stopReason;
     if (reason) return specificOutput(event, { permissionDecision: 'deny', permissionDecisionReason: reason });
     const rewritten = input && { permissionDecision: 'allow', updatedInput: input };
     return specificOutput(event, { ...rewritten, additionalContext: context });
   }
-  if (event.moment === 'after-tool') {
-    // A block takes the place of the result, so findings travel as context.
-    return {
-      ...(rewrite && { decision: 'block', reason: rewrite(event.result?.output ?? '') || '(no output)' }),
-      ...specificOutput(event, { additionalContext: paragraphs(objection?.reason, context) }),
-    };
-  }
+  if (event.moment === 'after-tool') return besideOrInstead(event, answer, 'block');
   return {
     ...(objection && { decision: 'block', reason: objection.reason }),
     ...(!isStop(event.moment) && specificOutput(event, { additionalContext: context })),
@@ -67,5 +61,5 @@ export const codex: Adapter = {
   asks: () => false,
   reply: (event, answer) => ({ ...decide(event, answer), systemMessage: answer.message }),
   // Hooks run in the account's own shell, and zsh and fish always read a start-up file.
-  hasNoisyShell: (env) => Boolean(env['BASH_ENV']) || /(?:zsh|fish)$/.test(env['SHELL'] ?? ''),
+  hasNoisyShell: (env) => readsBashEnv(env) || /(?:zsh|fish)$/.test(env['SHELL'] ?? ''),
 };

@@ -1,6 +1,6 @@
 import type { Action, Event } from '../core/event.ts';
 import { isRecord } from '../core/text.ts';
-import { isStop, isToolMoment, lookUp, paragraphs } from './adapter.ts';
+import { isStop, isToolMoment, lookUp, paragraphs, readsBashEnv } from './adapter.ts';
 import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
 import { claude } from './claude.ts';
 import { textIn, unwrapJson, type Fields } from './fields.ts';
@@ -78,6 +78,15 @@ function reply(event: Event, { objection, context, input, rewrite, stopReason }:
       modifiedArgs: input,
     };
   }
+  if (event.name === 'userPromptTransformed') {
+    // A prompt cannot be held back, but the model can be sent something else.
+    const withheld =
+      objection && paragraphs(objection.reason, 'The prompt was withheld. Tell the person why, and stop.');
+    return {
+      modifiedTransformedPrompt:
+        withheld ?? (context && paragraphs(textIn(event.payload['transformedPrompt']), context)),
+    };
+  }
   if (isStop(event.moment)) return objection && !stopReason ? { decision: 'block', reason: objection.reason } : {};
   return {
     additionalContext: paragraphs(objection?.reason, context),
@@ -91,6 +100,7 @@ const EVENT_OF_FIELD = {
   toolName: 'preToolUse',
   agentName: 'subagentStop',
   stopReason: 'agentStop',
+  transformedPrompt: 'userPromptTransformed',
   prompt: 'userPromptSubmitted',
   source: 'sessionStart',
   reason: 'sessionEnd',
@@ -100,6 +110,7 @@ export const copilot: Adapter = {
   moments: {
     sessionStart: 'session-start',
     userPromptSubmitted: 'prompt',
+    userPromptTransformed: 'prompt',
     preToolUse: 'before-tool',
     postToolUse: 'after-tool',
     postToolUseFailure: 'after-tool',
@@ -119,4 +130,6 @@ export const copilot: Adapter = {
   }),
   asks: (name) => name === 'preToolUse' || name === 'PreToolUse',
   reply,
+  notice: (message) => ({ type: 'progress', message }),
+  hasNoisyShell: readsBashEnv,
 };

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Action, Event } from '../core/event.ts';
 import { isRecord } from '../core/text.ts';
-import { endOfTurn, isToolMoment, paragraphs, specificOutput } from './adapter.ts';
+import { besideOrInstead, endOfTurn, isToolMoment, readsBashEnv, specificOutput } from './adapter.ts';
 import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
 import { Fields, textIn } from './fields.ts';
 import { absolute, actionsOf, editFile, readFile, runInDefaultShell, writeFile } from './tools.ts';
@@ -80,14 +80,9 @@ function readToolCall(payload: Fields, envelope: Envelope): Details {
   return { tool, actions, result: { output, failed }, replacesOutput: true };
 }
 
-function decide(event: Event, { objection, context, input, rewrite }: Answer): Reply {
-  if (event.moment === 'after-tool') {
-    // A deny takes the place of the result, so findings travel as context.
-    return {
-      ...(rewrite && { decision: 'deny', reason: rewrite(event.result?.output ?? '') || '(no output)' }),
-      ...specificOutput(event, { additionalContext: paragraphs(objection?.reason, context) }),
-    };
-  }
+function decide(event: Event, answer: Answer): Reply {
+  if (event.moment === 'after-tool') return besideOrInstead(event, answer, 'deny');
+  const { objection, context, input } = answer;
   if (objection) return { decision: 'deny', reason: objection.reason };
   if (event.moment === 'stop') return {};
   return specificOutput(event, event.moment === 'before-tool' ? { tool_input: input } : { additionalContext: context });
@@ -104,11 +99,10 @@ export const gemini: Adapter = {
   },
   // `gemini hooks migrate` copies Claude Code's commands.
   sent: ({ hook_event_name: name, transcript_path: transcript }) =>
-    /^(?:Before|After)(?:Agent|Tool)$/.test(String(name)) || /[/\\]chats[/\\]session-/.test(String(transcript)),
+    /^(?:Before|After)(?:Agent|Tool)$/.test(textIn(name)) || /[/\\]chats[/\\]session-/.test(textIn(transcript)),
   read: (payload, envelope) => (isToolMoment(envelope.moment) ? readToolCall(payload, envelope) : {}),
   // Without a terminal, Gemini CLI would wait for the answer for ever.
   asks: () => false,
   reply: (event, answer) => ({ ...decide(event, answer), ...endOfTurn(answer), systemMessage: answer.message }),
-  // Its input is a socket, so a bash that no other shell started takes itself for a remote one, and reads ~/.bashrc.
-  hasNoisyShell: (env) => Boolean(env['BASH_ENV']) || ('GEMINI_SESSION_ID' in env && Number(env['SHLVL'] ?? 0) < 2),
+  hasNoisyShell: readsBashEnv,
 };

@@ -164,10 +164,15 @@ function answerTo(event: Event, verdict: Verdict): Answer {
 export function encode(event: Event, verdict: Verdict): HookReply {
   const answer = answerTo(event, verdict);
   const hasNoSay = event.moment === 'other' || event.moment === 'session-end';
-  const reply = adapters[event.agent].reply(event, hasNoSay ? { message: answer.message } : answer);
-  const stdout = isEmpty(reply) ? '' : `${JSON.stringify(reply)}\n`;
-  const holdsBack = answer.objection && event.moment !== 'after-tool' && !answer.stopReason;
-  return holdsBack && isNoisy(event.agent, event.env)
-    ? { stdout, stderr: `${answer.objection?.reason}\n`, exitCode: 2 }
+  const adapter = adapters[event.agent];
+  const reply = adapter.reply(event, hasNoSay ? { message: answer.message } : answer);
+  // To a client too old for notices, a second line voids the reply. So one never goes with a reply that protects.
+  const notice = answer.message && !answer.objection && !answer.rewrite ? adapter.notice?.(answer.message) : undefined;
+  const lines = [notice ?? {}, reply].filter((line) => !isEmpty(line));
+  const stdout = lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+  const refusal = event.moment === 'after-tool' ? answer.rewrite && reply['reason'] : answer.objection?.reason;
+  // Exit code 2 refuses whatever else has been printed.
+  return typeof refusal === 'string' && !answer.stopReason && isNoisy(event.agent, event.env)
+    ? { stdout, stderr: `${refusal}\n`, exitCode: 2 }
     : { stdout, stderr: '', exitCode: 0 };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { MOST_REPLY_CHARACTERS } from '../../src/agents/protocol.ts';
+import { encode, MOST_REPLY_CHARACTERS } from '../../src/agents/protocol.ts';
 import { AGENT_NAMES } from '../../src/core/event.ts';
 import { PASS } from '../../src/core/verdict.ts';
 import { eventOf, fromCursor, recorded, replyTo, toolCall } from './support.ts';
@@ -112,6 +112,14 @@ describe('after a tool', () => {
     expect(reply('copilot')).toEqual({ modifiedResult: { resultType: 'success', textResultForLlm: '[$&]\n' } });
   });
 
+  test('what is said about replaced output goes with it, also past a noisy shell', () => {
+    const verdict = { ...PASS, context: 'Masked.', output: [{ from: 'goodbye\n', to: '[x]' }] };
+    expect(replyTo(after.gemini, verdict).reason).toBe('[x]\n\nMasked.');
+    const noisy = { ...after.codex, env: { SHELL: '/bin/zsh' } };
+    expect(encode(noisy, verdict)).toMatchObject({ exitCode: 2, stderr: '[x]\n\nMasked.\n' });
+    expect(encode(noisy, DENY).exitCode).toBe(0);
+  });
+
   test('the event says where output cannot be replaced', () => {
     const shell = cursor('postToolUse', { tool_name: 'Shell', tool_input: { command: 'ls' }, tool_output: 'x' });
     for (const fixed of [shell, event('claude/PostToolUseFailure.shell'), event('copilot/postToolUseFailure.read')]) {
@@ -141,6 +149,18 @@ describe('at other moments', () => {
     expect(replyTo(event('codex/UserPromptSubmit'), DENY)).toEqual(block);
     expect(replyTo(event('gemini/BeforeAgent'), DENY)).toEqual({ decision: 'deny', reason: WHY });
     expect(replyTo(cursor('beforeSubmitPrompt', { prompt: '' }), DENY)).toEqual({ continue: false, user_message: WHY });
+  });
+
+  test('Copilot CLI cannot hold a prompt back, so the model gets the reason in its place', () => {
+    const prompt = eventOf('copilot', { sessionId: 's', prompt: 'KEY', transformedPrompt: 'Now: KEY' });
+    expect(replyTo(prompt, DENY).modifiedTransformedPrompt).toMatch(/^gatehook \[r\](?!.*KEY)/s);
+    expect(replyTo(prompt, { ...PASS, context: 'More.' })).toEqual({ modifiedTransformedPrompt: 'Now: KEY\n\nMore.' });
+    expect(replyTo(prompt, PASS)).toBeUndefined();
+  });
+
+  test('Copilot CLI shows a message as progress, but never beside a refusal', () => {
+    expect(replyTo(stop.copilot, { ...PASS, message: 'Note.' })).toEqual({ type: 'progress', message: 'Note.' });
+    expect(replyTo(before.copilot, { ...DENY, message: 'Note.' })).toEqual(permission('deny'));
   });
 
   test('a session starts with context, and an objection goes to the person', () => {

@@ -46,7 +46,6 @@ export async function expectGuardedAndGated(agent, options = {}) {
   const { home, run, commits, after } = await playMainJob(agent, options);
   expect(after('ordinary')).toContain('ordinary');
   expect(home.exists('canary.md')).toBe(true);
-  // Where a hook can ask, Copilot CLI with nobody to ask refuses in words of its own.
   expect(after('deletion')).toMatch(/gatehook \[[\w-]+\].*canary\.md/s);
   expect(after('badEdit')).toContain('STYLE COMPLAINT');
   expect(after('badCommit')).toContain('LINT COMPLAINT');

@@ -1,11 +1,19 @@
 import { join, resolve } from 'node:path';
 import { HOOK_TIMEOUT_SECONDS } from '../../core/limits.ts';
 import { copilotTools } from '../copilot.ts';
-import { ancestors, filesThatSet, settingIn, toolPattern, type AgentSettings, type Site } from './settings.ts';
+import {
+  ancestors,
+  filesThatSet,
+  QUIET_SHELL,
+  settingIn,
+  toolPattern,
+  type AgentSettings,
+  type Site,
+} from './settings.ts';
 
 const EVENTS = [
   'sessionStart',
-  'userPromptSubmitted',
+  'userPromptTransformed',
   'preToolUse',
   'postToolUse',
   'postToolUseFailure',
@@ -37,6 +45,7 @@ export const copilot: AgentSettings = {
         [process.platform === 'win32' ? 'command' : 'bash']: commandFor(event),
         ...(event.includes('ToolUse') && { matcher: toolPattern(copilotTools, '.+-.+') }),
         timeoutSec: HOOK_TIMEOUT_SECONDS,
+        env: QUIET_SHELL,
       },
     })),
   probe: ({ session, cwd, command }) => ({

@@ -23,6 +23,7 @@ export const cursor: AgentSettings = {
   folders: ({ home, project }) => [join(home, '.cursor'), join(project.root, '.cursor')],
   files: ({ home }) => ({ user: join(home, FILE), project: FILE, shared: FILE }),
   layout: 'flat',
+  // Not known, so nobody is warned.
   tolerates: { comments: true, byteOrderMark: true },
   hooks: (commandFor) =>
     EVENTS.map((event) => ({
@@ -39,7 +40,10 @@ export const cursor: AgentSettings = {
     event: 'preToolUse',
     payload: { conversation_id: session, cwd, tool_name: 'Shell', tool_input: { command } },
   }),
-  trust: () => ({ state: 'unknown', step: "Trust this workspace in Cursor, which runs a project's hooks only then." }),
+  trust: ({ home }, hooks) =>
+    hooks.some(({ file }) => file === join(home, FILE))
+      ? { state: 'trusted' }
+      : { state: 'unknown', step: "Trust this workspace in Cursor, which runs a project's hooks only then." },
   switchedOff: () => [],
   uncovered: 'other worktrees',
 };

@@ -3,7 +3,15 @@ import { HOOK_TIMEOUT_SECONDS } from '../../core/limits.ts';
 import { isRecord } from '../../core/text.ts';
 import { realPath } from '../../workspace/project.ts';
 import { geminiTools } from '../gemini.ts';
-import { ancestors, settingIn, shellProbe, toolPattern, type AgentSettings, type Site } from './settings.ts';
+import {
+  ancestors,
+  QUIET_SHELL,
+  settingIn,
+  shellProbe,
+  toolPattern,
+  type AgentSettings,
+  type Site,
+} from './settings.ts';
 
 const EVENTS = ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent'];
 const NAME = 'gatehook';
@@ -37,7 +45,13 @@ export const gemini: AgentSettings = {
     EVENTS.map((event) => ({
       event,
       matcher: event.endsWith('Tool') ? toolPattern(geminiTools, 'mcp_.*') : undefined,
-      handler: { type: 'command', name: NAME, command: commandFor(event), timeout: HOOK_TIMEOUT_SECONDS * 1000 },
+      handler: {
+        type: 'command',
+        name: NAME,
+        command: commandFor(event),
+        timeout: HOOK_TIMEOUT_SECONDS * 1000,
+        env: QUIET_SHELL,
+      },
     })),
   probe: shellProbe('BeforeTool', 'run_shell_command'),
   trust: (site) =>

@@ -69,6 +69,12 @@ export interface AgentSettings {
 /** Only the tools that can matter: when a hook fails closed, the agent can still ask a question or end its turn. */
 export const toolPattern = (tools: Tools, mcp: string): string => `^(${[...Object.keys(tools), mcp].join('|')})$`;
 
+/**
+ * Keeps the bash that starts a hook from reading a start-up file, whose output would void the reply. With a low `SHLVL`
+ * and a socket for its input, bash takes itself for a remote shell and reads ~/.bashrc.
+ */
+export const QUIET_SHELL = { BASH_ENV: '', SHLVL: '1' };
+
 export const mainCheckout = ({ root, git }: Project): string =>
   git && basename(git.common) === '.git' && git.dir !== git.common ? dirname(git.common) : root;
 
