@@ -62,6 +62,10 @@ export interface Analyzer {
   analyze(request: AnalysisRequest): Promise<AnalysisResult>;
   /** Brings the whole index up to date. Calls of `analyze` are served meanwhile. */
   index(settings: AnalysisSettings, onProgress?: (progress: Progress) => void): Promise<Progress>;
+  /** The whole index, brought up to date, in a form that `importIndex` takes on another machine. */
+  exportIndex(settings: AnalysisSettings): Promise<Uint8Array>;
+  /** Gives the number of files that it held. What does not match the files here is never used. */
+  importIndex(settings: AnalysisSettings, data: Uint8Array): Promise<number>;
   /** Saves what is not yet saved, and ends any threads. */
   close(): Promise<void>;
 }

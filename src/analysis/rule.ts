@@ -19,6 +19,8 @@ export interface Meanings {
   constantOf(expression: Expression): { value: Constant } | undefined;
   /** The constant in a field of an object, such as `rejectUnauthorized` in options that were built elsewhere. */
   fieldOf(expression: Expression, ...path: string[]): { value: Constant } | 'absent' | 'unknown';
+  /** What sort of built-in value it is. A `map` is a `Map` or a dictionary, but not a JavaScript object. */
+  shapeOf(expression: Expression): 'list' | 'map' | 'text' | 'regex' | undefined;
   /** The project's functions that a call may run. Constructing a class runs its constructor. */
   calleesOf(call: Call): readonly FunctionRef[];
   /** Whether a call is known never to return: `abort(404)`, `ctx.throw()`, a helper that always throws. */

@@ -74,10 +74,13 @@ export const BEHAVIOURS = [
   'identity', // gives the receiver
   'text', // the receiver as text
   'format', // fills the receiver's placeholders from the arguments
-  'replace', // pattern, replacement
+  'replace', // pattern, replacement; as a function, pattern, replacement, text
+  'replace-first', // the same, but only once unless the pattern has the `g` flag
   'regex', // compiles argument 0
   'url', // argument 0, resolved against the base in argument 1
   'exit', // never returns
+  'assert', // returns only if its subject is true
+  'is-instance', // of the class in argument 0
   // Tests, whose outcome validates their subject.
   'contains',
   'equals',
@@ -93,6 +96,11 @@ export const BEHAVIOURS = [
   'schema-pattern',
   'schema-object',
   'schema-list',
+  'schema-json', // from a JSON Schema
+  'schema-all', // its arguments, and its receiver, all hold
+  'schema-any', // one of them holds
+  'schema-refine', // with a function that tests or transforms the value
+  'schema-field', // middleware that validates the request's field named in argument 0
   'schema-parse', // gives the validated data
   'schema-result', // gives an object that has it in `data`, `value` or `output`
 ] as const;
@@ -193,7 +201,7 @@ export interface MarkModel extends Conditional {
 }
 
 /** Functions that a framework calls. All the selectors that are given must match. */
-export interface HandlerModel {
+export interface HandlerModel extends Conditional {
   /** Selects functions that are passed to this call, also inside lists and objects. */
   call?: Many<string>;
   /** Selects functions that have this decorator or annotation, called or not. */
@@ -218,8 +226,12 @@ export interface HandlerModel {
   restricted?: string;
   /** Returned text is a sink of this kind. */
   returns?: SinkKind;
-  /** For options passed with the handler: from the dotted path of a JSON Schema to the source that it validates. */
-  schemas?: Record<string, string>;
+  /** Only once this mark is set. Without it, always, unless the mark `not-html` is. */
+  returnsWhen?: string;
+  /** Dotted paths, in options that are passed with the handler, of schemas that the request must fit. */
+  schemas?: string[];
+  /** It is a callback: it runs at once, as part of the code around it, and the call gives its result. */
+  inline?: boolean;
 }
 
 /** A parameter that is known by its decorator, annotation or default value. */
@@ -244,9 +256,9 @@ export interface Model {
   parameters?: ParameterModel[];
   /** Members that stand for the whole value when they are validated, as a URL's host does. */
   vouchers?: { member: Many<string>; kinds: SinkKind[] }[];
-  /** Declared types, and decorators of fields, that admit only harmless values: `uuid.UUID`, `class-validator.IsInt`. */
+  /** Declared types that admit only harmless values: `uuid.UUID`. A validating decorator is a `schema-` function. */
   safeTypes?: string[];
-  /** Declared types that hold what the client sent, where a handler's `rest` is untrusted: `fastapi.UploadFile`. */
+  /** Classes that hold what the client sent, checked against their fields: `pydantic.BaseModel`, `fastapi.UploadFile`. */
   dataTypes?: string[];
   /** Calls that act on their receiver. */
   methods?: Partial<Record<Behaviour, Many<string>>>;

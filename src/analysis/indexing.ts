@@ -1,0 +1,97 @@
+import { availableParallelism } from 'node:os';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
+import { distFile } from '../core/package.ts';
+import type { Progress } from './api.ts';
+import { analysisQuery } from './file-analysis.ts';
+import type { Shard } from './index/store.ts';
+import { STACK_MEGABYTES } from './settings.ts';
+import { type View, Workspace } from './workspace.ts';
+
+/** Starting a thread and loading a parser in it costs about as much as analysing this much text. */
+const CHARACTERS_FOR_A_THREAD = 1_500_000;
+const MOST_HELPERS = 3;
+const BREATHE_MILLISECONDS = 15;
+const [NEXT_RUN, DONE] = [0, 1];
+
+/** What a helper thread is given. The threads share `counters` to divide the runs between them. */
+export interface Assignment {
+  root: string;
+  view: View;
+  /** Neighbouring files, which need many of the same summaries. */
+  runs: string[][];
+  counters: Int32Array;
+}
+
+type Harvest = [path: string, hash: string, memos: Shard['memos']][];
+
+/** Analyses files one by one, and lets other requests in between. */
+async function analyseEach(
+  workspace: Workspace,
+  view: View,
+  paths: Iterable<string>,
+  afterEach: () => void,
+): Promise<void> {
+  let lastBreath = performance.now();
+  for (const path of paths) {
+    await workspace.run(view, ({ queries }) => queries.get(analysisQuery, path));
+    afterEach();
+    if (performance.now() - lastBreath < BREATHE_MILLISECONDS) continue;
+    await breathe();
+    lastBreath = performance.now();
+  }
+}
+
+function* claim({ runs, counters }: Assignment): Generator<string> {
+  for (let run; (run = runs[Atomics.add(counters, NEXT_RUN, 1)]);) yield* run;
+}
+
+/** The work of a helper thread. */
+export async function assist(assignment: Assignment): Promise<Harvest> {
+  const workspace = new Workspace({ root: assignment.root });
+  await analyseEach(workspace, assignment.view, claim(assignment), () => Atomics.add(assignment.counters, DONE, 1));
+  return [...(workspace.store?.entries() ?? [])].map(([path, hash, { memos }]) => [path, hash, memos]);
+}
+
+function startHelper(assignment: Assignment): Promise<Harvest> {
+  const options = { workerData: { assignment }, resourceLimits: { stackSizeMb: STACK_MEGABYTES } };
+  const worker = new Worker(distFile('analysis.js'), options);
+  // What a helper fails to bring back is worked out by the last pass, which then meets any error itself.
+  return new Promise((resolve) =>
+    worker
+      .once('message', resolve)
+      .once('error', () => resolve([]))
+      .once('exit', () => resolve([])),
+  );
+}
+
+/** Brings every file's analysis up to date. A lot of new code is shared out between threads. */
+export async function indexAll(
+  workspace: Workspace,
+  view: View,
+  onProgress?: (progress: Progress) => void,
+): Promise<string[]> {
+  const { files, fresh, size } = await workspace.run(view, ({ queries, sources }) => {
+    const all = workspace.scope(view).files;
+    const unknown = all.filter((path) => sources.get(path).hash && !queries.peek(analysisQuery, path));
+    return { files: all, fresh: unknown, size: unknown.reduce((sum, path) => sum + sources.get(path).text.length, 0) };
+  });
+  const counters = new Int32Array(new SharedArrayBuffer(8));
+  const report = () =>
+    onProgress?.({ done: files.length - fresh.length + Atomics.load(counters, DONE), total: files.length });
+  const count = Math.min(availableParallelism() - 1, MOST_HELPERS, Math.floor(size / CHARACTERS_FOR_A_THREAD));
+  const length = Math.ceil(fresh.length / (16 * (count + 1)));
+  const runs = Array.from({ length: Math.ceil(fresh.length / length) || 0 }, (_, run) =>
+    fresh.slice(run * length, (run + 1) * length),
+  );
+  const assignment = { root: workspace.options.root, view, runs, counters };
+
+  const helpers = Array.from({ length: count }, () => startHelper(assignment));
+  await analyseEach(workspace, view, claim(assignment), () => (Atomics.add(counters, DONE, 1), report()));
+  for (const harvest of await Promise.all(helpers)) {
+    await workspace.run(view, ({ store }) => harvest.forEach(([path, hash, memos]) => store.merge(path, hash, memos)));
+  }
+  await analyseEach(workspace, view, files, () => undefined);
+  onProgress?.({ done: files.length, total: files.length });
+  return files;
+}

@@ -1,0 +1,195 @@
+import type * as Data from './model.ts';
+
+export interface Action {
+  behaviour: Data.Behaviour;
+  /** Argument 0 takes the receiver's place. */
+  isFunction: boolean;
+}
+
+/** All that the models say about one name. */
+export class Entry {
+  readonly actions: Action[] = [];
+  readonly sources: Data.SourceModel[] = [];
+  readonly filledArguments: Data.SourceModel[] = [];
+  readonly sinks: Data.SinkModel[] = [];
+  readonly writeSinks: Data.SinkModel[] = [];
+  readonly propagators: Data.PropagatorModel[] = [];
+  readonly sanitizers: Data.SanitizerModel[] = [];
+  readonly validators: Data.ValidatorModel[] = [];
+  readonly marks: Data.MarkModel[] = [];
+  readonly writeMarks: Data.MarkModel[] = [];
+  readonly handlers: Data.HandlerModel[] = [];
+  readonly parameters: Data.ParameterModel[] = [];
+
+  get describesResult(): boolean {
+    return this.actions.length + this.propagators.length + this.sanitizers.length + this.validators.length > 0;
+  }
+}
+
+export const listOf = <T>(many: T | T[] | undefined): T[] =>
+  many === undefined ? [] : Array.isArray(many) ? many : [many];
+
+/** `a.{b,c}` is `a.b` and `a.c`. Space after a comma is ignored. */
+export function expand(patterns: string | string[] | undefined): string[] {
+  return listOf(patterns).flatMap((pattern) => {
+    const group = /\{([^{}]*)\}/.exec(pattern);
+    if (!group) return pattern;
+    const [before, after] = [pattern.slice(0, group.index), pattern.slice(group.index + group[0].length)];
+    return [...new Set(expand((group[1] ?? '').split(',').map((choice) => before + choice.trim() + after)))];
+  });
+}
+
+function* prefixesOf(name: string): Generator<string> {
+  for (const { index } of name.matchAll(/[.(]|$/g)) yield name.slice(0, index);
+}
+
+/** Beyond this a name is a chain of calls that no model describes. */
+const LONGEST_NAME = 120;
+
+/** One language's models, arranged for look-up by name. */
+export class Library {
+  /** Handlers that are known by how they are written, not by being passed to a call. */
+  readonly declaredHandlers: Data.HandlerModel[] = [];
+  readonly sourceParameters = new Map<string, Data.SourceModel>();
+  readonly vouchers = new Map<string, Data.SinkKind[]>();
+  readonly safeTypes = new Set<string>();
+  readonly dataTypes = new Set<string>();
+  readonly sinkKinds = new Set<Data.SinkKind>();
+  private readonly projectNames = new Set<string>();
+  private readonly exact = new Map<string, Entry>();
+  private readonly anyMemberOf = new Map<string, Entry>();
+  private readonly onAnything = new Map<string, Entry>();
+  private readonly aliases = new Map<string, string>();
+  private readonly known = new Set<string>();
+  private readonly requests = new Set<string>();
+  private readonly patterns = new Map<string, RegExp>();
+  private readonly sets = new WeakMap<object, Map<string, Set<string>>>();
+
+  constructor(builtIn: Data.Model[], own: Data.Model[]) {
+    for (const model of builtIn) this.add(model, false);
+    for (const model of own) this.add(model, true);
+  }
+
+  /** Whether a model mentions the name, or something reached through it. */
+  knows(name: string): boolean {
+    return this.known.has(name);
+  }
+
+  /** Only the project's own models may name its own functions. */
+  isModelledByProject(name: string): boolean {
+    return this.projectNames.size > 0 && (this.projectNames.has(name) || this.projectNames.has(`${name}()`));
+  }
+
+  /** Whether untrusted data can be read from a value of this name. */
+  leadsToSource(name: string): boolean {
+    return this.requests.has(name);
+  }
+
+  memberName(name: string, member: string): string | undefined {
+    return this.canonical(`${name}.${member}`);
+  }
+
+  resultName(name: string): string | undefined {
+    const result = `${name}()`;
+    const exact = this.aliases.get(result);
+    if (exact !== undefined || this.known.has(result)) return exact ?? result;
+    return this.aliases.get(`${name.slice(0, name.lastIndexOf('.'))}.*()`) ?? this.canonical(result);
+  }
+
+  canonical(name: string): string | undefined {
+    return name.length > LONGEST_NAME ? undefined : (this.aliases.get(name) ?? name);
+  }
+
+  entry(name: string): Entry | undefined {
+    return this.exact.get(name);
+  }
+
+  /** What applies to a callee with these names, or to any `member` of that name. The most specific comes first. */
+  entries(names: readonly string[], member: string | undefined): Entry[] {
+    const found = names.map((name) => this.exact.get(name));
+    for (const name of names) found.push(this.anyMemberOf.get(name.slice(0, name.lastIndexOf('.'))));
+    if (member !== undefined) found.push(this.onAnything.get(member));
+    return found.filter((entry) => entry !== undefined);
+  }
+
+  /** Whether one of `names` is among the patterns in a model's `key`. */
+  lists<Key extends string>(model: { [_ in Key]?: string | string[] }, key: Key, names: readonly string[]): boolean {
+    const sets = this.sets.get(model) ?? new Map<string, Set<string>>();
+    const set = sets.get(key) ?? new Set(expand(model[key]));
+    this.sets.set(model, sets.set(key, set));
+    return names.some((name) => set.has(name) || set.has(`*${name.slice(name.lastIndexOf('.'))}`));
+  }
+
+  regex(source: string, flags = ''): RegExp {
+    const key = `${flags}/${source}`;
+    const pattern = this.patterns.get(key) ?? new RegExp(source, flags);
+    this.patterns.set(key, pattern);
+    return pattern;
+  }
+
+  private learn(name: string): void {
+    for (const prefix of prefixesOf(name)) this.known.add(prefix);
+  }
+
+  private add(model: Data.Model, isOwn: boolean): void {
+    const at = (patterns: string | string[] | undefined): Entry[] =>
+      expand(patterns).map((name) => {
+        const [table, key] = name.startsWith('*.')
+          ? [this.onAnything, name.slice(2)]
+          : name.endsWith('.*')
+            ? [this.anyMemberOf, name.slice(0, -2)]
+            : [this.exact, name];
+        if (isOwn) this.projectNames.add(name);
+        this.learn(name);
+        const entry = table.get(key) ?? new Entry();
+        table.set(key, entry);
+        return entry;
+      });
+
+    for (const [name, others] of Object.entries(model.aliases ?? {})) {
+      for (const other of [name, ...expand(others)]) this.learn(other);
+      for (const other of expand(others)) this.aliases.set(other, name);
+    }
+    for (const source of model.sources ?? []) {
+      for (const entry of at(source.name)) entry.sources.push(source);
+      for (const entry of at(source.call)) entry.filledArguments.push(source);
+      for (const name of expand(source.parameter)) this.sourceParameters.set(name, source);
+      for (const name of expand([...listOf(source.name), ...listOf(source.call)])) {
+        for (const prefix of prefixesOf(name)) if (prefix === name || /[.(]/.test(prefix)) this.requests.add(prefix);
+      }
+    }
+    for (const sink of model.sinks ?? []) {
+      this.sinkKinds.add(sink.kind);
+      for (const entry of at(sink.call)) entry.sinks.push(sink);
+      for (const entry of at(sink.assign)) entry.writeSinks.push(sink);
+    }
+    for (const mark of model.marks ?? []) {
+      for (const entry of at(mark.call)) entry.marks.push(mark);
+      for (const entry of at(mark.assign)) entry.writeMarks.push(mark);
+    }
+    for (const item of model.propagators ?? []) for (const entry of at(item.call)) entry.propagators.push(item);
+    for (const item of model.sanitizers ?? []) for (const entry of at(item.call)) entry.sanitizers.push(item);
+    for (const item of model.validators ?? []) for (const entry of at(item.call)) entry.validators.push(item);
+    for (const item of model.parameters ?? []) for (const entry of at(item.decorator)) entry.parameters.push(item);
+    for (const handler of model.handlers ?? []) {
+      if (handler.returns) this.sinkKinds.add(handler.returns);
+      if (handler.call === undefined) this.declaredHandlers.push(handler);
+      for (const entry of at(handler.call)) entry.handlers.push(handler);
+      for (const name of expand([handler.decorator, handler.extends, handler.injected].flatMap(listOf)))
+        this.learn(name);
+    }
+    for (const { member, kinds } of model.vouchers ?? [])
+      for (const name of expand(member)) this.vouchers.set(name, kinds);
+    for (const name of expand(model.safeTypes)) this.safeTypes.add(name);
+    for (const name of expand(model.dataTypes)) this.dataTypes.add(name);
+    for (const name of expand([...listOf(model.safeTypes), ...listOf(model.dataTypes)])) this.learn(name);
+    for (const [table, isFunction] of [
+      [model.methods, false],
+      [model.functions, true],
+    ] as const) {
+      for (const [behaviour, patterns] of Object.entries(table ?? {})) {
+        for (const entry of at(patterns)) entry.actions.push({ behaviour: behaviour as Data.Behaviour, isFunction });
+      }
+    }
+  }
+}

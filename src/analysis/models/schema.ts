@@ -1,0 +1,93 @@
+import type * as zod from 'zod';
+import { BEHAVIOURS, type Model, SINK_KINDS } from './model.ts';
+
+function isRegex(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}
+
+/** Takes zod as an argument, as policy sections do, so that it loads only when a file has to be checked. */
+export function modelSchema(z: typeof zod): zod.ZodType<Model> {
+  const many = <T extends zod.ZodType>(item: T) => z.union([item, z.array(item)]);
+  const list = <T extends zod.ZodRawShape>(shape: T) => z.array(z.strictObject(shape)).optional();
+  const name = z
+    .string()
+    .min(1)
+    .refine((text) => text.split('{').length === text.split('}').length, 'has unbalanced braces')
+    .refine((text) => text.split('{').length <= 5, 'has more than 4 groups in braces');
+  const names = many(name);
+  const regex = z.string().refine(isRegex, 'is not a regular expression');
+  const kind = z.enum(SINK_KINDS);
+  const kinds = z.array(kind);
+  const flag = z.boolean().optional();
+  const argument = many(z.union([z.int().min(0), z.string()])).optional();
+  const condition = z.strictObject({
+    argument,
+    field: z.string().optional(),
+    is: many(z.union([z.string(), z.number(), z.boolean(), z.null()])).optional(),
+    text: regex.optional(),
+    mark: z.string().optional(),
+  });
+  const conditional = { when: many(condition).optional(), unless: many(condition).optional() };
+  const behaviours = z.partialRecord(z.enum(BEHAVIOURS), names).optional();
+  const callOrAssign = { call: names.optional(), assign: names.optional() };
+
+  return z.strictObject({
+    aliases: z.record(z.string(), names).optional(),
+    sources: list({
+      name: names.optional(),
+      parameter: names.optional(),
+      call: names.optional(),
+      argument,
+      container: flag,
+      harmless: kinds.optional(),
+    }),
+    sinks: list({ kind, ...callOrAssign, argument, field: many(z.string()).optional(), deep: flag, ...conditional }),
+    propagators: list({
+      call: names,
+      from: argument,
+      to: argument,
+      vouches: z.union([kinds, z.literal('all')]).optional(),
+      normalizes: flag,
+      decodes: flag,
+      parses: flag,
+      ...conditional,
+    }),
+    sanitizers: list({ call: names, kinds: kinds.optional(), ...conditional }),
+    validators: list({
+      call: names,
+      argument,
+      kinds: kinds.optional(),
+      outcome: z.union([z.boolean(), z.literal('returns')]).optional(),
+      ...conditional,
+    }),
+    marks: list({ mark: z.string(), ...callOrAssign, ...conditional }),
+    handlers: list({
+      call: names.optional(),
+      decorator: names.optional(),
+      extends: names.optional(),
+      named: names.optional(),
+      file: regex.optional(),
+      directive: z.string().optional(),
+      signature: z.array(regex).optional(),
+      parameters: z.array(z.string()).optional(),
+      rest: z.literal('untrusted').optional(),
+      injected: names.optional(),
+      restricted: regex.optional(),
+      returns: kind.optional(),
+      returnsWhen: z.string().optional(),
+      schemas: z.array(z.string()).optional(),
+      inline: flag,
+      ...conditional,
+    }),
+    parameters: list({ decorator: names, is: z.string(), validatedBy: names.optional() }),
+    vouchers: list({ member: names, kinds }),
+    safeTypes: z.array(name).optional(),
+    dataTypes: z.array(name).optional(),
+    methods: behaviours,
+    functions: behaviours,
+  });
+}

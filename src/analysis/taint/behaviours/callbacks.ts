@@ -1,0 +1,253 @@
+import { type Invocation, isCallable, isCollection, ofKind } from '../domain/objects.ts';
+import { commonChecks } from '../domain/taints.ts';
+import * as V from '../domain/values.ts';
+import { invoke } from '../interpreter/calls.ts';
+import * as heap from '../interpreter/heap.ts';
+import type { Machine } from '../interpreter/machine.ts';
+import { checksOnWhole, forEachElement, raise } from '../interpreter/statements.ts';
+import type { Behaviours, Use } from './perform.ts';
+
+type Value = V.Value;
+
+const [FULFILLED, REJECTED] = ['\0fulfilled', '\0rejected'];
+
+const isFunction = (value: Value | undefined): boolean => value?.objects.some(isCallable) ?? false;
+
+function call(
+  { machine, invocation: { start, end } }: Use,
+  callee: Value,
+  positional: Value[],
+  more?: Partial<Invocation>,
+): Value {
+  const [name] = callee.names;
+  return invoke(machine, callee, { start, end, positional, method: name?.slice(name.lastIndexOf('.') + 1), ...more });
+}
+
+/** A promise is its value, unless it was made with an executor, which may settle it later. */
+export function awaitValue(machine: Machine, value: Value): Value {
+  if (machine.deferred.length > 0) machine.flush();
+  const promises = ofKind(value, 'promise');
+  if (promises.length === 0) return value;
+  const reason = V.joinAll(promises.map((promise) => heap.readSlot(machine, promise, REJECTED)));
+  if (reason && heap.carriesData(machine, reason))
+    machine.state.either([() => raise(machine, reason), () => undefined]);
+  return V.doubted(
+    V.joinAll(promises.map((promise) => heap.readSlot(machine, promise, FULFILLED))) ?? V.UNKNOWN,
+    V.OPEN,
+  );
+}
+
+function newPromise(machine: Machine, start: (resolve: Value, reject: Value) => void): Value {
+  const promise = heap.newCollection(machine, 'promise');
+  const settle = (slot: string) =>
+    machine.native(({ positional: [value = V.UNDEFINED] }) => {
+      heap.addToSlot(machine, promise, slot, value);
+      return V.UNDEFINED;
+    });
+  machine.state.maybe(() => (start(settle(FULFILLED), settle(REJECTED)), V.UNKNOWN));
+  return V.object(promise);
+}
+
+/** The collection and the callback, which a plain function may take in either order. */
+function operands({ subject, others: [first], isFunction: isPlain }: Use): [Value, Value] | undefined {
+  if (!first) return undefined;
+  if (
+    isPlain &&
+    (isFunction(subject) || (!isFunction(first) && subject.taints.length === 0 && subject.names.length > 0))
+  )
+    return [first, subject];
+  const isLibraryFunction =
+    first.names.length > 0 &&
+    first.taints.length === 0 &&
+    (subject.taints.length > 0 || subject.objects.some(isCollection));
+  return isFunction(first) || isLibraryFunction ? [subject, first] : undefined;
+}
+
+/** Calls the callback with each element, and gives each element with what came back. */
+function visit(use: Use): { results: [element: Value, result: Value][]; isExact: boolean } | undefined {
+  const { machine } = use;
+  const [collection, callback] = operands(use) ?? [];
+  if (!collection || !callback) return undefined;
+  const sequence = heap.sequenceOf(machine, collection, ofKind(collection, 'map').length > 0 ? 'values' : undefined);
+  const results: [Value, Value][] = [];
+  forEachElement(machine, sequence, (element) => {
+    const result = call(use, callback, [element], { extra: V.UNKNOWN });
+    if (!machine.state.dead) results.push([element, V.settled(result, machine.state.checks)]);
+  });
+  return { results, isExact: !sequence.rest && results.length === sequence.known.length && machine.hasData };
+}
+
+const accepted = (results: [Value, Value][]): Value | undefined =>
+  V.joinAll(
+    results
+      .filter(([, test]) => V.truthOf(test) !== false)
+      .map(([element, test]) => V.settled(element, V.checksIf(test, true))),
+  );
+
+const checksIfAny = (results: [Value, Value][], truth: boolean) => {
+  const possible = results.filter(([, test]) => V.truthOf(test) !== !truth);
+  const checks = possible.map(([element, test]) => checksOnWhole(element, V.checksIf(test, truth)));
+  return checks.length > 0 ? checks.reduce(commonChecks) : undefined;
+};
+
+function bound(use: Use, receiver: Value | undefined, first: Value[]): Value {
+  const { machine, subject, invocation } = use;
+  if (!isFunction(subject)) return subject;
+  if (first.length === 0 && !invocation.named) {
+    return {
+      ...subject,
+      objects: subject.objects.map((item) =>
+        item.kind === 'function' ? { ...item, self: item.self ?? receiver } : item,
+      ),
+    };
+  }
+  return machine.native((later) => {
+    const named = new Map([...(invocation.named ?? []), ...(later.named ?? [])]);
+    return invoke(machine, subject, { ...later, receiver, named, positional: [...first, ...later.positional] });
+  });
+}
+
+/** The first function among the arguments, called with those after it, or with its `args`. */
+function runTask(use: Use, skipped: number): (() => Value) | undefined {
+  const { positional, named } = use.invocation;
+  const position = positional.findIndex(isFunction);
+  const task = positional[position] ?? [...(named?.values() ?? [])].find(isFunction);
+  const listed = named?.get('args');
+  const values = listed ? heap.sequenceOf(use.machine, listed).known : positional.slice(position + 1 + skipped);
+  return task && (() => call(use, task, values, { extra: V.UNKNOWN }));
+}
+
+export const callbackBehaviours = {
+  each: (use) => visit(use) && V.UNKNOWN,
+  map(use) {
+    const visited = visit(use);
+    const mapped = visited?.results.map(([, result]) => result) ?? [];
+    if (visited?.isExact) return heap.newList(use.machine, { known: mapped, rest: undefined });
+    return visited && heap.listOfAny(use.machine, V.joinAll(mapped));
+  },
+  filter(use) {
+    const visited = visit(use);
+    return visited && heap.listOfAny(use.machine, accepted(visited.results));
+  },
+  find(use) {
+    const results = visit(use)?.results;
+    return (
+      results && {
+        ...V.doubted(accepted(results) ?? V.UNKNOWN, V.OPEN),
+        ifTrue: checksIfAny(results, true),
+        ifFalse: checksIfAny(results, false),
+      }
+    );
+  },
+  every(use) {
+    const { machine, subject } = use;
+    // Without a callback, the elements are the outcomes already.
+    const tests = use.isFunction && use.others.length === 0 ? heap.sequenceOf(machine, subject) : undefined;
+    const results = tests
+      ? [...tests.known, ...(tests.rest ? [tests.rest] : [])].map((test): [Value, Value] => [V.UNKNOWN, test])
+      : visit(use)?.results;
+    return results && { ...V.UNKNOWN, ifTrue: checksIfAny(results, true), ifFalse: checksIfAny(results, false) };
+  },
+  reduce(use) {
+    const { machine } = use;
+    const [collection, callback] = operands(use) ?? [];
+    if (!collection || !callback) return undefined;
+    const total = { value: use.others[1] ?? heap.elementOf(machine, collection) };
+    forEachElement(machine, heap.sequenceOf(machine, collection), (element) => {
+      machine.state.write(total, call(use, callback, [total.value, element], { extra: V.UNKNOWN }));
+    });
+    return total.value;
+  },
+  // oxlint-disable-next-line unicorn/no-thenable -- a table of behaviours, never awaited
+  then(use) {
+    const {
+      machine,
+      subject,
+      others: [onValue, onError],
+    } = use;
+    if (!onValue || !isFunction(onValue)) return undefined;
+    if (onError) callbackBehaviours.catch({ ...use, others: [onError] });
+    const result = machine.state.maybe(() => call(use, onValue, [awaitValue(machine, subject)]));
+    const rejections = ofKind(subject, 'promise').flatMap((promise) => heap.readSlot(machine, promise, REJECTED) ?? []);
+    const [reason] = rejections;
+    return reason
+      ? V.object(
+          heap.newCollection(machine, 'promise', [
+            [FULFILLED, result],
+            [REJECTED, reason],
+          ]),
+        )
+      : result;
+  },
+  catch(use): Value | undefined {
+    const {
+      machine,
+      subject,
+      others: [callback],
+    } = use;
+    if (!callback || !isFunction(callback)) return undefined;
+    machine.flush();
+    const reason = V.joinAll(ofKind(subject, 'promise').map((promise) => heap.readSlot(machine, promise, REJECTED)));
+    machine.state.maybe(() => call(use, callback, [reason ?? V.UNKNOWN]));
+    return V.doubted(subject, V.OPEN);
+  },
+  later(use) {
+    const { machine, invocation } = use;
+    const { state, frame } = machine;
+    // `setTimeout(f, delay, a)`
+    const task = runTask(
+      use,
+      Number(
+        /timeout|interval/i.test(invocation.method ?? '') || typeof invocation.positional[1]?.constants[0] === 'number',
+      ),
+    );
+    const { checks } = state;
+    const run = (now: () => Value) =>
+      machine.within({ ...frame, parent: undefined, landings: [] }, () =>
+        state.maybe(() => (state.assume(checks), now())),
+      );
+    if (task) machine.deferred.push(() => void run(task));
+    return task && V.UNKNOWN;
+  },
+  run(use) {
+    const task = runTask(use, 0);
+    return task ? use.machine.state.maybe(task) : use.invocation.positional[0];
+  },
+  promise(use) {
+    const [executor] = use.invocation.positional;
+    return executor && isFunction(executor)
+      ? newPromise(use.machine, (resolve, reject) => call(use, executor, [resolve, reject]))
+      : undefined;
+  },
+  promisify({ machine, subject }) {
+    if (!isFunction(subject)) return subject;
+    return machine.native((invocation) =>
+      newPromise(machine, (resolve) => {
+        const done = machine.native((answer) =>
+          invoke(machine, resolve, { ...answer, positional: answer.positional.slice(1) }),
+        );
+        invoke(machine, subject, { ...invocation, positional: [...invocation.positional, done] });
+      }),
+    );
+  },
+  call(use) {
+    const [receiver, ...positional] = use.others;
+    const isTarget = isFunction(use.subject) || use.subject.names.some((name) => use.machine.library.knows(name));
+    return isTarget ? call(use, use.subject, positional, { receiver, extra: use.invocation.extra }) : undefined;
+  },
+  apply(use) {
+    const [receiver, list] = use.others;
+    const { known, rest } = list ? heap.sequenceOf(use.machine, list) : { known: [], rest: undefined };
+    const isTarget = isFunction(use.subject) || use.subject.names.some((name) => use.machine.library.knows(name));
+    return isTarget ? call(use, use.subject, known, { receiver, extra: rest }) : undefined;
+  },
+  bind: (use) =>
+    isFunction(use.subject) || use.machine.language.semantics.membersAreKeys
+      ? bound(use, use.others[0], use.others.slice(1))
+      : undefined,
+  partial: (use) => bound(use, undefined, use.others),
+  exit({ machine }) {
+    raise(machine, V.UNKNOWN);
+    return V.UNKNOWN;
+  },
+} satisfies Behaviours;

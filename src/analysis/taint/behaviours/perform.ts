@@ -1,0 +1,45 @@
+import type { Action } from '../../models/library.ts';
+import type { Behaviour } from '../../models/model.ts';
+import type { Invocation } from '../domain/objects.ts';
+import { UNKNOWN, type Value } from '../domain/values.ts';
+import type { Machine } from '../interpreter/machine.ts';
+import { callbackBehaviours } from './callbacks.ts';
+import { collectionBehaviours } from './collections.ts';
+import { schemaBehaviours } from './schemas.ts';
+import { testBehaviours } from './tests.ts';
+import { textBehaviours } from './text.ts';
+
+/** A call as a behaviour sees it. For a plain function, `subject` is its first argument. */
+export interface Use {
+  machine: Machine;
+  subject: Value;
+  /** The arguments besides the subject. */
+  others: Value[];
+  invocation: Invocation;
+  isFunction: boolean;
+}
+
+/** Gives `undefined` when the call is not what its name suggested, as `User.find({})` is no search of a list. */
+export type Behaviours = Partial<Record<Behaviour, (use: Use) => Value | undefined>>;
+
+let behaviours: Required<Behaviours> | undefined;
+
+export function perform(
+  machine: Machine,
+  { behaviour, isFunction }: Action,
+  invocation: Invocation,
+): Value | undefined {
+  // Gathered on first use, because these modules and the interpreter import one another.
+  behaviours ??= {
+    ...collectionBehaviours,
+    ...callbackBehaviours,
+    ...textBehaviours,
+    ...testBehaviours,
+    ...schemaBehaviours,
+  };
+  const { receiver, positional, extra } = invocation;
+  const [subject = extra ?? UNKNOWN, others] = isFunction
+    ? [positional[0], positional.slice(1)]
+    : [receiver, positional];
+  return behaviours[behaviour]({ machine, subject, others, invocation, isFunction });
+}

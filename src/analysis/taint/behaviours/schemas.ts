@@ -1,0 +1,161 @@
+import { HARMLESS } from '../domain/kinds.ts';
+import { type Invocation, isKey, ofKind } from '../domain/objects.ts';
+import { harmlessIfFound } from '../domain/patterns.ts';
+import { type Checks, checkShape, clearedBy, derive, type Shape, withShape } from '../domain/taints.ts';
+import * as V from '../domain/values.ts';
+import { argumentsOf, invoke } from '../interpreter/calls.ts';
+import * as heap from '../interpreter/heap.ts';
+import type { Machine } from '../interpreter/machine.ts';
+import * as shapes from '../interpreter/shapes.ts';
+import { newSource } from '../interpreter/sources.ts';
+import type { Behaviours, Use } from './perform.ts';
+import { patternOf } from './text.ts';
+
+type Value = V.Value;
+
+/** A schema for one field of a request applies what follows to that field. */
+const FIELD = '\0field';
+
+const schema = (machine: Machine, shape: Shape): Value => V.object({ kind: 'schema', ...machine.fresh(), shape });
+
+const ownShape = ({ invocation }: Use): Shape | undefined => ofKind(invocation.receiver, 'schema')[0]?.shape;
+
+/** A new schema, or the receiver with one more demand. `undefined` for a method of something that is no schema. */
+function demanding(use: Use, demand: () => Shape): Value | undefined {
+  const own = ownShape(use);
+  if (!own) return use.isFunction ? schema(use.machine, demand()) : undefined;
+  const field = Object.keys(own.fields ?? {}).find((key) => key !== FIELD);
+  if (!own.fields?.[FIELD] || field === undefined) return schema(use.machine, shapes.allShapes([own, demand()]));
+  const stricter = shapes.allShapes([own.fields[field] ?? shapes.ANYTHING, demand()]);
+  return schema(use.machine, { cleared: 0, fields: { ...own.fields, [field]: stricter } });
+}
+
+function schemasAmong({ machine, invocation }: Use): Shape[] {
+  const values = argumentsOf(invocation).flatMap((value) =>
+    ofKind(value, 'list').length > 0 ? heap.sequenceOf(machine, value).known : value,
+  );
+  return values.filter((value) => value.objects.length > 0).map((value) => shapes.shapeOfSchema(machine, value));
+}
+
+function patternShape({ machine, invocation: { positional, named } }: Use): Shape {
+  const options = positional.flatMap((value) => ofKind(value, 'record'));
+  if (options.length > 0)
+    return shapes.allShapes([shapes.TEXT, ...options.map((item) => keywordShape(machine, V.object(item)))]);
+  const given =
+    named?.get('pattern') ??
+    named?.get('regex') ??
+    positional.find((value) => ofKind(value, 'regex').length > 0 || V.keyOf(value)?.startsWith('^'));
+  const { pattern, flags = '' } = patternOf(given) ?? {};
+  if (!given) return shapes.TEXT;
+  return { cleared: pattern === undefined ? HARMLESS : harmlessIfFound(pattern, flags, 'none') };
+}
+
+/** Options such as `{ pattern, format }`, which are JSON Schema keywords. */
+function keywordShape(machine: Machine, options: Value): Shape {
+  const shape = shapes.shapeOfSchema(machine, options);
+  return shape.fields ? shapes.ANYTHING : shape;
+}
+
+/** The data as it is once it is known to fit, and the checks that this puts on the original. */
+function fitted(
+  machine: Machine,
+  data: Value,
+  shape: Shape,
+  checks = new Map<string, number>(),
+  depth = 0,
+): [Value, Checks] {
+  checkShape(data.taints, shape, checks);
+  const taints = data.taints.map((taint) =>
+    withShape(derive(taint, '.valid', { form: taint.form, vouches: HARMLESS }), shape),
+  );
+  const objects = data.objects.map((item) => {
+    if ((item.kind !== 'record' && item.kind !== 'list') || depth > 3) return item;
+    const partShape = (key: string) =>
+      isKey(key) ? (shape.fields?.[key] ?? shape.rest ?? { cleared: shape.cleared }) : (shape.rest ?? shape);
+    const slots = heap
+      .slotsOf(machine, item)
+      .map(([key, part]): [string, Value] => [key, fitted(machine, part, partShape(key), checks, depth + 1)[0]]);
+    return { ...heap.newCollection(machine, item.kind, slots), epoch: -1 };
+  });
+  return [{ ...V.UNKNOWN, taints, objects }, checks];
+}
+
+/** The schema and the data of `schema.parse(data)`, `parse(schema, data)` or `Model.parse(data)`. */
+function parseOperands({ machine, subject, others: [data] }: Use): [Value, Checks] | undefined {
+  const isSchema = subject.objects.some(({ kind }) => kind === 'schema' || kind === 'class');
+  return data && isSchema ? fitted(machine, data, shapes.shapeOfSchema(machine, subject)) : undefined;
+}
+
+/** A compiled schema that is called as a function tells whether its argument fits. */
+export function validate(machine: Machine, shape: Shape, { positional: [data = V.UNKNOWN] }: Invocation): Value {
+  return { ...V.UNKNOWN, ifTrue: fitted(machine, data, shape)[1] };
+}
+
+/** Tries a callback on untrusted data, to see what it lets through or gives back. */
+function refinement({ machine, invocation }: Use): Shape {
+  const callback = invocation.positional.find((value) => value.objects.length + value.names.length > 0);
+  if (!callback) return shapes.ANYTHING;
+  const { state, hasData, flows } = machine;
+  const [mark, checks, found] = [state.mark, state.checks, flows.length];
+  const probe = newSource(machine, `probe@${invocation.end}`, invocation);
+  const result = invoke(machine, callback, {
+    start: invocation.start,
+    end: invocation.end,
+    positional: [probe],
+    extra: V.UNKNOWN,
+  });
+  const isTransform = /transform|coerce/i.test(invocation.method ?? '');
+  const [passed, kept] = [V.implying(result, state.checks), heap.deepTaints(machine, result)];
+  const masks = isTransform
+    ? kept.map(({ cleared }) => cleared)
+    : probe.taints.map((taint) => clearedBy(V.checksIf(passed, true), taint));
+  state.merge(mark, [{ changes: new Map(), checks, value: V.UNKNOWN }]);
+  [machine.hasData, flows.length] = [hasData, found];
+  return { cleared: masks.reduce((a, b) => a & b, HARMLESS) };
+}
+
+export const schemaBehaviours = {
+  'schema-safe': (use) => demanding(use, () => shapes.SAFE),
+  'schema-text': (use) => demanding(use, () => shapes.TEXT),
+  'schema-pattern': (use) => demanding(use, () => patternShape(use)),
+  'schema-object'(use) {
+    const [record] = ofKind(use.invocation.positional[0], 'record');
+    const slots = record ? heap.slotsOf(use.machine, record).filter(([key]) => isKey(key)) : [];
+    const fields = () =>
+      Object.fromEntries(slots.map(([key, field]) => [key, shapes.shapeOfSchema(use.machine, field)]));
+    return demanding(use, () => (record ? shapes.objectShape(fields()) : shapes.allShapes(schemasAmong(use))));
+  },
+  'schema-list'(use) {
+    const [element] = schemasAmong(use);
+    const own = ownShape(use);
+    return use.isFunction || own ? schema(use.machine, shapes.listShape(element ?? own ?? shapes.ANYTHING)) : undefined;
+  },
+  'schema-json': ({ machine, invocation }) => schema(machine, shapes.shapeOfSchema(machine, invocation.positional[0])),
+  'schema-all': (use) => demanding(use, () => shapes.allShapes(schemasAmong(use))),
+  'schema-any'(use) {
+    const own = ownShape(use);
+    return use.isFunction || own
+      ? schema(use.machine, shapes.anyShape([...schemasAmong(use), ...(own ? [own] : [])]))
+      : undefined;
+  },
+  'schema-refine': (use) => demanding(use, () => refinement(use)),
+  'schema-field': ({ machine, subject }) =>
+    schema(machine, { cleared: 0, fields: { [V.keyOf(subject) ?? '']: shapes.ANYTHING, [FIELD]: shapes.ANYTHING } }),
+  'schema-parse'(use) {
+    const [data, checks] = parseOperands(use) ?? [];
+    use.machine.state.assume(checks);
+    return data;
+  },
+  'schema-result'(use) {
+    const [data, checks] = parseOperands(use) ?? [];
+    if (!data) return undefined;
+    const [passed, failed] = [
+      { ...V.UNKNOWN, ifTrue: checks },
+      { ...V.UNKNOWN, ifFalse: checks },
+    ];
+    const slots = Object.entries({ data, value: data, output: data, success: passed, error: failed, issues: failed });
+    // Some libraries give the data itself from a method of the same name.
+    const result = heap.newCollection(use.machine, 'record', [...slots, ['\0spread', V.tainted(data.taints)]]);
+    return { ...V.doubted(V.object(result), V.LIKELY), ifTrue: checks };
+  },
+} satisfies Behaviours;

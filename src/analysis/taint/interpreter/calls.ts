@@ -1,0 +1,324 @@
+import type { Call, FunctionIR, Parameter } from '../../ir/nodes.ts';
+import { walk } from '../../ir/walk.ts';
+import {
+  type Cell,
+  type FunctionObj,
+  type Invocation,
+  isCallable,
+  isKey,
+  type Obj,
+  ofKind,
+  SLOT,
+} from '../domain/objects.ts';
+import * as V from '../domain/values.ts';
+import { validate } from '../behaviours/schemas.ts';
+import { construct, constructorOf, fitting } from './classes.ts';
+import { evaluate } from './expressions.ts';
+import * as heap from './heap.ts';
+import { callLibrary } from './library-calls.ts';
+import { type Frame, type Machine, refKey } from './machine.ts';
+import { readMember } from './members.ts';
+import { checkSinks } from './sinks.ts';
+import { newSource } from './sources.ts';
+import { execute, landing, MOST_STEPS, raise, returnValue } from './statements.ts';
+import { returnSummary } from './summaries.ts';
+import { withType } from './types.ts';
+
+type Value = V.Value;
+
+const MOST_DEPTH = 32;
+/** Calls without untrusted data are followed, to learn types, only this deep and for this many statements. */
+const MOST_DETOURS = 3;
+const MOST_DETOUR_STEPS = 3000;
+const MOST_TARGETS = 8;
+
+export const argumentsOf = ({ positional, named, extra }: Invocation): Value[] =>
+  named || extra ? [...positional, ...(named?.values() ?? []), ...(extra ? [extra] : [])] : positional;
+
+export const codeOf = (machine: Machine, target: FunctionObj): FunctionIR | undefined =>
+  (target.code ??= machine.program.functionAt(target.path, target.key));
+
+/** Also a method that only throws "not implemented", which says nothing about the one that really runs. */
+export function isAbstract(code: FunctionIR): boolean {
+  const last = code.body.at(-1);
+  if (code.abstract || last?.kind !== 'throw' || code.body.length > 2) return code.abstract ?? false;
+  let isPlaceholder = false;
+  walk([last], (node) => {
+    const word = node.kind === 'name' || node.kind === 'member' ? node.name : node.kind === 'literal' ? node.value : '';
+    isPlaceholder ||= /implement|abstract|overrid|unsupported|notsupported/i.test(String(word));
+  });
+  return isPlaceholder;
+}
+
+/** Calls whatever `callee` may be. */
+export function invoke(machine: Machine, callee: Value, invocation: Invocation, node?: Call): Value {
+  const callable = callee.objects.filter(
+    (item) => isCallable(item) || item.kind === 'schema' || item.kind === 'instance',
+  );
+  const targets = callable.length > 1 ? fitting(machine, callable, invocation) : callable;
+  if (node && machine.observations && machine.frame.path === machine.path) noteCallees(machine, node, targets);
+  const modelled = targets.flatMap((item) =>
+    'name' in item && machine.library.isModelledByProject(item.name) ? item.name : [],
+  );
+  if (targets.length === 0) return callLibrary(machine, callee.names, invocation);
+  for (const entry of machine.library.entries(modelled, undefined)) {
+    if (entry.describesResult) return callLibrary(machine, modelled, invocation);
+    checkSinks(machine, entry.sinks, invocation);
+  }
+  if (modelled.some((name) => machine.library.leadsToSource(`${name}()`)))
+    return callLibrary(machine, modelled, invocation);
+
+  const [only] = targets;
+  if (only && targets.length === 1 && callee.names.length === 0) {
+    if (callee.doubt !== V.OPEN) return callObject(machine, only, invocation);
+    const result = callObject(machine, only, invocation);
+    return machine.state.dead ? revive(machine) : V.doubted(result, V.LIKELY);
+  }
+  const alternatives = targets.slice(0, MOST_TARGETS).map((item) => () => callObject(machine, item, invocation));
+  if (callee.names.length > 0) alternatives.push(() => callLibrary(machine, callee.names, invocation));
+  return machine.state.either(alternatives);
+}
+
+/** The callee may be something else, which returns. */
+function revive(machine: Machine): Value {
+  machine.state.dead = false;
+  return V.UNKNOWN;
+}
+
+function noteCallees(machine: Machine, node: Call, targets: Obj[]): void {
+  const callees = machine.observations?.callees.get(node) ?? [];
+  for (const item of targets) {
+    const target = item.kind === 'class' ? constructorOf(machine, item) : item;
+    if (target?.kind !== 'function' || callees.some(({ path, key }) => key === target.key && path === target.path))
+      continue;
+    callees.push({ path: target.path, key: target.key });
+    machine.observations?.callees.set(node, callees);
+  }
+}
+
+function callObject(machine: Machine, target: Obj, invocation: Invocation): Value {
+  switch (target.kind) {
+    case 'native':
+      return target.run(invocation);
+    case 'class':
+      return construct(machine, target, invocation);
+    case 'schema':
+      return validate(machine, target.shape, invocation);
+    case 'function':
+      return invocation.construct
+        ? constructWith(machine, target, invocation)
+        : callFunction(machine, target, invocation);
+    default: {
+      const method = readMember(machine, V.object(target), '__call__', invocation);
+      return ofKind(method, 'function').length > 0 ? invoke(machine, method, invocation) : V.UNKNOWN;
+    }
+  }
+}
+
+/** `new` on a plain function. */
+function constructWith(machine: Machine, target: FunctionObj, invocation: Invocation): Value {
+  const prototype = readMember(machine, V.object(target), 'prototype', invocation);
+  const made = V.object({ ...heap.newCollection(machine, 'record'), prototype });
+  const result = callFunction(machine, target, { ...invocation, receiver: made, ignored: false }, true);
+  return result.objects.length > 0 ? V.join(made, result) : made;
+}
+
+/** Whether a callee may do something with the value that its summary, made without arguments, cannot tell. */
+function isTelling(machine: Machine, value: Value, isConstruction: boolean, depth = 0): boolean {
+  if (value.names.some((name) => name.includes('(') && machine.library.knows(name))) return true;
+  return value.objects.some((item) => {
+    if (item.kind === 'function' || item.kind === 'native' || item.kind === 'schema' || item.kind === 'regex')
+      return true;
+    if (item.kind === 'instance' || item.kind === 'class' || item.kind === 'module') return isConstruction;
+    return depth === 0 && heap.slotsOf(machine, item).some(([, inner]) => isTelling(machine, inner, isConstruction, 1));
+  });
+}
+
+/** A call is followed when untrusted data goes into it, or when it is a cheap way to learn what things are. */
+export function reasonToFollow(
+  machine: Machine,
+  target: Pick<FunctionObj, 'scope'>,
+  invocation: Invocation,
+  isConstruction = false,
+): 'data' | 'closure' | 'detour' | undefined {
+  const values = argumentsOf(invocation);
+  const hasData = (value: Value | undefined) => heap.carriesData(machine, value);
+  if (machine.hasData && (machine.hasSharedData || values.some(hasData) || hasData(invocation.receiver))) return 'data';
+  if (target.scope && (machine.hasData || machine.steps < MOST_DETOUR_STEPS)) return 'closure';
+  const mayDetour = machine.frame.detours < MOST_DETOURS && machine.steps < MOST_DETOUR_STEPS;
+  return mayDetour && values.some((value) => isTelling(machine, value, isConstruction)) ? 'detour' : undefined;
+}
+
+function isTooDeep(machine: Machine, code: FunctionIR): boolean {
+  let repeats = 0;
+  for (let frame: Frame | undefined = machine.frame; frame; frame = frame.parent) if (frame.code === code) repeats++;
+  return repeats >= (machine.hasData ? 2 : 1) || machine.frame.depth >= MOST_DEPTH;
+}
+
+/** Wraps a function in those of its decorators that the project defines. A library's is taken to leave it as it is. */
+function decorate(machine: Machine, target: FunctionObj, code: FunctionIR): Value | undefined {
+  if (target.undecorated || !code.decorators || !machine.language.semantics.decoratorsWrap) return undefined;
+  const plain = V.object({
+    ...target,
+    self: undefined,
+    undecorated: true,
+    unbound: target.unbound ?? (target.self && !!code.receiver),
+  });
+  return machine.beside(target, () =>
+    code.decorators?.reduceRight((wrapped, decorator) => {
+      const wrapper = evaluate(machine, decorator);
+      if (!wrapper.objects.some(isCallable) || wrapper.names.length > 0) return wrapped;
+      const result = invoke(machine, wrapper, { start: decorator.start, end: decorator.end, positional: [wrapped] });
+      return result.objects.length > 0 ? result : wrapped;
+    }, plain),
+  );
+}
+
+export function callFunction(machine: Machine, target: FunctionObj, given: Invocation, isConstruction = false): Value {
+  const invocation = target.unbound
+    ? { ...given, receiver: given.positional[0], positional: given.positional.slice(1) }
+    : target.self
+      ? { ...given, receiver: target.self }
+      : given;
+  let reason = reasonToFollow(machine, target, invocation, isConstruction);
+  let summary;
+  if (!reason) {
+    summary = returnSummary(machine, target, invocation.ignored);
+    // A factory's product holds what it was given.
+    const isFactory = summary.value.objects.some(({ kind }) => kind !== 'list') && !target.owner;
+    reason = isFactory ? reasonToFollow(machine, target, invocation, true) : undefined;
+  }
+  const code = reason && codeOf(machine, target);
+  if (code && !isAbstract(code) && !isTooDeep(machine, code)) {
+    if (machine.steps < MOST_STEPS) {
+      const decorated = reason === 'data' ? decorate(machine, target, code) : undefined;
+      const isWrapped = decorated && decorated.objects.some((item) => item.kind !== 'function' || item.code !== code);
+      if (!isWrapped) return follow(machine, target, code, invocation, { reason });
+      const receiver = code.receiver && invocation.receiver ? [invocation.receiver] : [];
+      return invoke(machine, decorated, { ...invocation, positional: [...receiver, ...invocation.positional] });
+    }
+    machine.gaveUp ||= reason === 'data';
+  }
+
+  const { value, never } = summary ?? returnSummary(machine, target, invocation.ignored);
+  heap.letEscape(invocation.receiver);
+  for (const argument of argumentsOf(invocation)) heap.letEscape(argument);
+  for (const position of invocation.outs ?? []) invocation.assignTo?.(position, V.UNKNOWN);
+  if (never) raise(machine, V.UNKNOWN);
+  // A subclass may return something else.
+  return target.owner ? V.doubted(value, V.LIKELY) : value;
+}
+
+function restValue(
+  machine: Machine,
+  code: FunctionIR,
+  parameter: Parameter,
+  position: number,
+  invocation: Invocation,
+): Value {
+  const { positional, named = new Map<string, Value>(), extra } = invocation;
+  if (parameter.rest === 'list') return heap.newList(machine, { known: positional.slice(position), rest: extra });
+  const others = [...named].filter(([name]) => !code.parameters.some((taken) => !taken.rest && taken.name === name));
+  const record = heap.newCollection(machine, 'record', extra ? [...others, [SLOT.rest, extra]] : others);
+  return V.object(record);
+}
+
+function argumentFor(machine: Machine, code: FunctionIR, position: number, invocation: Invocation): Value {
+  const parameter = code.parameters[position];
+  if (!parameter) return V.UNKNOWN;
+  const source = machine.library.sourceParameters.get(parameter.name);
+  if (source) return newSource(machine, `${code.key}(${parameter.name})`, parameter, source);
+  if (parameter.rest) return restValue(machine, code, parameter, position, invocation);
+  const { positional, named, extra } = invocation;
+  const passed = (parameter.keywordOnly ? undefined : positional[position]) ?? named?.get(parameter.name);
+  const spread = named?.get(SLOT.spread);
+  const isMissing = !passed || (passed.constants.includes(undefined) && V.isExactConstant(passed));
+  const fallback = isMissing && parameter.default ? evaluate(machine, parameter.default) : undefined;
+  const possible = [fallback, extra, spread && heap.partsOf(spread, parameter.name)];
+  const value = passed && !fallback ? passed : (V.joinAll(possible) ?? V.UNDEFINED);
+  return withType(machine, value, parameter.type, parameter);
+}
+
+interface Following {
+  reason?: 'data' | 'closure' | 'detour';
+  returnsTo?: Frame['returnsTo'];
+  /** Works out a parameter inside the function, where its declaration can be evaluated. */
+  supply?: (parameter: Parameter, position: number) => Value | undefined;
+}
+
+/** Runs a function's body with these arguments. */
+export function follow(
+  machine: Machine,
+  target: FunctionObj,
+  code: FunctionIR,
+  invocation: Invocation,
+  how: Following = {},
+): Value {
+  const { state, frame: caller } = machine;
+  const cells = new Map<string, Cell>();
+  for (const name of code.locals) cells.set(name, { value: undefined });
+  const isCall = invocation.end > 0;
+  const frame: Frame = {
+    path: target.path,
+    scope: { cells, parent: target.scope, code },
+    code,
+    owner: target.owner,
+    parent: caller,
+    calls: isCall
+      ? { path: caller.path, offset: invocation.start, callee: target.name, caller: caller.calls }
+      : undefined,
+    depth: caller.depth + 1,
+    detours: caller.detours + Number(how.reason === 'detour'),
+    landings: [],
+    yields: code.generator ? ofKind(heap.newList(machine, { known: [], rest: undefined }), 'list')[0] : undefined,
+    returnsTo: how.returnsTo,
+  };
+  // A top-level function is also run without arguments, as any other file may call it.
+  if (target.scope && !target.owner) machine.entered.add(code);
+  if (how.reason === 'data') {
+    machine.reached.add(target.path);
+    if (!machine.entry.guessed) machine.covered.add(refKey(target));
+  }
+
+  const checks = state.checks;
+  let result = machine.within(frame, () => {
+    if (code.receiver) cells.set(code.receiver, { value: invocation.receiver ?? V.UNKNOWN });
+    for (const [position, parameter] of code.parameters.entries()) {
+      cells.set(parameter.name, {
+        value: how.supply?.(parameter, position) ?? argumentFor(machine, code, position, invocation),
+      });
+    }
+    const value = runBody(machine, code, checks);
+    return frame.yields ? V.object(frame.yields) : withType(machine, value, code.returnType, code);
+  });
+  // A generator's body, and its throws, come later.
+  if (frame.yields && state.dead) [state.dead, state.checks] = [false, checks];
+  for (const position of invocation.outs ?? []) {
+    const value = cells.get(code.parameters[position]?.name ?? '')?.value;
+    if (!state.dead) invocation.assignTo?.(position, value ?? V.UNKNOWN);
+  }
+  if (code.async && result.objects.length === 0) result = V.doubted(result, V.LIKELY);
+  return result;
+}
+
+function runBody(machine: Machine, code: FunctionIR, before: Machine['state']['checks']): Value {
+  const { state } = machine;
+  return landing(machine, 'return', undefined, () => {
+    const last = code.body.at(-1);
+    execute(machine, last?.kind === 'return' ? code.body.slice(0, -1) : code.body);
+    const value = last?.kind === 'return' && !state.dead ? returnValue(machine, last) : V.UNDEFINED;
+    if (state.checks !== before) vouchInFlags(machine, value);
+    return value;
+  });
+}
+
+/** Lets `{ ok: true }` or `(True, None)` tell the caller what was checked on the way to it. */
+function vouchInFlags(machine: Machine, value: Value): void {
+  for (const item of value.objects) {
+    if (!heap.isCurrent(machine, item)) continue;
+    for (const [key, cell] of item.slots) {
+      if (cell.value && isKey(key) && V.isExactConstant(cell.value))
+        cell.value = V.implying(cell.value, machine.state.checks);
+    }
+  }
+}

@@ -1,0 +1,388 @@
+import { subtypesOf } from '../../index/hierarchy.ts';
+import type { ClassIR, Field, Method, Span } from '../../ir/nodes.ts';
+import {
+  type ClassObj,
+  type FunctionObj,
+  type Instance,
+  type Invocation,
+  type Obj,
+  ofKind,
+  SLOT,
+} from '../domain/objects.ts';
+import { withShape } from '../domain/taints.ts';
+import * as V from '../domain/values.ts';
+import { argumentsOf, callFunction, codeOf, isAbstract, reasonToFollow } from './calls.ts';
+import { evaluate } from './expressions.ts';
+import { definitionAt } from './freeze.ts';
+import * as heap from './heap.ts';
+import { callLibrary } from './library-calls.ts';
+import type { Machine } from './machine.ts';
+import { readMember } from './members.ts';
+import { shapeOfClass } from './shapes.ts';
+import { instanceSummary } from './summaries.ts';
+import { typedValue, withType } from './types.ts';
+import { readVariable } from './variables.ts';
+
+type Value = V.Value;
+
+const MOST_ANCESTORS = 24;
+const MOST_IMPLEMENTATIONS = 6;
+
+export const classCode = (machine: Machine, item: ClassObj): ClassIR | undefined =>
+  (item.code ??= machine.program.classAt(item.path, item.key));
+
+export function defineClass(machine: Machine, code: ClassIR): Value {
+  const { path, scope } = machine.frame;
+  const definition: ClassObj = scope
+    ? { kind: 'class', ...machine.fresh(), path, key: code.key, name: code.name, scope, code }
+    : (definitionAt(machine, 'class', { path, key: code.key, name: code.name }) as ClassObj);
+  if (path === machine.path && code.form !== 'interface')
+    machine.defined.push({ definition, checks: machine.state.checks });
+  return V.object(definition);
+}
+
+function basesOf(machine: Machine, item: ClassObj): Value[] {
+  if (!item.bases) {
+    item.bases = [];
+    const bases = classCode(machine, item)?.bases ?? [];
+    // `Base[T]` is `Base`.
+    item.bases = machine.beside(item, () =>
+      bases.map((base) => evaluate(machine, base.kind === 'index' ? base.object : base)),
+    );
+  }
+  return item.bases;
+}
+
+interface Lineage {
+  /** The class and its ancestors in the project, in the order in which members are looked up. */
+  classes: ClassObj[];
+  /** Library names of its other ancestors. */
+  libraries: string[];
+}
+
+const lineages = new WeakMap<ClassObj, Lineage>();
+
+export function lineageOf(machine: Machine, item: ClassObj): Lineage {
+  let lineage = lineages.get(item);
+  if (lineage) return lineage;
+  lineages.set(item, { classes: [item], libraries: [] });
+  const bases = basesOf(machine, item);
+  const inherited = bases.flatMap((base) => ofKind(base, 'class')).map((base) => lineageOf(machine, base));
+  const all = [item, ...inherited.flatMap(({ classes }) => classes)];
+  lineage = {
+    // A shared ancestor comes after all that derive from it.
+    classes: all
+      .filter((ancestor, position) => position === 0 || all.lastIndexOf(ancestor) === position)
+      .slice(0, MOST_ANCESTORS),
+    libraries: [
+      ...new Set([...bases.flatMap(({ names }) => names), ...inherited.flatMap(({ libraries }) => libraries)]),
+    ],
+  };
+  lineages.set(item, lineage);
+  return lineage;
+}
+
+const tables = new WeakMap<ClassIR, Map<string, { methods: Method[]; field?: Field }>>();
+
+function declared(machine: Machine, item: ClassObj, name: string) {
+  const code = classCode(machine, item);
+  let table = code && tables.get(code);
+  if (code && !table) {
+    tables.set(code, (table = new Map()));
+    for (const field of code.fields) table.set(field.name, { methods: [], field });
+    for (const method of code.methods)
+      table.set(method.name, { methods: [...(table.get(method.name)?.methods ?? []), method] });
+  }
+  return table?.get(name);
+}
+
+export function methodObject(machine: Machine, owner: ClassObj, method: Method, self?: Value): FunctionObj {
+  const { key, name } = method.function;
+  // The class's digest leaves out its methods' code, so that is fetched, and depended on, only when it is needed.
+  const code = owner.scope?.code || owner.path === machine.path ? method.function : undefined;
+  return { kind: 'function', ...machine.fresh(), path: owner.path, key, name, scope: owner.scope, code, owner, self };
+}
+
+function bindMethods(
+  machine: Machine,
+  owner: ClassObj,
+  methods: Method[],
+  self: (method: Method) => Value | undefined,
+): Value {
+  const objects = methods.map((method) => methodObject(machine, owner, method, self(method)));
+  const [only] = objects;
+  if (only && objects.length === 1) return V.object(only);
+  if (!machine.language.semantics.typesAreEnforced) return V.object(objects.at(-1) ?? owner);
+  return { ...V.UNKNOWN, objects: objects.map((item) => ({ ...item, overloaded: true })), doubt: V.EXACT };
+}
+
+function staticField(machine: Machine, owner: ClassObj, field: Field): Value {
+  // In place first, in case the initialiser leads back here.
+  const cell = { value: V.UNKNOWN };
+  owner.slots.set(field.name, cell);
+  const value = machine.beside(owner, () =>
+    withType(machine, field.value ? evaluate(machine, field.value) : V.UNKNOWN, field.type, field),
+  );
+  return (cell.value = V.doubted(value, V.LIKELY));
+}
+
+function libraryMember(machine: Machine, names: (string | undefined)[], name: string, at: Span): Value | undefined {
+  const known = names.filter((item) => item !== undefined);
+  return known.length > 0 ? readMember(machine, { ...V.UNKNOWN, names: known }, name, at) : undefined;
+}
+
+export function classMember(machine: Machine, item: ClassObj, name: string, at: Span): Value | undefined {
+  const { classes, libraries } = lineageOf(machine, item);
+  for (const owner of classes) {
+    const written = heap.readSlot(machine, owner, name);
+    if (written) return written;
+    const { methods = [], field } = declared(machine, owner, name) ?? {};
+    const [first] = methods;
+    if (field?.static) return staticField(machine, owner, field);
+    if (first?.static && first.role === 'getter') return callGetter(machine, owner, first, V.object(item), at);
+    if (first?.static) return bindMethods(machine, owner, methods, () => V.object(item));
+    if (first) return V.object({ ...methodObject(machine, owner, first), unbound: true });
+  }
+  return libraryMember(machine, libraries, name, at);
+}
+
+const callGetter = (machine: Machine, owner: ClassObj, getter: Method, self: Value, at: Span) =>
+  machine.state.maybe(() =>
+    callFunction(machine, methodObject(machine, owner, getter, self), { start: at.start, end: at.end, positional: [] }),
+  );
+
+function inheritedMember(
+  machine: Machine,
+  self: Instance,
+  classes: ClassObj[],
+  name: string,
+  at: Span,
+): Value | undefined {
+  for (const owner of classes) {
+    const shared = heap.readSlot(machine, owner, name);
+    if (shared) return shared;
+    const { methods = [], field } = declared(machine, owner, name) ?? {};
+    const getter = methods.find(({ role }) => role === 'getter');
+    if (getter) return callGetter(machine, owner, getter, V.object(self), at);
+    const plain = methods.filter(({ role }) => role !== 'setter');
+    if (plain.length > 0)
+      return bindMethods(machine, owner, plain, (method) => V.object(method.static ? self.class : self));
+    if (field?.static && field.value) return staticField(machine, owner, field);
+    if (field) {
+      // Kept, so that what is later stored in the field's own fields is found again.
+      const value = machine.beside(owner, () => typedValue(machine, field.type, at));
+      if (value.objects.length > 0) self.slots.set(name, { value });
+      return value;
+    }
+  }
+  return undefined;
+}
+
+/** The classes that could stand behind a declared interface or base class. */
+function implementationsOf(machine: Machine, item: ClassObj, depth = 0): ClassObj[] {
+  if (item.scope || !item.name || depth > 2) return [];
+  const direct = subtypesOf(machine.program, item).map(
+    ({ path, key, name }) => definitionAt(machine, 'class', { path, key, name }) as ClassObj,
+  );
+  return direct
+    .slice(0, MOST_IMPLEMENTATIONS)
+    .flatMap((heir) => [heir, ...implementationsOf(machine, heir, depth + 1)]);
+}
+
+function implementedMember(machine: Machine, self: Instance, name: string, at: Span): Value | undefined {
+  const members = implementationsOf(machine, self.class)
+    .filter((heir) => classCode(machine, heir)?.form === 'class' && declared(machine, heir, name))
+    .slice(0, MOST_IMPLEMENTATIONS)
+    // It shares the slots, so that what one method stores, the next one finds.
+    .map((heir) =>
+      instanceMember(machine, { ...self, class: heir, declared: false, blank: true, frozen: undefined }, name, at),
+    );
+  return V.joinAll(members);
+}
+
+function isUnimplemented(machine: Machine, self: Instance, member: Value | undefined): boolean {
+  const methods = ofKind(member, 'function');
+  const isInterface = classCode(machine, self.class)?.form === 'interface';
+  if (methods.length === 0) return isInterface && (member === undefined || member === V.UNKNOWN);
+  return methods.every((method) => {
+    const code = codeOf(machine, method);
+    return isInterface || (code !== undefined && isAbstract(code));
+  });
+}
+
+export function instanceMember(machine: Machine, self: Instance, name: string, at: Span): Value | undefined {
+  const { classes, libraries } = lineageOf(machine, self.class);
+  let own = heap.readEntry(machine, self, name);
+  const isMethod = () => classes.some((owner) => declared(machine, owner, name)?.methods.length);
+  if (!own && self.blank && !isMethod()) {
+    self.blank = false;
+    self.frozen = { ...instanceSummary(machine, self.class), ...self.frozen };
+    own = heap.readEntry(machine, self, name);
+  }
+  if (own && (own.objects.length + own.names.length + own.taints.length > 0 || heap.isCurrent(machine, self)))
+    return own;
+  let member = inheritedMember(machine, self, classes, name, at);
+  if (self.declared && machine.hasData && isUnimplemented(machine, self, member))
+    member = implementedMember(machine, self, name, at) ?? member;
+  if (own) return member ? V.join(own, member) : own;
+  return (
+    member ??
+    libraryMember(
+      machine,
+      libraries.map((base) => machine.library.resultName(base)),
+      name,
+      at,
+    )
+  );
+}
+
+/** Tells whether the class has a setter of that name. */
+export function runSetter(machine: Machine, self: Instance, name: string, value: Value, at: Span): boolean {
+  if (!heap.carriesData(machine, value)) return false;
+  for (const owner of lineageOf(machine, self.class).classes) {
+    const setter = declared(machine, owner, name)?.methods.find(({ role }) => role === 'setter');
+    if (!setter) continue;
+    callFunction(machine, methodObject(machine, owner, setter, V.object(self)), {
+      start: at.start,
+      end: at.end,
+      positional: [value],
+    });
+    return true;
+  }
+  return false;
+}
+
+function receiverHere(machine: Machine, at: Span): Value {
+  let { scope } = machine.frame;
+  while (scope && !scope.code?.receiver) scope = scope.parent;
+  return readVariable(machine, scope?.code?.receiver ?? 'this', at);
+}
+
+/** The classes that come after the running method's own, for the object that it runs on. */
+function afterOwner(machine: Machine, self: Value): Lineage {
+  const { owner } = machine.frame;
+  if (!owner) return { classes: [], libraries: [] };
+  const actual = lineageOf(machine, ofKind(self, 'instance')[0]?.class ?? owner);
+  const { classes, libraries } = actual.classes.includes(owner) ? actual : lineageOf(machine, owner);
+  return { classes: classes.slice(classes.indexOf(owner) + 1), libraries };
+}
+
+export function superMember(machine: Machine, name: string, at: Span): Value {
+  const self = receiverHere(machine, at);
+  const { classes, libraries } = afterOwner(machine, self);
+  const [instance] = ofKind(self, 'instance');
+  const member = instance
+    ? inheritedMember(machine, instance, classes, name, at)
+    : classes[0] && classMember(machine, classes[0], name, at);
+  return (
+    member ??
+    libraryMember(
+      machine,
+      libraries.map((base) => machine.library.resultName(base)),
+      name,
+      at,
+    ) ??
+    V.UNKNOWN
+  );
+}
+
+function constructorsIn(machine: Machine, classes: ClassObj[], self?: Value): FunctionObj[] {
+  for (const owner of classes) {
+    const methods = classCode(machine, owner)?.methods.filter(({ role }) => role === 'constructor') ?? [];
+    if (methods.length > 0)
+      return ofKind(
+        bindMethods(machine, owner, methods, () => self),
+        'function',
+      );
+  }
+  return [];
+}
+
+export const constructorOf = (machine: Machine, item: ClassObj): FunctionObj | undefined =>
+  constructorsIn(machine, lineageOf(machine, item).classes)[0];
+
+export function callSuper(machine: Machine, invocation: Invocation): Value {
+  const self = receiverHere(machine, invocation);
+  const { classes, libraries } = afterOwner(machine, self);
+  const [target] = fitting(machine, constructorsIn(machine, classes, self), invocation);
+  return target ? callFunction(machine, target, invocation, true) : callLibrary(machine, libraries, invocation);
+}
+
+/** Of overloads, those that take the arguments of this call: by their number, then by text against non-text. */
+export function fitting<T extends Obj>(machine: Machine, targets: T[], { positional, named }: Invocation): T[] {
+  const count = positional.length + (named?.size ?? 0);
+  const fits = (target: T, byType: boolean) => {
+    const parameters =
+      target.kind === 'function' && target.overloaded ? codeOf(machine, target)?.parameters : undefined;
+    if (!parameters) return true;
+    const required = parameters.filter((parameter) => !parameter.default && !parameter.rest).length;
+    const isWrongType = (value: Value, position: number) => {
+      const primitive = parameters[position]?.type?.primitive;
+      const isText = value.text !== undefined || typeof value.constants[0] === 'string';
+      return (
+        (isText && primitive !== 'text') ||
+        (value.objects.length > 0 && primitive !== undefined && primitive !== 'list')
+      );
+    };
+    const isRightCount = count >= required && (count <= parameters.length || parameters.some(({ rest }) => rest));
+    return isRightCount && !(byType && positional.some(isWrongType));
+  };
+  const candidates = [true, false].map((byType) => targets.filter((target) => fits(target, byType)));
+  return candidates.find((found) => found.length > 0) ?? targets;
+}
+
+export function initialiseFields(machine: Machine, self: Instance): void {
+  for (const owner of lineageOf(machine, self.class).classes.toReversed()) {
+    const fields = classCode(machine, owner)?.fields.filter((field) => field.value && !field.static) ?? [];
+    const scope = { cells: new Map([['this', { value: V.object(self) }]]), parent: owner.scope, code: undefined };
+    machine.beside({ path: owner.path, scope }, () => {
+      for (const field of fields) {
+        if (field.value)
+          self.slots.set(field.name, { value: withType(machine, evaluate(machine, field.value), field.type, field) });
+      }
+    });
+  }
+}
+
+/** For a class without a constructor: a record, a data class, a struct. */
+function fillFields(machine: Machine, self: Instance, invocation: Invocation): Value {
+  const { classes, libraries } = lineageOf(machine, self.class);
+  const isChecked = libraries.some((base) => machine.library.dataTypes.has(base));
+  const shape = isChecked && machine.hasData ? shapeOfClass(machine, self.class, true) : undefined;
+  const store = (name: string, value: Value) => {
+    const own = name === SLOT.spread ? shape : shape?.fields?.[name];
+    self.slots.set(name, {
+      value: own ? { ...value, taints: value.taints.map((taint) => withShape(taint, own)) } : value,
+    });
+  };
+  const fields = classes
+    .toReversed()
+    .flatMap((owner) => classCode(machine, owner)?.fields.filter((field) => field.type) ?? []);
+  for (const [position, value] of invocation.positional.entries())
+    if (fields[position]) store(fields[position].name, value);
+  for (const [name, value] of invocation.named ?? []) store(name, value);
+  // A library's base class may keep its arguments, as an error keeps its message.
+  const inherited =
+    libraries.length > 0 ? callLibrary(machine, libraries, { ...invocation, receiver: undefined }) : V.UNKNOWN;
+  return inherited.taints.length > 0 ? { ...V.object(self), taints: inherited.taints } : V.object(self);
+}
+
+export function construct(machine: Machine, item: ClassObj, given: Invocation): Value {
+  const invocation = { ...given, receiver: undefined, construct: false, ignored: true };
+  const self: Instance = { kind: 'instance', ...machine.fresh(), class: item };
+  // Looking a member up by an untrusted value gives one of the members.
+  if (classCode(machine, item)?.form === 'enum') return V.doubted(V.object({ ...self, epoch: -1 }), V.LIKELY);
+  if (!reasonToFollow(machine, item, invocation, true) || machine.frame.depth > MOST_ANCESTORS) {
+    for (const argument of argumentsOf(invocation)) heap.letEscape(argument);
+    return V.object({ ...self, blank: true, epoch: -1 });
+  }
+  initialiseFields(machine, self);
+  const [target] = fitting(
+    machine,
+    constructorsIn(machine, lineageOf(machine, item).classes, V.object(self)),
+    invocation,
+  );
+  if (!target) return fillFields(machine, self, invocation);
+  callFunction(machine, target, invocation, true);
+  return V.object(self);
+}

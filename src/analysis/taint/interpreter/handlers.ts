@@ -1,0 +1,215 @@
+import type { Expression, FunctionIR, Parameter } from '../../ir/nodes.ts';
+import type { HandlerModel } from '../../models/model.ts';
+import { type FunctionObj, type Invocation, isCollection, ofKind } from '../domain/objects.ts';
+import type { Outcome } from '../domain/state.ts';
+import type { Shape } from '../domain/taints.ts';
+import * as V from '../domain/values.ts';
+import { argumentsOf, codeOf, follow, invoke } from './calls.ts';
+import { lineageOf } from './classes.ts';
+import { evaluate } from './expressions.ts';
+import { slotsOf } from './heap.ts';
+import { type Machine, type Route } from './machine.ts';
+import { allShapes, SAFE, shapeOfSchema, shapeOfType, shapesIn } from './shapes.ts';
+import { applies, selectField } from './sinks.ts';
+import { libraryValue, newSource } from './sources.ts';
+import { UNKNOWN_CALL } from './summaries.ts';
+import { typedValue } from './types.ts';
+
+type Value = V.Value;
+
+/** A function's own library names, or those of what it calls: `@Get` and `@Get('/')` are one decorator. */
+export const decoratorNames = (machine: Machine, decorator: Expression): readonly string[] => {
+  const callee = decorator.kind === 'call' ? decorator.callee : decorator;
+  const { names } = evaluate(machine, callee);
+  // So that `*.route` matches when the application object is not known.
+  return callee.kind === 'member' ? [...names, `?.${callee.name}`] : names;
+};
+
+function handlersIn(machine: Machine, value: Value, depth = 0): Value[] {
+  if (value.objects.some(({ kind }) => kind === 'function' || kind === 'native')) return [value];
+  const slots = depth < 2 ? value.objects.filter(isCollection).flatMap((item) => slotsOf(machine, item)) : [];
+  const isHook = (key: string) => /^(pre|on[A-Z]|before)/.test(key);
+  const handlers = slots.filter(([key]) => /^\d+$|^\0rest$|handler/i.test(key) || isHook(key));
+  return handlers
+    .sort(([a], [b]) => Number(isHook(b)) - Number(isHook(a)))
+    .flatMap(([, inner]) => handlersIn(machine, inner, depth + 1));
+}
+
+function schemasIn(machine: Machine, model: HandlerModel, value: Value, depth = 0): Shape[] {
+  const inLists = depth < 2 ? ofKind(value, 'list').flatMap((list) => slotsOf(machine, list)) : [];
+  return [
+    ...ofKind(value, 'schema').map(({ shape }) => shape),
+    ...inLists.flatMap(([, inner]) => schemasIn(machine, model, inner, depth + 1)),
+    ...(model.schemas ?? []).map((path) => shapeOfSchema(machine, selectField(machine, value, path))),
+  ].filter(({ fields }) => fields);
+}
+
+/** Notes a route for later, or runs a callback now. `undefined` when the call passes no function. */
+export function register(machine: Machine, model: HandlerModel, invocation: Invocation): Value | undefined {
+  const values = argumentsOf(invocation);
+  const handlers = values.flatMap((value) => handlersIn(machine, value));
+  if (handlers.length === 0 || !applies(machine, model, invocation)) return undefined;
+  const route: Route = { model, handlers, path: machine.frame.path, invocation, shapes: [] };
+  if (model.inline) {
+    const isWorthIt = (handler: Value) =>
+      machine.observations ?? ofKind(handler, 'function').some(({ scope }) => scope);
+    return (
+      V.joinAll(
+        handlers.filter(isWorthIt).map((handler) => machine.state.maybe(() => runHandler(machine, route, handler))),
+      ) ?? V.UNKNOWN
+    );
+  }
+  if (machine.observations)
+    machine.routes.push({ ...route, shapes: values.flatMap((value) => schemasIn(machine, model, value)) });
+  return V.UNKNOWN;
+}
+
+/** A parameter that a decorator, an annotation or its default value marks as coming from the request. */
+function decoratedParameter(machine: Machine, code: FunctionIR, parameter: Parameter): Value | undefined {
+  for (const decorator of [
+    ...(parameter.decorators ?? []),
+    ...(parameter.default?.kind === 'call' ? [parameter.default] : []),
+  ]) {
+    const [model] = machine.library
+      .entries(decoratorNames(machine, decorator), undefined)
+      .flatMap(({ parameters }) => parameters);
+    if (!model) continue;
+    if (model.is !== 'untrusted') return libraryValue(machine, model.is, parameter);
+    const given = decorator.kind === 'call' ? decorator.arguments.map(({ value }) => value) : [];
+    const isValidated = given.some((value) =>
+      machine.library.lists(model, 'validatedBy', decoratorNames(machine, value)),
+    );
+    // A validation pipe of the project's own, or a schema, is there to refuse what is harmful.
+    const piped = given.map((value) =>
+      value.kind === 'call' && value.construct ? value.arguments[0]?.value : undefined,
+    );
+    const { typesAreEnforced } = machine.language.semantics;
+    return untrustedParameter(
+      machine,
+      code,
+      parameter,
+      typesAreEnforced,
+      isValidated ? [SAFE] : shapesIn(machine, piped),
+    );
+  }
+  return undefined;
+}
+
+function untrustedParameter(
+  machine: Machine,
+  code: FunctionIR,
+  parameter: Parameter,
+  trustsTypes: boolean,
+  more: Shape[],
+): Value {
+  const { type, decorators = [], default: fallback } = parameter;
+  const shape = allShapes([
+    shapeOfType(machine, type, trustsTypes),
+    ...shapesIn(machine, [...decorators, fallback]),
+    ...more,
+  ]);
+  const container = parameter.rest !== undefined || shape.fields !== undefined;
+  const { names } = typedValue(machine, type, parameter);
+  return { ...newSource(machine, `${code.key}(${parameter.name})`, parameter, { container }, shape), names };
+}
+
+/** One of the parameters that a framework fills from the request by name. */
+function restParameter(machine: Machine, route: Route, code: FunctionIR, parameter: Parameter): Value | undefined {
+  const { library } = machine;
+  const { model, invocation } = route;
+  for (const marker of [...(parameter.decorators ?? []), ...(parameter.default ? [parameter.default] : [])]) {
+    if (library.lists(model, 'injected', decoratorNames(machine, marker)))
+      return injectedValue(machine, parameter, marker);
+  }
+  const type = parameter.type?.name ? evaluate(machine, parameter.type.name) : V.UNKNOWN;
+  const bases = ofKind(type, 'class').flatMap((item) => lineageOf(machine, item).libraries);
+  const isData = [...type.names, ...bases].some((name) => library.dataTypes.has(name) || library.safeTypes.has(name));
+  const isInjected =
+    type.names.length > 0
+      ? /[A-Z]\w*(\[\])?$/.test(type.names[0] ?? '')
+      : parameter.type?.name && type.objects.length === 0;
+  if (!isData && isInjected) return undefined;
+  const path = V.textOf(invocation?.positional[0] ?? V.UNKNOWN);
+  const restricted = model.restricted === undefined ? [] : [...path.matchAll(library.regex(model.restricted, 'g'))];
+  const isRestricted = restricted.some((match) => match.slice(1).includes(parameter.name));
+  return untrustedParameter(machine, code, parameter, true, isRestricted ? [SAFE] : []);
+}
+
+/** What a provider such as `Depends(get_db)` gives. */
+function injectedValue(machine: Machine, parameter: Parameter, marker: Expression): Value {
+  const typed = typedValue(machine, parameter.type, parameter);
+  const provider = marker.kind === 'call' ? marker.arguments[0]?.value : undefined;
+  if (!provider || typed.objects.length > 0 || typed.names.some((name) => machine.library.knows(name))) return typed;
+  const provided = machine.state.maybe(() => invoke(machine, evaluate(machine, provider), UNKNOWN_CALL));
+  const yielded = ofKind(provided, 'list').flatMap((list) => slotsOf(machine, list));
+  return yielded.find(([key]) => key === '0')?.[1] ?? provided;
+}
+
+/** Runs a function as a framework would, or, without a route, knowing only its own declaration. */
+export function enter(machine: Machine, target: FunctionObj, code: FunctionIR, route?: Route, next?: Value): Value {
+  const { model } = route ?? {};
+  // Express tells an error handler by its four parameters.
+  const skipped =
+    model?.parameters?.length === 3 &&
+    code.parameters.length === 4 &&
+    /^_?e(rr(or)?)?$/.test(code.parameters[0]?.name ?? '');
+  const kinds = skipped ? ['other', ...(model.parameters ?? [])] : (model?.parameters ?? []);
+  const valueOf = (kind: string | undefined, at: Parameter | FunctionIR, position: number) => {
+    if (kind === 'untrusted') return newSource(machine, `${code.key}(${position})`, at);
+    return kind === 'next'
+      ? next
+      : kind === undefined || kind === 'other'
+        ? undefined
+        : libraryValue(machine, kind, at);
+  };
+  const supply = (parameter: Parameter, position: number): Value | undefined => {
+    if (parameter.rest === 'list') return undefined;
+    const decorated = decoratedParameter(machine, code, parameter);
+    if (decorated ?? position < kinds.length) return decorated ?? valueOf(kinds[position], parameter, position);
+    return route && model?.rest ? restParameter(machine, route, code, parameter) : undefined;
+  };
+  const hasRestList = code.parameters.some(({ rest }) => rest === 'list');
+  const positional = hasRestList ? kinds.map((kind, position) => valueOf(kind, code, position) ?? V.UNKNOWN) : [];
+  machine.entered.add(code);
+  const invocation = { ...UNKNOWN_CALL, positional, receiver: target.self };
+  const call =
+    model?.inline && route?.invocation
+      ? { ...invocation, start: route.invocation.start, end: route.invocation.end }
+      : invocation;
+  return follow(machine, target, code, call, { reason: route && 'data', returnsTo: model, supply });
+}
+
+function runHandler(machine: Machine, route: Route, handler: Value, next?: Value): Value {
+  const alternatives = handler.objects.map((target) => () => {
+    const code = target.kind === 'function' ? codeOf(machine, target) : undefined;
+    const isRunning = (frame: Machine['frame'] | undefined): boolean =>
+      frame !== undefined && (frame.code === code || isRunning(frame.parent));
+    if (target.kind === 'function' && code) {
+      if (isRunning(machine.frame)) return V.UNKNOWN;
+      if (!route.model.inline) machine.entry.ref = { path: target.path, key: target.key };
+      return enter(machine, target, code, route, next);
+    }
+    const positional = (route.model.parameters ?? []).map(
+      (kind) => (kind === 'next' ? next : libraryValue(machine, kind, UNKNOWN_CALL)) ?? V.UNKNOWN,
+    );
+    return target.kind === 'native' ? target.run({ ...UNKNOWN_CALL, positional }) : V.UNKNOWN;
+  });
+  return machine.state.either(alternatives);
+}
+
+/** Runs a route's handlers in turn. Each starts from where the one before it called `next`, so its checks hold. */
+export function runRoute(machine: Machine, route: Route): void {
+  const { state } = machine;
+  for (const handler of route.handlers) {
+    const [mark, checks] = [state.mark, state.checks];
+    const passed: Outcome[] = [];
+    const next = machine.native(({ positional: [error] }) => {
+      if (!error || V.truthOf(error) === false) passed.push(state.capture(mark));
+      return V.UNKNOWN;
+    });
+    runHandler(machine, route, handler, next);
+    machine.flush();
+    if (passed.length > 0) state.merge(mark, passed);
+    else if (state.dead) state.merge(mark, [{ changes: new Map(), checks, value: V.UNKNOWN }]);
+  }
+}

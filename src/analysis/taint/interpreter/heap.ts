@@ -1,0 +1,237 @@
+import { type Cell, type Collection, isCollection, isKey, type Obj, SLOT } from '../domain/objects.ts';
+import { mergeTaints, partOf, type Taint } from '../domain/taints.ts';
+import * as V from '../domain/values.ts';
+import { holdsData, thaw } from './freeze.ts';
+import type { Machine } from './machine.ts';
+
+type Value = V.Value;
+
+/** Longer lists are not followed element by element. */
+const MOST_ELEMENTS = 32;
+const SEARCH_DEPTH = 8;
+
+export const isCurrent = (machine: Machine, item: Obj): boolean => item.epoch === machine.epoch;
+
+/** Code that is not followed has been given the value, and may change it. */
+export function letEscape(value: Value | undefined): void {
+  for (const item of value?.objects ?? []) item.epoch = -1;
+}
+
+function cellOf(machine: Machine, item: Obj, key: string): Cell | undefined {
+  let cell = item.slots.get(key);
+  const frozen = !cell && item.frozen && Object.hasOwn(item.frozen, key) ? item.frozen[key] : undefined;
+  if (frozen) item.slots.set(key, (cell = { value: thaw(machine, frozen) }));
+  return cell;
+}
+
+export function readSlot(machine: Machine, item: Obj, key: string): Value | undefined {
+  const value = cellOf(machine, item, key)?.value;
+  return value && V.settled(isCurrent(machine, item) ? value : V.doubted(value, V.LIKELY), machine.state.checks);
+}
+
+export function writeSlot(machine: Machine, item: Obj, key: string, value: Value | undefined): void {
+  let cell = cellOf(machine, item, key);
+  if (!cell) item.slots.set(key, (cell = { value: undefined }));
+  machine.state.write(cell, value);
+}
+
+export function addToSlot(machine: Machine, item: Obj, key: string, value: Value): void {
+  const old = readSlot(machine, item, key);
+  writeSlot(machine, item, key, old ? V.join(old, value) : V.doubted(value, V.LIKELY));
+}
+
+export function slotsOf(machine: Machine, item: Obj): [key: string, value: Value][] {
+  const keys = item.frozen ? new Set([...Object.keys(item.frozen), ...item.slots.keys()]) : item.slots.keys();
+  const slots: [string, Value][] = [];
+  for (const key of keys) {
+    const value = readSlot(machine, item, key);
+    if (value) slots.push([key, value]);
+  }
+  return slots;
+}
+
+export function newCollection(
+  machine: Machine,
+  kind: Collection['kind'],
+  slots: Iterable<[string, Value]> = [],
+): Collection {
+  const item: Collection = { kind, slots: new Map(), epoch: machine.epoch };
+  for (const [key, value] of slots) item.slots.set(key, { value });
+  return item;
+}
+
+/** Elements in order where that is known, and whatever else there may be. */
+export interface Sequence {
+  known: Value[];
+  rest: Value | undefined;
+}
+
+export const anyOf = ({ known, rest }: Sequence): Value | undefined => V.joinAll([...known, rest]);
+
+export function newList(machine: Machine, sequence: Sequence): Value {
+  const known = sequence.known.slice(0, MOST_ELEMENTS);
+  const rest = anyOf({ known: sequence.known.slice(MOST_ELEMENTS), rest: sequence.rest });
+  const list = newCollection(
+    machine,
+    'list',
+    known.map((value, position) => [String(position), value]),
+  );
+  list.slots.set(SLOT.size, { value: rest ? V.UNKNOWN : V.constant(known.length) });
+  if (rest) list.slots.set(SLOT.rest, { value: rest });
+  return V.object(list);
+}
+
+export const listOfAny = (machine: Machine, element: Value | undefined): Value =>
+  newList(machine, { known: [], rest: element ?? V.UNKNOWN });
+
+export function sizeOf(machine: Machine, list: Obj): number | undefined {
+  const size = readSlot(machine, list, SLOT.size);
+  return size && V.isExactConstant(size) ? Number(size.constants[0]) : undefined;
+}
+
+export function replaceElements(machine: Machine, list: Obj, { known, rest }: Sequence): void {
+  for (const [key] of slotsOf(machine, list)) writeSlot(machine, list, key, undefined);
+  for (const [position, value] of known.entries()) writeSlot(machine, list, String(position), value);
+  writeSlot(machine, list, SLOT.rest, rest);
+  writeSlot(machine, list, SLOT.size, rest ? V.UNKNOWN : V.constant(known.length));
+}
+
+export function append(machine: Machine, list: Collection, value: Value): void {
+  const size = list.unordered ? undefined : sizeOf(machine, list);
+  const fits = size !== undefined && size < MOST_ELEMENTS;
+  if (fits) writeSlot(machine, list, String(size), value);
+  else addToSlot(machine, list, SLOT.rest, value);
+  writeSlot(machine, list, SLOT.size, fits ? V.constant(size + 1) : V.UNKNOWN);
+}
+
+export function concatenate(a: Sequence, b: Sequence): Sequence {
+  if (a.rest) return { known: a.known, rest: V.joinAll([a.rest, anyOf(b)]) };
+  return { known: [...a.known, ...b.known], rest: b.rest };
+}
+
+export const partsOf = (value: Value, key?: string): Value =>
+  V.tainted(value.taints.map((taint) => partOf(taint, key)));
+
+function sequenceIn(machine: Machine, item: Obj, part: 'keys' | 'values' | 'entries'): Sequence {
+  const slot = (key: string) => readSlot(machine, item, key);
+  const slots = slotsOf(machine, item).filter(([key]) => isKey(key));
+  const spread = slot(SLOT.spread);
+  const isWhole = isCurrent(machine, item) && (item.kind !== 'list' || sizeOf(machine, item) !== undefined);
+  const unknown = isWhole ? undefined : V.UNKNOWN;
+  const otherValues = V.joinAll([slot(SLOT.rest), spread && partsOf(spread), unknown]);
+  const otherKeys =
+    otherValues && (V.joinAll([slot(SLOT.keys), spread && partsOf(spread, SLOT.keys), V.UNKNOWN]) ?? V.UNKNOWN);
+  const pick = (key: Value, value: Value) =>
+    part === 'entries' ? newList(machine, { known: [key, value], rest: undefined }) : part === 'keys' ? key : value;
+  if (item.kind === 'list') slots.sort(([a], [b]) => Number(a) - Number(b));
+  return {
+    known: slots.map(([key, value]) => pick(V.constant(item.kind === 'list' ? Number(key) : key), value)),
+    rest: otherKeys && otherValues && pick(otherKeys, otherValues),
+  };
+}
+
+/** The keys, values or entries of anything. Without `part`, what a loop over it gives. */
+export function sequenceOf(machine: Machine, value: Value, part?: 'keys' | 'values' | 'entries'): Sequence {
+  const { mappingsYield } = machine.language.semantics;
+  const sequences = value.objects
+    .filter((item) => isCollection(item) || (part && item.kind === 'instance'))
+    .map((item) => sequenceIn(machine, item, part ?? (item.kind === 'list' ? 'values' : mappingsYield)));
+  const [only] = sequences;
+  if (only && value.objects.length === 1 && value.doubt !== V.OPEN) {
+    return value.doubt === V.EXACT ? only : { known: only.known, rest: only.rest ?? V.UNKNOWN };
+  }
+  const [keys, values] = [partsOf(value, SLOT.keys), partsOf(value)];
+  const pair = () => newList(machine, { known: [keys, values], rest: undefined });
+  const opaque = part === 'keys' ? keys : part === 'entries' && value.taints.length > 0 ? pair() : values;
+  return { known: [], rest: V.joinAll([...sequences.map(anyOf), V.settled(opaque, machine.state.checks)]) };
+}
+
+export const elementOf = (machine: Machine, value: Value): Value => anyOf(sequenceOf(machine, value)) ?? V.UNKNOWN;
+
+/** What a collection holds under a key, or under any key. */
+export function readEntry(machine: Machine, item: Obj, given: string | undefined): Value | undefined {
+  if (given === undefined) return anyOf(sequenceIn(machine, item, 'values'));
+  let key = given;
+  if (item.kind === 'list' && key.startsWith('-')) {
+    const size = sizeOf(machine, item);
+    if (size === undefined) return readEntry(machine, item, undefined);
+    key = String(size + Number(key));
+  }
+  const [own, rest] = [readSlot(machine, item, key), readSlot(machine, item, SLOT.rest)];
+  // What is added to a list goes after its known elements.
+  if (own) return rest && item.kind !== 'list' ? V.join(own, rest) : own;
+  const spread = readSlot(machine, item, SLOT.spread);
+  return V.joinAll([rest, spread && V.settled(partsOf(spread, key), machine.state.checks)]);
+}
+
+export function writeEntry(machine: Machine, item: Obj, key: Value, value: Value, isOnlyTarget = true): void {
+  const known = key.doubt === V.EXACT ? V.keyOf(key) : undefined;
+  if (known === undefined || (item.kind === 'list' && known.startsWith('-'))) {
+    for (const [slot] of item.kind === 'list' ? slotsOf(machine, item) : []) {
+      if (isKey(slot)) addToSlot(machine, item, slot, value);
+    }
+    addToSlot(machine, item, SLOT.rest, value);
+    if (key.taints.length > 0) addToSlot(machine, item, SLOT.keys, key);
+  } else if (isOnlyTarget) writeSlot(machine, item, known, value);
+  else addToSlot(machine, item, known, value);
+  const size = item.kind === 'list' ? sizeOf(machine, item) : undefined;
+  if (size !== undefined && !(Number(known) < size)) writeSlot(machine, item, SLOT.size, V.UNKNOWN);
+}
+
+/** Copies the entries of `source` over those of `target`, as a spread does. */
+export function copyEntries(machine: Machine, target: Obj, source: Value): void {
+  const isCertain = source.objects.length === 1 && source.doubt === V.EXACT && source.constants.length === 0;
+  if (source.taints.length > 0) {
+    for (const [key] of slotsOf(machine, target)) if (isKey(key)) addToSlot(machine, target, key, partsOf(source, key));
+    addToSlot(machine, target, SLOT.spread, V.tainted(source.taints));
+  }
+  if (!isCertain || source.objects.some((item) => !isCurrent(machine, item)))
+    Object.assign(target, { epoch: -1, partial: true });
+  for (const item of source.objects) {
+    for (const [key, value] of slotsOf(machine, item)) {
+      if (key !== SLOT.size) (isCertain && isKey(key) ? writeSlot : addToSlot)(machine, target, key, value);
+    }
+  }
+}
+
+/** Calls `visit` on the value and on all that is inside it, until it returns true. */
+function search(machine: Machine, value: Value, visit: (value: Value) => boolean, intoClosures: boolean): boolean {
+  const seen = new Set<object>();
+  const inCells = (cells: Map<string, Cell>, depth: number) => {
+    if (seen.has(cells)) return false;
+    seen.add(cells);
+    for (const cell of cells.values()) if (cell.value && enter(cell.value, depth + 1)) return true;
+    return false;
+  };
+  const inObject = (item: Obj, depth: number): boolean => {
+    if (item.frozen && holdsData(item.frozen)) slotsOf(machine, item);
+    if (inCells(item.slots, depth)) return true;
+    if (!intoClosures || item.kind !== 'function') return false;
+    return (
+      (item.self !== undefined && enter(item.self, depth + 1)) ||
+      (item.scope !== undefined && inCells(item.scope.cells, depth))
+    );
+  };
+  const enter = (inner: Value, depth: number): boolean =>
+    visit(inner) || (depth < SEARCH_DEPTH && inner.objects.some((item) => inObject(item, depth)));
+  return enter(value, 0);
+}
+
+export function deepTaints(machine: Machine, value: Value): readonly Taint[] {
+  if (value.objects.length === 0 || !machine.hasData) return value.taints;
+  let taints: readonly Taint[] = [];
+  const collect = (inner: Value) => {
+    taints = mergeTaints(taints, V.settled(inner, machine.state.checks).taints);
+    return false;
+  };
+  search(machine, value, collect, false);
+  return taints;
+}
+
+/** Whether code that is given the value could get at untrusted data through it. */
+export function carriesData(machine: Machine, value: Value | undefined): boolean {
+  if (!value || !machine.hasData) return false;
+  const isData = ({ taints, names }: Value) =>
+    taints.some((taint) => machine.isHarmful(taint)) || names.some((name) => machine.library.leadsToSource(name));
+  return value.objects.length === 0 ? isData(value) : search(machine, value, isData, true);
+}

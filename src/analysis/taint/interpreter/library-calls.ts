@@ -1,0 +1,165 @@
+import { type Entry, listOf } from '../../models/library.ts';
+import type { PropagatorModel } from '../../models/model.ts';
+import { perform } from '../behaviours/perform.ts';
+import { EVERYTHING, maskOf } from '../domain/kinds.ts';
+import { type Invocation, isCollection, ofKind } from '../domain/objects.ts';
+import { AS_TEXT, bothChecks, check, derive, mergeTaints, type Taint } from '../domain/taints.ts';
+import * as V from '../domain/values.ts';
+import { argumentsOf, invoke } from './calls.ts';
+import { register } from './handlers.ts';
+import { deepTaints, letEscape, partsOf } from './heap.ts';
+import type { Machine } from './machine.ts';
+import { applies, checkSinks, selectArguments, setMarks } from './sinks.ts';
+import { libraryValue, newSource } from './sources.ts';
+
+type Value = V.Value;
+
+/** A call with constant arguments gives the same data each time, so that a check of one result holds for the next. */
+export function stepOf({ method, positional, named, end }: Invocation): string {
+  const keys = positional.map((value) => V.keyOf(value) ?? (value.taints.length > 0 ? '' : `@${end}`));
+  return method === undefined || named ? `@${end}` : `.${method}(${keys.join()})`;
+}
+
+const ALL_INPUTS = ['receiver', '*'];
+
+function inputTaints(
+  machine: Machine,
+  invocation: Invocation,
+  from: PropagatorModel['from'] = ALL_INPUTS,
+): readonly Taint[] {
+  if (!machine.hasData) return [];
+  return selectArguments(invocation, from).reduce<readonly Taint[]>(
+    (all, value) => mergeTaints(all, deepTaints(machine, value)),
+    [],
+  );
+}
+
+function propagate(machine: Machine, model: PropagatorModel, invocation: Invocation): Value {
+  const vouches = model.vouches === 'all' ? EVERYTHING : maskOf(model.vouches, 0);
+  const taints = inputTaints(machine, invocation, model.from).map((taint) => {
+    // A number stays a number however it is decoded.
+    const kept = model.decodes && machine.isHarmful(taint) ? taint.cleared & AS_TEXT : taint.cleared;
+    const cleared = model.parses ? (machine.isHarmful(taint) ? kept & ~AS_TEXT : kept) : kept | AS_TEXT;
+    const form = model.normalizes
+      ? 'path'
+      : model.parses
+        ? 'container'
+        : vouches && taint.form === 'path'
+          ? 'path'
+          : undefined;
+    return derive(taint, stepOf(invocation), { cleared, vouches, form, decoded: model.decodes ?? false });
+  });
+  if (model.to === undefined) return V.tainted(taints);
+  for (const selector of taints.length > 0 ? listOf(model.to) : []) {
+    const [target] = selectArguments(invocation, selector);
+    if (target && (selector === 'receiver' || typeof selector === 'number')) {
+      invocation.assignTo?.(selector, {
+        ...target,
+        constants: [],
+        doubt: V.OPEN,
+        taints: mergeTaints(target.taints, taints),
+      });
+    }
+  }
+  return V.tainted(mergeTaints(invocation.receiver?.taints ?? [], taints));
+}
+
+function modelledResult(machine: Machine, entry: Entry, invocation: Invocation): Value | undefined {
+  const propagators = entry.propagators.filter((model) => applies(machine, model, invocation));
+  const sanitizers = entry.sanitizers.filter((model) => applies(machine, model, invocation));
+  let result = V.joinAll(propagators.map((model) => propagate(machine, model, invocation)));
+  if (sanitizers.length > 0) {
+    const mask = sanitizers.reduce((all, { kinds }) => all | maskOf(kinds), AS_TEXT);
+    const taints = result?.taints ?? inputTaints(machine, invocation).map((taint) => derive(taint, stepOf(invocation)));
+    return V.tainted(taints.map((taint) => ({ ...taint, cleared: taint.cleared | mask })));
+  }
+  for (const action of entry.actions) result ??= perform(machine, action, invocation);
+  return result;
+}
+
+/** Nothing is known of the callee: it may call its callbacks and change its arguments, and it gives parts of its receiver. */
+function unmodelledResult(machine: Machine, invocation: Invocation, hasHandlers: boolean): Value {
+  const { receiver = V.UNKNOWN, positional, start, end } = invocation;
+  const [schema] = ofKind(receiver, 'schema');
+  if (schema) return V.object(schema);
+  const inside = receiver.objects.some(isCollection) ? deepTaints(machine, receiver) : receiver.taints;
+  const taints = inside.map((taint) => derive(taint, stepOf(invocation), { shape: taint.shape }));
+  letEscape(receiver);
+  for (const argument of argumentsOf(invocation)) {
+    letEscape(argument);
+    const callbacks = hasHandlers ? [] : ofKind(argument, 'function').filter(({ scope }) => scope ?? taints.length > 0);
+    for (const callback of callbacks) {
+      machine.state.maybe(() =>
+        invoke(machine, V.object(callback), { start, end, positional: [], extra: partsOf(V.tainted(inside)) }),
+      );
+    }
+  }
+  // A function that is given one function most often wraps it: `asyncHandler(f)`, `debounce(f)`, `wraps(g)(f)`.
+  const wrapped = hasHandlers || inside.length > 0 ? [] : ofKind(positional[0], 'function');
+  return { ...V.tainted(taints), objects: wrapped };
+}
+
+function validated(machine: Machine, entries: Entry[], invocation: Invocation, given: Value): Value {
+  let result = given;
+  for (const model of entries.flatMap(({ validators }) => validators)) {
+    if (!applies(machine, model, invocation)) continue;
+    const checks = check(inputTaints(machine, invocation, model.argument ?? ['receiver', 0]), maskOf(model.kinds));
+    if (model.outcome === 'returns') machine.state.assume(checks);
+    else if (model.outcome === false) result = { ...result, ifFalse: bothChecks(result.ifFalse, checks) };
+    else result = { ...result, ifTrue: bothChecks(result.ifTrue, checks) };
+  }
+  return result;
+}
+
+function fillArguments(machine: Machine, entries: Entry[], invocation: Invocation): void {
+  for (const model of entries.flatMap(({ filledArguments }) => filledArguments)) {
+    const positions = listOf(model.argument ?? 0).flatMap((selector) =>
+      selector === '*' ? (invocation.outs ?? []) : selector,
+    );
+    for (const position of positions) {
+      if (typeof position === 'number')
+        invocation.assignTo?.(position, newSource(machine, `@${invocation.end}`, invocation, model));
+    }
+  }
+}
+
+/** A call of something outside the project, which has these library names, if any. */
+export function callLibrary(machine: Machine, names: readonly string[], invocation: Invocation): Value {
+  const { library } = machine;
+  const entries = library.entries(names, invocation.method);
+  let result: Value | undefined;
+  let hasHandlers = false;
+  for (const entry of entries) {
+    setMarks(machine, entry.marks, invocation);
+    checkSinks(machine, entry.sinks, invocation);
+    for (const model of hasHandlers ? [] : entry.handlers) {
+      const registered: Value | undefined = hasHandlers ? undefined : register(machine, model, invocation);
+      hasHandlers ||= registered !== undefined;
+      if (model.inline) result ??= registered;
+    }
+    result ??= modelledResult(machine, entry, invocation);
+  }
+  const isModelled = result !== undefined;
+  result ??= unmodelledResult(machine, invocation, hasHandlers);
+  for (const position of isModelled ? [] : (invocation.outs ?? []))
+    invocation.assignTo?.(position, V.tainted(result.taints));
+  if (entries.length > 0) {
+    result = validated(machine, entries, invocation, result);
+    fillArguments(machine, entries, invocation);
+  }
+
+  const key = V.keyOf(invocation.positional[0]);
+  const own = V.joinAll(
+    names.map((name) => libraryValue(machine, library.resultName(name), invocation, key ?? `@${invocation.end}`)),
+  );
+  if (!own || (isModelled && result.doubt === V.EXACT && ofKind(result, 'regex').length === 0)) return result;
+  const isSanitised = entries.some(({ sanitizers }) => sanitizers.some((model) => applies(machine, model, invocation)));
+  const taints = own.taints.length > 0 && !isSanitised ? own.taints : result.taints;
+  // What passes through a call, as through `promisify`, keeps its own names.
+  return {
+    ...result,
+    names: result.names.length > 0 ? result.names : own.names,
+    taints,
+    doubt: result.objects.length > 0 ? result.doubt : V.OPEN,
+  };
+}

@@ -1,0 +1,182 @@
+import type { Program } from '../../index/program.ts';
+import type { Call, ClassIR, Expression, FunctionIR } from '../../ir/nodes.ts';
+import type { Language } from '../../languages/language.ts';
+import type { Library } from '../../models/library.ts';
+import type { HandlerModel, SinkKind } from '../../models/model.ts';
+import type { FunctionRef } from '../../rule.ts';
+import { type Mask, maskOf } from '../domain/kinds.ts';
+import type { Cell, ClassObj, Collection, FunctionObj, Invocation, Obj, Scope } from '../domain/objects.ts';
+import { type Outcome, State } from '../domain/state.ts';
+import type { CallStep, Checks, Shape, Site, Taint } from '../domain/taints.ts';
+import { object, type Value } from '../domain/values.ts';
+
+/** Somewhere that a jump can land, with the paths that have jumped there so far. */
+export interface Landing {
+  kind: 'break' | 'continue' | 'block' | 'return' | 'throw';
+  label?: string;
+  mark: number;
+  outcomes: Outcome[];
+}
+
+/** One function that is being followed. */
+export interface Frame {
+  path: string;
+  scope: Scope | undefined;
+  code: FunctionIR | undefined;
+  owner: ClassObj | undefined;
+  parent: Frame | undefined;
+  calls: CallStep | undefined;
+  depth: number;
+  /** How many of the calls that led here were followed only to learn types. */
+  detours: number;
+  /** Innermost last. A `try` in a caller is found through `parent`. */
+  landings: Landing[];
+  yields?: Collection;
+  /** The framework that gets what the function returns. */
+  returnsTo?: HandlerModel;
+}
+
+/** Untrusted data that has reached a sink. */
+export interface Flow {
+  kind: SinkKind;
+  sink: Site & { end: number };
+  calls: CallStep | undefined;
+  taint: Taint;
+  entry: FunctionRef;
+  /** The entry point was taken for a handler by its looks. Where it is registered, more is known about its input. */
+  guessed: boolean;
+}
+
+/** Functions that a framework will call in turn with one request. */
+export interface Route {
+  model: HandlerModel;
+  handlers: Value[];
+  path: string;
+  /** The call that registers it. */
+  invocation?: Invocation;
+  /** What the framework has checked about the request's fields by then. */
+  shapes: Shape[];
+}
+
+/** What was seen at the nodes of one file, for rules. */
+export interface Observations {
+  values: Map<Expression, Value>;
+  callees: Map<Call, FunctionRef[]>;
+  /** True when every run of the call ended the path. */
+  exits: Map<Call, boolean>;
+}
+
+/** How many summaries deep an entry point may look. Each summary is worked out one level lower, so none needs itself. */
+export const TOP_LEVEL = 4;
+
+/** Follows the code of one file, or of one summary, on abstract values. */
+export class Machine {
+  readonly state = new State();
+  readonly library: Library;
+  /** The kinds that have a sink. Data that is harmless for all of them is not worth following. */
+  readonly kinds: Mask;
+  frame: Frame;
+  observations?: Observations;
+
+  readonly flows: Flow[] = [];
+  readonly routes: Route[] = [];
+  /** The file's functions and classes whose definitions have been passed, with what had been checked there. */
+  readonly defined: { definition: FunctionObj | ClassObj; checks: Checks }[] = [];
+  /** What needs no run of its own any more. */
+  readonly entered = new Set<FunctionIR>();
+  readonly ranAlone = new Set<FunctionIR>();
+  readonly enteredClasses = new Set<ClassIR>();
+  readonly registered = new Set<string>();
+  /** The files that untrusted data was followed into, and the functions that a registered handler led it to. */
+  readonly reached = new Set<string>();
+  readonly covered = new Set<string>();
+  /** Callbacks that wait for the running code to finish. */
+  deferred: (() => void)[] = [];
+
+  /** Module variables, by path and name, and properties of library values, by library name or taint id. */
+  readonly shared = new Map<string, Cell>();
+  readonly properties = new Map<string, Cell>();
+  readonly globals = new Map<string, Value>();
+  /** Module variables whose statements are being run, when this machine works out such a variable. */
+  defining?: Set<string>;
+
+  entry: { ref: FunctionRef; guessed: boolean; shapes: Shape[] };
+  epoch = 0;
+  nextEpoch = 1;
+  /** How many entry points have been started inside one another. */
+  nesting = 0;
+  /** Until untrusted data has been met, no argument needs to be searched for it. */
+  hasData = false;
+  /** The same for any entry point so far. */
+  hadData = false;
+  /** It has been stored in a module variable, where any function may read it. */
+  hasSharedData = false;
+  steps = 0;
+  /** A call with untrusted data was not followed, because the entry point had used up its steps. */
+  gaveUp = false;
+
+  constructor(
+    readonly program: Program,
+    readonly language: Language,
+    readonly path: string,
+    readonly level: number,
+    /** Off for tests, whose requests are their own. */
+    readonly seesSources = true,
+  ) {
+    this.library = program.libraryOf(language);
+    this.kinds = maskOf([...this.library.sinkKinds]);
+    this.entry = { ref: { path, key: '' }, guessed: false, shapes: [] };
+    this.frame = frameAt(path, undefined);
+  }
+
+  /** The parts that every new object has. */
+  fresh(): Pick<Obj, 'slots' | 'epoch'> {
+    return { slots: new Map(), epoch: this.epoch };
+  }
+
+  native(run: (invocation: Invocation) => Value): Value {
+    return object({ kind: 'native', ...this.fresh(), run });
+  }
+
+  isHarmful(taint: Taint): boolean {
+    return (this.kinds & ~taint.cleared) !== 0;
+  }
+
+  within<T>(frame: Frame, run: () => T): T {
+    const outer = this.frame;
+    this.frame = frame;
+    const result = run();
+    this.frame = outer;
+    return result;
+  }
+
+  /** Evaluates something that is written beside a definition: a type, a decorator, a base class. */
+  beside<T>({ path, scope }: { path: string; scope?: Scope }, run: () => T): T {
+    const { depth, detours, calls } = this.frame;
+    const wasDead = this.state.dead;
+    const result = this.within({ ...frameAt(path, scope), depth: depth + 1, detours, calls }, run);
+    this.state.dead = wasDead;
+    return result;
+  }
+
+  /** Runs the callbacks that were waiting for this point. */
+  flush(): void {
+    const waiting = this.deferred;
+    this.deferred = [];
+    for (const callback of waiting) callback();
+  }
+}
+
+export const frameAt = (path: string, scope: Scope | undefined): Frame => ({
+  path,
+  scope,
+  code: undefined,
+  owner: undefined,
+  parent: undefined,
+  calls: undefined,
+  depth: 0,
+  detours: 0,
+  landings: [],
+});
+
+export const refKey = ({ path, key }: FunctionRef): string => `${path}\0${key}`;

@@ -1,0 +1,218 @@
+import type { Binary, Constant, Span } from '../../ir/nodes.ts';
+import { ADDRESS, EVERYTHING, GAP, HARMLESS, harmlessAfter, KIND, type Mask, NO_QUOTE } from '../domain/kinds.ts';
+import { isCollection, ofKind } from '../domain/objects.ts';
+import { AS_TEXT, bothChecks, check, type Checks, derive, mergeTaints, type Taint } from '../domain/taints.ts';
+import * as V from '../domain/values.ts';
+import { contains, isInstance } from '../behaviours/tests.ts';
+import { format } from '../behaviours/text.ts';
+import { anyOf, concatenate, copyEntries, deepTaints, listOfAny, newCollection, newList, sequenceOf } from './heap.ts';
+import type { Machine } from './machine.ts';
+
+type Value = V.Value;
+
+const LONGEST_TEXT = 400;
+
+/** A value that derives from others but can inject nothing, such as a number or the outcome of a test. */
+export function harmlessFrom(machine: Machine, values: readonly Value[], at: Span): Value {
+  if (!(machine.kinds & KIND.sensitive)) return V.UNKNOWN;
+  const taints = values.flatMap((value) => deepTaints(machine, value));
+  return V.tainted(taints.map((taint) => derive(taint, `@${at.end}`, { cleared: taint.cleared | HARMLESS })));
+}
+
+export const outcome = (
+  machine: Machine,
+  subjects: readonly Value[],
+  at: Span,
+  ifTrue?: Checks,
+  ifFalse?: Checks,
+): Value => ({
+  ...harmlessFrom(machine, subjects, at),
+  ifTrue,
+  ifFalse,
+});
+
+export function negate(machine: Machine, value: Value, at: Span): Value {
+  const truth = V.truthOf(value);
+  if (truth !== undefined && value.taints.length === 0) return V.constant(!truth);
+  return outcome(machine, [value], at, V.checksIf(value, false), V.checksIf(value, true));
+}
+
+function clearedInContext(taint: Taint, before: string, own: string): Mask {
+  const isQuoted = taint.cleared & NO_QUOTE && before.split("'").length % 2 === 0;
+  const leading = before + (own.split(GAP)[0] ?? '');
+  return AS_TEXT | (isQuoted ? KIND.sql | KIND.command | KIND.xpath : 0) | harmlessAfter(leading);
+}
+
+/** Joins texts. What comes before untrusted data decides what it can still do. */
+export function concatenateTexts(machine: Machine, parts: readonly Value[], at: Span): Value {
+  if (parts.every(V.isExactConstant)) {
+    const whole = parts.map(({ constants }) => String(constants[0])).join('');
+    if (whole.length <= 10 * LONGEST_TEXT) return V.constant(whole);
+  }
+  const { path, calls } = machine.frame;
+  const site = { path, offset: at.start, end: at.end };
+  let text = '';
+  let taints: readonly Taint[] = [];
+  for (const part of parts) {
+    const own = V.textOf(part);
+    const derived = deepTaints(machine, part).map((taint) => {
+      const cleared = taint.cleared | clearedInContext(taint, text, own);
+      const form = taint.form === 'path' && text === '' ? taint.form : undefined;
+      return derive(taint, `@${at.end}`, { site, calls, cleared, form, vouches: form ? KIND.path : 0 });
+    });
+    taints = mergeTaints(taints, derived);
+    if (text.length < LONGEST_TEXT) text += own === GAP && text.endsWith(GAP) ? '' : own.slice(0, LONGEST_TEXT);
+  }
+  return { ...V.UNKNOWN, taints, text: text === GAP ? undefined : text };
+}
+
+function fold(operator: Binary['operator'], a: Constant, b: Constant): Constant {
+  const isMissing = (value: Constant) => value === null || value === undefined;
+  if (operator === 'same' || operator === 'notSame') return (a === b) === (operator === 'same');
+  if (operator === 'equal' || operator === 'notEqual') {
+    if (isMissing(a) || isMissing(b)) return (isMissing(a) && isMissing(b)) === (operator === 'equal');
+    return typeof a === typeof b ? (a === b) === (operator === 'equal') : undefined;
+  }
+  if (typeof a !== 'number' || typeof b !== 'number') return undefined;
+  const results: Partial<Record<Binary['operator'], Constant>> = {
+    plus: a + b,
+    minus: a - b,
+    times: a * b,
+    // Languages disagree on these unless the result is whole and the operands are positive.
+    divide: a % b === 0 ? a / b : undefined,
+    percent: a >= 0 && b > 0 ? a % b : undefined,
+    less: a < b,
+    lessOrEqual: a <= b,
+    greater: a > b,
+    greaterOrEqual: a >= b,
+  };
+  const result = results[operator];
+  return typeof result === 'number' && !Number.isFinite(result) ? undefined : result;
+}
+
+const TYPE_NAMES: Record<string, Mask> = {
+  string: AS_TEXT,
+  number: HARMLESS,
+  bigint: HARMLESS,
+  boolean: HARMLESS,
+  undefined: HARMLESS,
+};
+
+/** What is learnt about `subject` from its being equal to `other`, and from its not being. */
+function comparedWith(machine: Machine, subject: Value, other: Value): [ifEqual?: Checks, ifDifferent?: Checks] {
+  const known = V.likelyConstant(other);
+  const [first] = subject.taints;
+  if (first?.form === 'type') {
+    const typed = subject.taints.flatMap(({ parent }) => parent ?? []);
+    return known === 'object' ? [undefined, check(typed, AS_TEXT)] : [check(typed, TYPE_NAMES[String(known)] ?? 0)];
+  }
+  // A position in a text is -1 for "not there".
+  if (subject.text === POSITION) {
+    if (known === -1) return [subject.ifFalse, subject.ifTrue];
+    return [subject.ifTrue];
+  }
+  if (V.isExactConstant(other) && !known) return [V.checksIf(subject, false), V.checksIf(subject, true)];
+  if (known === true) return [V.checksIf(subject, true), V.checksIf(subject, false)];
+  // `basename(name) === name` leaves `name` as harmless as its base name.
+  const mask = deepTaints(machine, other).reduce((shared, { cleared }) => shared & cleared, EVERYTHING);
+  return [bothChecks(check(subject.taints, mask), known ? subject.ifTrue : undefined)];
+}
+
+/** Marks the result of `indexOf`, whose `ifTrue` is what holds when something was found. */
+export const POSITION = `${GAP}position`;
+
+export function equals(machine: Machine, left: Value, right: Value, at: Span): Value {
+  const [leftEqual, leftDifferent] = comparedWith(machine, left, right);
+  const [rightEqual, rightDifferent] = comparedWith(machine, right, left);
+  return outcome(
+    machine,
+    [left, right],
+    at,
+    bothChecks(leftEqual, rightEqual),
+    bothChecks(leftDifferent, rightDifferent),
+  );
+}
+
+function ordered(machine: Machine, operator: Binary['operator'], left: Value, right: Value, at: Span): Value {
+  const bound = V.likelyConstant(right);
+  const found = outcome(machine, [left, right], at, left.ifTrue, left.ifFalse);
+  if (left.text !== POSITION) return harmlessFrom(machine, [left, right], at);
+  if ((operator === 'greater' && bound === -1) || (operator === 'greaterOrEqual' && bound === 0)) return found;
+  return operator === 'less' && bound === 0 ? { ...found, ifTrue: left.ifFalse, ifFalse: left.ifTrue } : V.UNKNOWN;
+}
+
+const isNumber = ({ constants, doubt }: Value) => doubt !== V.OPEN && typeof constants[0] === 'number';
+const isText = (value: Value) => value.text !== undefined || typeof value.constants[0] === 'string';
+
+function add(machine: Machine, left: Value, right: Value, at: Span): Value {
+  const hasLists = ofKind(left, 'list').length > 0 || ofKind(right, 'list').length > 0;
+  if (hasLists && !isText(left) && !isText(right)) {
+    return newList(machine, concatenate(sequenceOf(machine, left), sequenceOf(machine, right)));
+  }
+  const isSum = !isText(left) && !isText(right) && left.taints.length + right.taints.length === 0;
+  return isSum ? V.UNKNOWN : concatenateTexts(machine, [left, right], at);
+}
+
+/** Arithmetic gives a number, except where a language uses the same signs on paths, texts and collections. */
+function calculate(machine: Machine, operator: Binary['operator'], left: Value, right: Value, at: Span): Value {
+  if (machine.language.semantics.membersAreKeys) return harmlessFrom(machine, [left, right], at);
+  if (operator === 'percent' && !isNumber(left) && (isText(left) || !isNumber(right))) {
+    const [tuple] = ofKind(right, 'list');
+    const values = tuple ? sequenceOf(machine, right) : { known: [right], rest: undefined };
+    return format(machine, left, values.known, values.rest ?? right, at);
+  }
+  if (operator === 'divide' && !isNumber(left) && !isNumber(right)) {
+    const path = concatenateTexts(machine, [left, V.constant('/'), right], at);
+    const taints = path.taints.map((taint) => ({ ...taint, vouches: KIND.path, cleared: taint.cleared | ADDRESS }));
+    const [name] = [...left.names, ...right.names].flatMap((owner) => machine.library.memberName(owner, '/') ?? []);
+    return { ...V.tainted(taints), names: name !== undefined && !name.endsWith('/') ? [name] : left.names };
+  }
+  if (operator === 'times' && (isText(left) || isText(right))) return concatenateTexts(machine, [left, right], at);
+  if (ofKind(left, 'record').length > 0) {
+    const merged = newCollection(machine, 'record');
+    for (const side of [left, right]) copyEntries(machine, merged, side);
+    return V.object(merged);
+  }
+  if (!left.objects.some(isCollection)) return harmlessFrom(machine, [left, right], at);
+  const sides = operator === 'minus' ? [left] : [left, right];
+  return listOfAny(machine, V.joinAll(sides.map((side) => anyOf(sequenceOf(machine, side)))));
+}
+
+export function applyBinary(
+  machine: Machine,
+  operator: Binary['operator'],
+  left: Value,
+  right: Value,
+  at: Span,
+): Value {
+  if (V.isExactConstant(left) && V.isExactConstant(right)) {
+    const folded = fold(operator, left.constants[0], right.constants[0]);
+    if (folded !== undefined) return V.constant(folded);
+  }
+  switch (operator) {
+    case 'plus':
+      return add(machine, left, right, at);
+    case 'equal':
+    case 'same':
+      return equals(machine, left, right, at);
+    case 'notEqual':
+    case 'notSame':
+      return swap(equals(machine, left, right, at));
+    case 'in':
+      return contains(machine, right, left, at);
+    case 'notIn':
+      return swap(contains(machine, right, left, at));
+    case 'instance':
+      return isInstance(machine, left, right, at);
+    case 'less':
+    case 'lessOrEqual':
+    case 'greater':
+    case 'greaterOrEqual':
+      return ordered(machine, operator, left, right, at);
+    default:
+      return calculate(machine, operator, left, right, at);
+  }
+}
+
+const swap = (test: Value): Value =>
+  V.isExactConstant(test) ? V.constant(!test.constants[0]) : { ...test, ifTrue: test.ifFalse, ifFalse: test.ifTrue };

@@ -1,0 +1,113 @@
+import type { Expression, TypeRef } from '../../ir/nodes.ts';
+import { HARMLESS, type Mask } from '../domain/kinds.ts';
+import { type ClassObj, isKey, ofKind } from '../domain/objects.ts';
+import { harmlessIfFound } from '../domain/patterns.ts';
+import { AS_TEXT, type Shape } from '../domain/taints.ts';
+import * as V from '../domain/values.ts';
+import { classCode, lineageOf } from './classes.ts';
+import { evaluate } from './expressions.ts';
+import { readEntry, slotsOf } from './heap.ts';
+import type { Machine } from './machine.ts';
+import { isHarmlessPrimitive } from './types.ts';
+
+const MOST_DEPTH = 4;
+
+export const ANYTHING: Shape = { cleared: 0 };
+export const SAFE: Shape = { cleared: HARMLESS };
+export const TEXT: Shape = { cleared: AS_TEXT };
+
+const sharedBy = (shapes: Shape[]): Mask => shapes.reduce((mask, { cleared }) => mask & cleared, HARMLESS);
+
+/** An object as a whole is only as harmless as its fields, and what it does not list may be kept. */
+export const objectShape = (fields: Record<string, Shape>): Shape => ({
+  cleared: sharedBy(Object.values(fields)) & AS_TEXT,
+  fields,
+});
+
+export const listShape = (element: Shape): Shape => ({ cleared: element.cleared, rest: element });
+
+/** For a value that fits them all. */
+export function allShapes(shapes: Shape[]): Shape {
+  const hasFields = shapes.some(({ fields }) => fields);
+  const fields = Object.fromEntries(shapes.flatMap((shape) => Object.entries(shape.fields ?? {})));
+  const cleared = shapes.reduce((mask, shape) => mask | (shape.fields ? 0 : shape.cleared), 0);
+  if (hasFields) return { cleared: cleared | objectShape(fields).cleared, fields };
+  return { cleared, rest: shapes.findLast(({ rest }) => rest)?.rest };
+}
+
+/** For a value that fits one of them. */
+export function anyShape(shapes: Shape[]): Shape {
+  const keys = new Set(shapes.flatMap(({ fields }) => Object.keys(fields ?? {})));
+  const fields = [...keys].map((key): [string, Shape] => [
+    key,
+    anyShape(shapes.flatMap((shape) => shape.fields?.[key] ?? [])),
+  ]);
+  return { cleared: sharedBy(shapes), fields: keys.size > 0 ? Object.fromEntries(fields) : undefined };
+}
+
+const HARMLESS_TYPES = /^(integer|number|boolean|null)$/;
+const HARMLESS_FORMATS = /^(uuid|date|time|date-time|duration|ipv4|ipv6)$/;
+
+/** Reads a JSON Schema, a schema object of a library, or a plain object of those. */
+export function shapeOfSchema(machine: Machine, value: V.Value | undefined, depth = 0): Shape {
+  const schemas = ofKind(value, 'schema');
+  if (schemas.length > 0) return anyShape(schemas.map(({ shape }) => shape));
+  const [model] = ofKind(value, 'class');
+  if (model) return shapeOfClass(machine, model, true);
+  const [record] = ofKind(value, 'record');
+  if (!record || depth > MOST_DEPTH) return ANYTHING;
+
+  const keyword = (name: string) => readEntry(machine, record, name);
+  const text = (name: string) => V.keyOf(keyword(name)) ?? '';
+  const fieldsOf = (fields: V.Value | undefined) => {
+    const slots = ofKind(fields, 'record').flatMap((item) => slotsOf(machine, item));
+    const known = slots.filter(([key]) => isKey(key));
+    return objectShape(
+      Object.fromEntries(known.map(([key, field]) => [key, shapeOfSchema(machine, field, depth + 1)])),
+    );
+  };
+  const type = text('type');
+  const isChoice = keyword('const') !== undefined || keyword('enum') !== undefined;
+  if (type === 'object' || ofKind(keyword('properties'), 'record').length > 0) return fieldsOf(keyword('properties'));
+  if (isChoice || HARMLESS_TYPES.test(type) || HARMLESS_FORMATS.test(text('format'))) return SAFE;
+  if (type === 'array') return listShape(shapeOfSchema(machine, keyword('items'), depth + 1));
+  if (text('pattern')) return { cleared: harmlessIfFound(text('pattern'), '', 'none') };
+  return type === 'string' ? TEXT : fieldsOf(value);
+}
+
+/** What validating decorators, or a default such as `Field(pattern=...)`, demand. */
+export const shapesIn = (machine: Machine, expressions: (Expression | undefined)[]): Shape[] =>
+  expressions
+    .flatMap((expression) => (expression ? ofKind(evaluate(machine, expression), 'schema') : []))
+    .map(({ shape }) => shape);
+
+/** `trustsTypes` is for a framework that converts or refuses what does not fit the declared type. */
+export function shapeOfType(machine: Machine, type: TypeRef | undefined, trustsTypes: boolean, depth = 0): Shape {
+  if (!type || depth > MOST_DEPTH) return ANYTHING;
+  if (type.primitive === 'list') return listShape(shapeOfType(machine, type.arguments?.[0], trustsTypes, depth + 1));
+  if (type.primitive) return trustsTypes ? (isHarmlessPrimitive(type) ? SAFE : TEXT) : ANYTHING;
+  const value = type.name ? evaluate(machine, type.name) : V.UNKNOWN;
+  if (trustsTypes && value.names.some((name) => machine.library.safeTypes.has(name))) return SAFE;
+  const [model] = ofKind(value, 'class');
+  return model
+    ? shapeOfClass(machine, model, trustsTypes, depth + 1)
+    : allShapes(ofKind(value, 'schema').map(({ shape }) => shape));
+}
+
+export function shapeOfClass(machine: Machine, model: ClassObj, trustsTypes: boolean, depth = 0): Shape {
+  const { classes, libraries } = lineageOf(machine, model);
+  const isChoice =
+    classCode(machine, model)?.form === 'enum' || libraries.some((name) => machine.library.safeTypes.has(name));
+  if (isChoice) return trustsTypes ? SAFE : ANYTHING;
+  const fields = classes
+    .toReversed()
+    .flatMap((owner) =>
+      machine.beside(owner, () =>
+        (classCode(machine, owner)?.fields ?? []).map(({ name, type, value, decorators = [] }): [string, Shape] => [
+          name,
+          allShapes([shapeOfType(machine, type, trustsTypes, depth), ...shapesIn(machine, [...decorators, value])]),
+        ]),
+      ),
+    );
+  return fields.length > 0 ? objectShape(Object.fromEntries(fields)) : ANYTHING;
+}

@@ -1,0 +1,128 @@
+import type { Span } from '../../ir/nodes.ts';
+import { listOf } from '../../models/library.ts';
+import type {
+  Arguments,
+  Condition,
+  Conditional,
+  HandlerModel,
+  MarkModel,
+  SinkKind,
+  SinkModel,
+} from '../../models/model.ts';
+import { EVERYTHING, KIND } from '../domain/kinds.ts';
+import { type Invocation, isCollection, ofKind } from '../domain/objects.ts';
+import { clearedBy, type Taint } from '../domain/taints.ts';
+import * as V from '../domain/values.ts';
+import { argumentsOf } from './calls.ts';
+import { deepTaints, partsOf, readEntry, slotsOf } from './heap.ts';
+import type { Machine } from './machine.ts';
+
+type Value = V.Value;
+
+export function selectArguments(invocation: Invocation, selectors: Arguments): Value[] {
+  return listOf(selectors).flatMap((selector) => {
+    if (typeof selector === 'number') return invocation.positional[selector] ?? invocation.extra ?? [];
+    if (selector === '*') return argumentsOf(invocation);
+    return (selector === 'receiver' ? invocation.receiver : invocation.named?.get(selector)) ?? [];
+  });
+}
+
+export function selectField(machine: Machine, value: Value, path: string): Value | undefined {
+  return path.split('.').reduce<Value | undefined>((owner, key) => {
+    const inObjects = owner?.objects.map((item) => {
+      const written = slotsOf(machine, item).find(([name]) => name.toLowerCase() === key.toLowerCase());
+      return readEntry(machine, item, written?.[0] ?? key);
+    });
+    return owner && V.joinAll([...(inObjects ?? []), owner.taints.length > 0 ? partsOf(owner, key) : undefined]);
+  }, value);
+}
+
+const markId = (mark: string) => `\0mark ${mark}`;
+
+function holds(machine: Machine, condition: Condition, invocation: Invocation): boolean {
+  const { argument, field, is, text, mark } = condition;
+  if (mark !== undefined && !machine.state.checks.has(markId(mark))) return false;
+  if (argument === undefined && field === undefined && is === undefined && text === undefined) return true;
+  const { extra: _, ...written } = invocation;
+  return selectArguments(written, argument ?? 0).some((whole) => {
+    const value = field === undefined ? whole : selectField(machine, whole, field);
+    if (!value || (text !== undefined && !machine.library.regex(text, 'i').test(V.textOf(value)))) return false;
+    const isOne = (wanted: string | number | boolean | null) =>
+      value.constants.includes(wanted) || value.names.includes(String(wanted));
+    return is === undefined || listOf(is).some(isOne);
+  });
+}
+
+export const applies = (machine: Machine, { when, unless }: Conditional, invocation: Invocation): boolean =>
+  listOf(when).every((condition) => holds(machine, condition, invocation)) &&
+  !listOf(unless).some((condition) => holds(machine, condition, invocation));
+
+export function setMarks(machine: Machine, marks: MarkModel[], invocation: Invocation): void {
+  for (const model of marks) {
+    if (applies(machine, model, invocation)) machine.state.assume(new Map([[markId(model.mark), EVERYTHING]]));
+  }
+}
+
+function report(machine: Machine, kind: SinkKind, taints: readonly Taint[], at: Span): void {
+  const { frame, state, entry } = machine;
+  const taint = taints.find((candidate) => !(clearedBy(state.checks, candidate) & KIND[kind]));
+  if (!taint) return;
+  const sink = { path: frame.path, offset: at.start, end: at.end };
+  machine.flows.push({ kind, sink, calls: frame.calls, taint, entry: entry.ref, guessed: entry.guessed });
+}
+
+/** An object of untrusted values is not text: a response sends it as JSON. */
+const textTaints = (value: Value) => value.taints.filter(({ form }) => form !== 'container');
+
+export function checkSinks(machine: Machine, sinks: SinkModel[], invocation: Invocation): void {
+  for (const sink of machine.hasData ? sinks : []) {
+    const values = selectArguments(invocation, sink.argument ?? 0).flatMap((whole) => {
+      if (sink.field === undefined) return whole;
+      // A field of a text is nothing, so only the fields of objects count.
+      const objects = { ...whole, taints: whole.taints.filter(({ form }) => form === 'container') };
+      return listOf(sink.field).flatMap((path) => selectField(machine, objects, path) ?? []);
+    });
+    const isDeep = sink.deep ?? sink.kind === 'sensitive';
+    const taints = values.flatMap((value) =>
+      isDeep ? deepTaints(machine, value) : sink.kind === 'xss' ? textTaints(value) : value.taints,
+    );
+    if (taints.length > 0 && applies(machine, sink, invocation)) report(machine, sink.kind, taints, invocation);
+  }
+}
+
+/** For a write to a member, or under `key`, which conditions see as argument 1. */
+export function checkWrite(
+  machine: Machine,
+  owner: Value,
+  name: string | undefined,
+  value: Value,
+  at: Span,
+  key?: Value,
+): void {
+  if (!machine.hasData) return;
+  const names = owner.names.flatMap((item) => (key ? [`${item}[]`] : []).concat(`${item}.${name ?? '*'}`));
+  const isOwn = owner.doubt === V.EXACT && owner.objects.some((item) => isCollection(item) || item.kind === 'instance');
+  const invocation = { start: at.start, end: at.end, receiver: owner, positional: key ? [value, key] : [value] };
+  for (const entry of machine.library.entries(names, isOwn ? undefined : name)) {
+    setMarks(machine, entry.writeMarks, invocation);
+    checkSinks(machine, entry.writeSinks, invocation);
+  }
+}
+
+/** A handler's result is sent as it is when it is text, or as the first of a tuple when no content type follows. */
+export function checkReturn(
+  machine: Machine,
+  { returns: kind, returnsWhen }: HandlerModel,
+  value: Value,
+  at: Span,
+): void {
+  const { checks } = machine.state;
+  if (!kind || (returnsWhen === undefined ? checks.has(markId('not-html')) : !checks.has(markId(returnsWhen)))) return;
+  const tuples = ofKind(value, 'list').filter((item) => {
+    const [status, headers] = [readEntry(machine, item, '1'), readEntry(machine, item, '2')];
+    const type = headers && selectField(machine, headers, 'content-type');
+    return status?.objects.length === 0 && status.taints.length === 0 && (!type || /html/i.test(V.textOf(type)));
+  });
+  const bodies = [value, ...tuples.flatMap((item) => readEntry(machine, item, '0') ?? [])];
+  report(machine, kind, bodies.flatMap(textTaints), at);
+}

@@ -1,0 +1,54 @@
+import type { Span, TypeRef } from '../../ir/nodes.ts';
+import { HARMLESS } from '../domain/kinds.ts';
+import type { Obj } from '../domain/objects.ts';
+import * as V from '../domain/values.ts';
+import { evaluate } from './expressions.ts';
+import { listOfAny } from './heap.ts';
+import type { Machine } from './machine.ts';
+import { libraryValue } from './sources.ts';
+import { returnSummary } from './summaries.ts';
+
+export const isHarmlessPrimitive = ({ primitive }: TypeRef): boolean =>
+  primitive === 'number' || primitive === 'boolean' || primitive === 'choice';
+
+function instanceOf(machine: Machine, type: Obj): V.Value | undefined {
+  // `ReturnType<typeof f>`
+  if (type.kind === 'function') return returnSummary(machine, type).value;
+  if (type.kind !== 'class') return undefined;
+  return V.object({ kind: 'instance', slots: new Map(), epoch: -1, class: type, blank: true, declared: true });
+}
+
+/** What is known of a value from its declared type alone. */
+export function typedValue(machine: Machine, type: TypeRef | undefined, at: Span): V.Value {
+  if (type?.primitive === 'list') {
+    const element = typedValue(machine, type.arguments?.[0], at);
+    return element === V.UNKNOWN ? element : V.doubted(listOfAny(machine, element), V.LIKELY);
+  }
+  if (!type?.name) return V.UNKNOWN;
+  const { names, objects } = evaluate(machine, type.name);
+  const instances = [
+    ...names.map((name) => libraryValue(machine, machine.library.resultName(name), at)),
+    ...objects.map((item) => instanceOf(machine, item)),
+  ];
+  return V.doubted(V.joinAll(instances) ?? V.UNKNOWN, V.LIKELY);
+}
+
+/** Adds what a declaration says to what is known of a value. */
+export function withType(machine: Machine, value: V.Value, type: TypeRef | undefined, at: Span): V.Value {
+  if (!type) return value;
+  if (value.taints.length > 0) {
+    if (!machine.language.semantics.typesAreEnforced || !isHarmlessPrimitive(type)) return value;
+    return { ...value, taints: value.taints.map((taint) => ({ ...taint, cleared: taint.cleared | HARMLESS })) };
+  }
+  const isKnown = value.objects.length > 0 || value.names.some((name) => machine.library.knows(name));
+  if (isKnown || (value.doubt === V.EXACT && value.constants.some(Boolean))) return value;
+  const typed = typedValue(machine, type, at);
+  if (typed === V.UNKNOWN) return value;
+  // A variable that starts empty holds an instance by the time that it is used.
+  return {
+    ...typed,
+    names: [...new Set([...typed.names, ...value.names])],
+    ifTrue: value.ifTrue,
+    ifFalse: value.ifFalse,
+  };
+}

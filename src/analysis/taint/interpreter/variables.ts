@@ -1,0 +1,115 @@
+import { type Origin, originOfImport, originOfName } from '../../index/symbols.ts';
+import type { Span } from '../../ir/nodes.ts';
+import { assignedFromWithin } from '../../ir/variables.ts';
+import type { Resolution } from '../../languages/language.ts';
+import { type Cell, ofKind, type Scope } from '../domain/objects.ts';
+import * as V from '../domain/values.ts';
+import { definitionAt } from './freeze.ts';
+import { carriesData } from './heap.ts';
+import type { Machine } from './machine.ts';
+import { readMember } from './members.ts';
+import { libraryValue } from './sources.ts';
+import { variableSummary } from './summaries.ts';
+
+type Value = V.Value;
+
+function valueOfOrigin(machine: Machine, origin: Origin | undefined, at: Span): Value {
+  switch (origin?.kind) {
+    case 'function':
+    case 'class': {
+      const { kind, path, key, name } = origin;
+      return V.object(definitionAt(machine, kind, { path, key, name }));
+    }
+    case 'module':
+      return V.object({ kind: 'module', ...machine.fresh(), module: origin.module });
+    case 'library':
+      return libraryValue(machine, libraryName(machine, origin.name), at);
+    case 'variable': {
+      const value =
+        sharedCell(machine, origin.path, origin.name).value ?? initialValue(machine, origin.path, origin.name);
+      if (origin.property === undefined) return value;
+      const property = readMember(machine, value, origin.property, at);
+      // The default import of a CommonJS module is the module, unless it was compiled from one with a default export.
+      return origin.property === 'default' && property.objects.length === 0 ? value : property;
+    }
+    default:
+      return V.UNKNOWN;
+  }
+}
+
+/** Applies aliases to each part of a dotted name in turn, as reading it member by member would. */
+function libraryName({ library }: Machine, dotted: string): string | undefined {
+  const [first = '', ...members] = dotted.split('.');
+  return members.reduce((name, member) => name && library.memberName(name, member), library.canonical(first));
+}
+
+function sharedCell({ shared }: Machine, path: string, name: string): Cell {
+  const key = `${path}\0${name}`;
+  let cell = shared.get(key);
+  if (!cell) shared.set(key, (cell = { value: undefined }));
+  return cell;
+}
+
+/** A module variable as it is once its module has loaded. */
+function initialValue(machine: Machine, path: string, name: string): Value {
+  const key = `${path}\0${name}`;
+  const value = machine.globals.get(key) ?? variableSummary(machine, path, name);
+  machine.globals.set(key, value);
+  return value;
+}
+
+export const importValue = (machine: Machine, module: Resolution, name: string | undefined, at: Span): Value =>
+  valueOfOrigin(machine, originOfImport(machine.program, machine.language, module, name), at);
+
+export function writeExport(machine: Machine, module: Resolution, name: string, value: Value): void {
+  const origin = originOfImport(machine.program, machine.language, module, name);
+  if (origin?.kind === 'variable' && origin.property === undefined)
+    writeShared(machine, origin.path, origin.name, value);
+}
+
+function readShared(machine: Machine, name: string, at: Span): Value {
+  const { path } = machine.frame;
+  const written = machine.shared.get(`${path}\0${name}`)?.value;
+  if (written) {
+    const main = path === machine.path ? machine.program.unit(path)?.file.main : undefined;
+    if (!main || !assignedFromWithin(main).has(name)) return written;
+    // Another function may have set it, as in `let pool; function connect() { pool = new Pool(); }`.
+    const isPlaceholder = !machine.defining && V.truthOf(written) === false;
+    return V.doubted(isPlaceholder ? V.join(written, initialValue(machine, path, name)) : written, V.OPEN);
+  }
+  const origin = originOfName(machine.program, path, name);
+  return origin ? valueOfOrigin(machine, origin, at) : libraryValue(machine, machine.library.canonical(name), at);
+}
+
+function writeShared(machine: Machine, path: string, name: string, value: Value): void {
+  const cell = sharedCell(machine, path, name);
+  const isElsewhere = machine.frame.code !== undefined || path !== machine.path;
+  // A branch that does not write it must still see what it was.
+  if (!cell.value && isElsewhere && originOfName(machine.program, path, name)?.kind === 'variable') {
+    cell.value = initialValue(machine, path, name);
+  }
+  machine.hasSharedData ||= value.taints.some((taint) => machine.isHarmful(taint));
+  machine.hasSharedData ||=
+    ofKind(value, 'function').length === 0 && value.names.length === 0 && carriesData(machine, value);
+  machine.state.write(cell, value);
+}
+
+function scopeOf(machine: Machine, name: string): Scope | undefined {
+  let { scope } = machine.frame;
+  while (scope && !scope.cells.has(name)) scope = scope.parent;
+  return scope;
+}
+
+export function readVariable(machine: Machine, name: string, at: Span): Value {
+  const scope = scopeOf(machine, name);
+  let value = scope ? (scope.cells.get(name)?.value ?? V.UNKNOWN) : readShared(machine, name, at);
+  const mayHaveChanged = value.doubt !== V.OPEN && value.objects.length === 0 && scope?.code;
+  if (mayHaveChanged && assignedFromWithin(mayHaveChanged).has(name)) value = V.doubted(value, V.OPEN);
+  return value.taints.length > 0 ? V.settled(value, machine.state.checks) : value;
+}
+
+export function writeVariable(machine: Machine, name: string, value: Value): void {
+  const cell = scopeOf(machine, name)?.cells.get(name);
+  if (cell) machine.state.write(cell, value);
+  else writeShared(machine, machine.frame.path, name, value);
+}
