@@ -20,18 +20,12 @@ function interleaved(rounds, works) {
   return works.map((_, index) => median(times.map((round) => round[index])));
 }
 
-/** Copies the projects without their binary files, so that both tools get the same text. */
-function gather(tree) {
+/** Copies a project without its binary files, so that both tools get the same text. */
+function gather(project, tree) {
   let [bytes, lines] = [0, 0];
-  for (const project of projects) {
-    cpSync(project, join(tree, basename(resolve(project))), {
-      recursive: true,
-      filter: (path) => !/^\.git(?:ignore)?$/.test(basename(path)),
-    });
-  }
-  for (const entry of readdirSync(tree, { recursive: true, withFileTypes: true }).filter(
-    (each) => !each.isDirectory(),
-  )) {
+  cpSync(project, tree, { recursive: true, filter: (path) => !/^\.git(?:ignore)?$/.test(basename(path)) });
+  for (const entry of readdirSync(tree, { recursive: true, withFileTypes: true })) {
+    if (entry.isDirectory()) continue;
     const path = join(entry.parentPath, entry.name);
     const text = entry.isFile() ? readFileSync(path, 'latin1') : '\0';
     if (text.slice(0, 8000).includes('\0')) rmSync(path);
@@ -40,32 +34,27 @@ function gather(tree) {
   return { bytes, lines };
 }
 
-function trees({ home, env, gatehook }) {
-  const tree = join(home, 'tree');
-  const { bytes, lines } = gather(tree);
+/** secretlint's time grows with the square of the number of files, so each project is timed alone, under a limit. */
+const LIMIT_MILLISECONDS = 20_000;
+
+function secretlint(tree, env) {
+  const rules = JSON.stringify({ rules: [{ id: '@secretlint/secretlint-rule-preset-recommend' }] });
+  const args = ['node_modules/secretlint/bin/secretlint.js', '--secretlintrcJSON', rules, `${tree}/**/*`];
+  const options = { cwd: values.secretlint, env, encoding: 'utf8', timeout: LIMIT_MILLISECONDS, killSignal: 'SIGKILL' };
+  const { stderr } = spawnSync(process.execPath, args, options);
+  if (stderr) throw new Error(`secretlint: ${stderr}`);
+}
+
+function scanProject(project, { home, env, gatehook }) {
+  const tree = join(home, basename(resolve(project)));
+  const { bytes, lines } = gather(project, tree);
   const { findings } = JSON.parse(gatehook('secrets', '--format', 'json', tree));
-  console.log(`${(bytes / MB).toFixed(1)} MB, ${lines} lines, ${findings.length} findings`);
+  console.log(`${basename(tree)}: ${(bytes / MB).toFixed(1)} MB, ${lines} lines, ${findings.length} findings`);
   for (const { path, line, message } of findings) console.log(`  ${path}:${line} ${message}`);
   if (!values.secretlint) return;
-  function secretlint() {
-    const rules = JSON.stringify({ rules: [{ id: '@secretlint/secretlint-rule-preset-recommend' }] });
-    const args = [
-      'node_modules/secretlint/bin/secretlint.js',
-      '--secretlintrcJSON',
-      rules,
-      '--format',
-      'json',
-      '--output',
-      join(home, 'report.json'),
-      `${tree}/**/*`,
-    ];
-    const { status, stderr } = spawnSync(process.execPath, args, { cwd: values.secretlint, env, encoding: 'utf8' });
-    if (status !== 0) throw new Error(`secretlint: ${stderr}`);
-  }
-  const [ours, theirs] = interleaved(3, [() => gatehook('secrets', tree), secretlint]);
-  const rate = (time) => `${(bytes / 1000 / time).toFixed(1)} MB/s`;
-  const scanned = JSON.parse(readFileSync(join(home, 'report.json'), 'utf8')).length;
-  console.log(`gatehook ${rate(ours)}, secretlint ${rate(theirs)} (${scanned} files): ${(theirs / ours).toFixed(1)}x`);
+  const [ours, theirs] = interleaved(3, [() => gatehook('secrets', tree), () => secretlint(tree, env)]);
+  const ratio = `${theirs >= LIMIT_MILLISECONDS ? 'more than ' : ''}${(theirs / ours).toFixed(1)}x`;
+  console.log(`  gatehook ${ours.toFixed(0)} ms, secretlint ${theirs.toFixed(0)} ms: ${ratio}`);
 }
 
 function read({ project, install, run }) {
@@ -101,7 +90,7 @@ function growth({ project, gatehook }) {
 }
 
 await withHome((bench) => {
-  if (projects.length > 0) trees(bench);
+  for (const project of projects) scanProject(project, bench);
   growth(bench);
   read(bench);
 });

@@ -10,7 +10,7 @@ import { decode, isBinary, locator } from './text.ts';
 
 const TESTS =
   /(?:^|\/)(?:(?:[\w-]+-)?tests?|__tests__|specs?|testdata|test[-_]data|(?:__)?(?:fixtures?|mocks?|snapshots)(?:__)?|[^/]+\.\w*Tests)\/|[._-](?:test|spec)\.\w+$|(?:^|\/)(?:test_[^/]+|conftest)\.py$|Tests?\.(?:java|kt|cs)$/;
-const INSTALLED = /(?:^|\/)(?:node_modules|site-packages)\//;
+const INSTALLED = /(?:^|\/)(?:node_modules|site-packages|\.cargo\/registry|pkg\/mod)\//;
 const DOCS = /(?:^|\/)(?:docs?|documentation|examples?|samples?)\/|\.(?:mdx?|rst|adoc)$/;
 
 /** Tests and manuals are full of values that were made up to look real, and packages are public. */

@@ -4,10 +4,10 @@ const wordsOf = (name: string): string[] =>
 
 const set = (words: string) => new Set(words.split(' '));
 
-/** What may follow the telling word, as in `SECRET_KEY_BASE` or `tokenValue`. Anything else makes it `token_url`. */
+/** What may follow the telling word, as in `SECRET_KEY_BASE` or `tokenValue`. */
 const SUFFIXES = set('value val str string base hex b raw plain text prod production live dev staging test old new v');
 
-const PASSWORD = /(?:password|passwd|passphrase)s?$|^(?:pass|pwd|pw)$/;
+const PASSWORD = /(?:password|passwd|passphrase|requirepass)s?$|^(?:pass|pwd|pw)$/;
 const CREDENTIAL =
   /(?:secret|token|credential)s?$|(?:api|access|secret|private|auth|app)keys?$|^(?:auth|authorization|pat|bearer)$/;
 
@@ -24,6 +24,11 @@ const NOT_A_CREDENTIAL = set(
   'csrf xsrf page next continuation sync cursor cancel cancellation hashed encrypted idempotency cache contract address',
 );
 
+const IDENTIFIERS = set(
+  'id ids sid uuid arn url uri host hostname domain endpoint origin path dir file name user username email bucket ' +
+    'region project sha commit hash digest version tag image model address ref dsn checksum etag nonce type',
+);
+
 const INDEXING = set('gpg pgp host primary foreign storage sort partition row object lookup hash unique ssh');
 
 /** What a value assigned to `name` likely is: a password, another credential, or a key that may be either or neither. */
@@ -34,16 +39,15 @@ export function secretKindOf(name: string): 'password' | 'credential' | 'key' | 
   if (words.slice(-4).some((word) => PUBLIC.has(word) || NOT_A_CREDENTIAL.has(word))) return undefined;
   if (PASSWORD.test(last)) return 'password';
   if (CREDENTIAL.test(last)) return 'credential';
-  if (last !== 'key' && last !== 'keys') return undefined;
+  if (last !== 'key' && last !== 'keys') {
+    // `API_KEY_OPENAI` is one, and `token_id` is not.
+    const isQualified = /api,key,|secret,|token,|password,/.test(words.join()) && !IDENTIFIERS.has(last);
+    return isQualified ? 'key' : undefined;
+  }
   if (words.some((word) => KEY_KINDS.has(word))) return 'credential';
   if (words.some((word) => INDEXING.has(word))) return undefined;
   return /^[A-Z][A-Z0-9_]*_KEY$/.test(name) ? 'credential' : 'key';
 }
-
-const IDENTIFIERS = set(
-  'id ids sid uuid arn url uri host hostname domain endpoint origin path dir file name user username email bucket ' +
-    'region project sha commit hash digest version tag image model address ref dsn',
-);
 
 /** Whether a variable of an env file holds something that is no secret, however random it looks. */
 export function isPublicName(name: string): boolean {
@@ -51,3 +55,6 @@ export function isPublicName(name: string): boolean {
   if (words.some((word) => PUBLIC.has(word))) return true;
   return !secretKindOf(name) && words.some((word) => IDENTIFIERS.has(word));
 }
+
+/** Whether the name alone, whatever the value, says that it is a secret. */
+export const isCredentialName = (name: string): boolean => (secretKindOf(name) ?? 'key') !== 'key';

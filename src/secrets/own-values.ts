@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import type { Environment } from '../core/event.ts';
-import { isSecretValue } from './detectors/assignments.ts';
+import { isSecretValue, isUuid } from './detectors/assignments.ts';
 import { envFileKind } from './env-files.ts';
 import { entriesOf, stateOf } from './files.ts';
 import { isPublicName, secretKindOf } from './names.ts';
@@ -33,6 +33,10 @@ function secretsOf(variable: string, value: string, isTelling: boolean): OwnValu
     .map((part) => ({ variable, value: part }));
 }
 
+/** In an env file even a name that says nothing may hold a secret, if the value is too long to be an id. */
+const isLikelySecret = (name: string, value: string) =>
+  !isPublicName(name) && (secretKindOf(name) !== undefined || (value.length >= 16 && !isUuid(value)));
+
 interface Known {
   /** Of every folder and file that was read. */
   stamps: Map<string, string>;
@@ -63,7 +67,7 @@ function readEnvFiles(root: string): Known {
   const shared = new Set(variables.template.map(([, value]) => value));
   const values = variables.values
     .filter(([name, value]) => !shared.has(value) && !/(?:^|_)PUBLIC_/.test(name))
-    .flatMap(([name, value]) => secretsOf(name, value, !isPublicName(name)));
+    .flatMap(([name, value]) => secretsOf(name, value, isLikelySecret(name, value)));
   return { stamps, values };
 }
 

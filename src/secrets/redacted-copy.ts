@@ -1,5 +1,5 @@
 import { isSecretValue } from './detectors/assignments.ts';
-import { secretKindOf } from './names.ts';
+import { isCredentialName } from './names.ts';
 import { type Origin, ownValues } from './own-values.ts';
 import { markerOf, replaceSecrets } from './redact.ts';
 import { merge, scan } from './scan.ts';
@@ -19,7 +19,7 @@ function doubtful(text: string): Secret[] {
   const add = (start: number, value: string) => found.push(secretAt(start, value, 'value', 'shape'));
   for (const { 0: whole, 1: name = '', 2: quoted = '', index } of text.matchAll(SETTING)) {
     const end = index + whole.length;
-    if (!secretKindOf(name) || end <= (found.at(-1)?.end ?? 0)) continue;
+    if (!isCredentialName(name) || end <= (found.at(-1)?.end ?? 0)) continue;
     REST_OF_LINE.lastIndex = end;
     const value = quoted ? quoted.slice(1, -1) : (REST_OF_LINE.exec(text)?.[0].trimEnd() ?? '');
     if (!/^(?:[{[|>]?|true|false|\$\{\w+\})$/.test(value)) add(quoted ? end - quoted.length + 1 : end, value);

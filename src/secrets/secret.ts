@@ -12,7 +12,7 @@ export interface Secret {
    * the password in a `url`, or only its `shape` and surroundings suggest it.
    */
   evidence: 'own' | 'format' | 'key' | 'url' | 'shape';
-  /** Its format has a checksum, and it fails. It is made up, or a real one with a slip in it. */
+  /** It fails its format's checksum or layout. It is made up, or a real one with a slip in it. */
   madeUp?: boolean;
 }
 

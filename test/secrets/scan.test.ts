@@ -58,6 +58,15 @@ describe('a value with no known format', () => {
     "CREATE USER app IDENTIFIED BY '§';",
     'The staging password is §.',
     'Here is my API key: §',
+    'token:\n  §\nother: 1',
+    'secret: |\n  §',
+    'API_KEY = """§"""',
+    'API_KEYS = ["§"]',
+    '<string name="api_key">§</string>',
+    '<key>API_KEY</key>\n<string>§</string>',
+    'variable "db_password" {\n  type    = string\n  default = "§"\n}',
+    'requirepass §',
+    '**API key**: §',
   ];
 
   test.each(PLACES)('is found in %j', (place) => {
@@ -85,7 +94,7 @@ describe('a value with no known format', () => {
     expect(found.filter(Boolean).length / found.length).toBeGreaterThanOrEqual(least);
   });
 
-  test.each(['use this key for the api: §', 'const stripeKey = "§"', 'key = "§"', 'with token §'])(
+  test.each(['use this key for the api: §', 'const stripeKey = "§"', 'key = "§"', 'with token §', 'API_KEY_OPENAI=§'])(
     'is found in %j, unless it could be a hash',
     (place) => {
       expect(values(place.replace('§', madeUp(place, 32)))).toEqual([madeUp(place, 32)]);
@@ -126,6 +135,12 @@ describe('what passes', () => {
     'password_file: /run/secrets/db_pw_v2',
     'secret: projects/482910375561/secrets/db/versions/3',
     'Authorization: Bearer $ACCESS_TOKEN',
+    'token = "2031-03-15T10:22:31.123Z"',
+    'secret = "asdfghjkl1234567890qwerty"',
+    `s3Key = "uploads/${madeUp('object', 24)}"`,
+    `token_id = "${madeUp('id', 32)}"`,
+    `Cache restored from key: node-cache-Linux-x64-${digest('sha256', 'hex')}`,
+    `https://example.com:8443/${madeUp('path', 20)}@2x.png`,
     `Authorization: Basic ${base64('username:password')}`,
     `password: ${base64('changeit-later')}`,
     `password: "$2b$12$${madeUp('bcrypt', 53)}"`,
@@ -151,6 +166,7 @@ describe('what passes', () => {
     jwt({ sub: '1234567890', name: 'John Doe' }, 'your-256-bit-secret'),
     jwt({ iss: 'supabase', role: 'anon' }),
     pem('...'),
+    pem('s3cr3t'.repeat(30)),
     pem('<your private key goes here>'),
     pem(`${madeUp('cut', 30)}...`),
     pem(madeUp('certificate', 64), 'CERTIFICATE'),
@@ -194,6 +210,18 @@ test('a checksum tells a real token from a made-up one', () => {
   expect(scan(githubToken())).toMatchObject([{ madeUp: false }]);
   expect(scan(`ghp_${madeUp('no checksum', 36)}`)).toMatchObject([{ madeUp: true }]);
 });
+
+test('a known prefix counts with a body of another length', () => {
+  expect(scan(`xoxb-${madeUp('slack', 40)}`)).toMatchObject([{ name: 'Slack bot token', madeUp: true }]);
+});
+
+test.each(['https://§@github.com/acme/app', 'amqp://app:§@queue', '{"kty":"EC","d":"§"}'])(
+  'is found in %s',
+  (place) => {
+    const value = place.startsWith('amqp') ? `${madeUp(1, 9)}/@${madeUp(2, 9)}` : madeUp(place, 43);
+    expect(values(place.replace('§', value))).toEqual([value]);
+  },
+);
 
 test('a signed token is found', () => expect(values(`cookie: ${jwt({ sub: 'u7' })};`)).toEqual([jwt({ sub: 'u7' })]));
 

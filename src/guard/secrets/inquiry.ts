@@ -4,10 +4,10 @@ import { listSome, shellQuote } from '../../core/text.ts';
 import type { Objection } from '../../core/verdict.ts';
 import type { CheckContext } from '../../policy/check.ts';
 import { ruleSetting } from '../../policy/sections/rules.ts';
-import { pathInside } from '../../secrets/files.ts';
 import { ProjectScanner } from '../../secrets/findings.ts';
 import { fingerprintOf, type Secret } from '../../secrets/secret.ts';
 import { isBinary, locator, readScannable } from '../../secrets/text.ts';
+import { isWithin, slashed } from '../../workspace/paths.ts';
 
 /** The secrets of one file. */
 export interface Holding {
@@ -29,19 +29,23 @@ export class Inquiry {
     return { cwd, env: this.context.event.env, signal: this.context.signal };
   }
 
+  isInProject(path: string): boolean {
+    return isWithin(path, this.context.project.root);
+  }
+
   /** The path that the scanner and the policy know a file by. */
-  inside(path: string): string | undefined {
-    return pathInside(this.context.project.root, path);
+  fromRoot(path: string): string {
+    return slashed(this.context.project.root, path);
   }
 
   /** A path as one word of a command that the agent may run. */
   word(path: string): string {
-    return shellQuote(this.inside(path) === undefined ? path : relative(this.context.event.cwd, path) || '.');
+    return shellQuote(this.isInProject(path) ? relative(this.context.event.cwd, path) || '.' : path);
   }
 
   holding(path: string): Holding {
     const text = readScannable(path);
-    return { path, text, secrets: isBinary(text) ? [] : this.scanner.secrets(text, this.inside(path)) };
+    return { path, text, secrets: isBinary(text) ? [] : this.scanner.secrets(text, this.fromRoot(path)) };
   }
 
   /** "src/a.ts holds a secret: npm token (line 3, s0123456789a)" */

@@ -37,7 +37,8 @@ export async function judgePrompt(inquiry: Inquiry): Promise<Verdict | undefined
       'Put the value in .env and name the variable in the prompt.',
     );
   }
-  for (const path of [...files, ...mentionedPaths(prompt, cwd, locations.home)]) {
+  // To Codex a mention is plain text.
+  for (const path of [...files, ...(agent === 'codex' ? [] : mentionedPaths(prompt, cwd, locations.home))]) {
     // Only Gemini CLI sends the files of a folder. The others send its listing.
     if (stateOf(path).isFolder && agent !== 'gemini') continue;
     const holding = await exposure(inquiry, path, { skipsIgnored: true });

@@ -2,8 +2,8 @@ import type { Effect, ReadEffect } from '../../core/effect.ts';
 import { listSome } from '../../core/text.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { envFileKind } from '../../secrets/env-files.ts';
-import { secretKindOf } from '../../secrets/names.ts';
 import { secretVariables } from '../../secrets/own-values.ts';
+import { isSecretName } from '../../workspace/secret-files.ts';
 import { exposure, prints } from './exposure.ts';
 import { type Holding, IF_NO_SECRET, type Inquiry } from './inquiry.ts';
 import { SECRET_READ, SECRET_SEND } from './secrets.rules.ts';
@@ -13,7 +13,7 @@ type Reveal = Extract<Effect, { kind: 'reveal' }>;
 
 function waysRound(inquiry: Inquiry, { path }: Holding, { search }: ReadEffect): string {
   const file = inquiry.word(path);
-  const isSource = envFileKind(path) !== 'values' && inquiry.inside(path) !== undefined;
+  const isSource = envFileKind(path) !== 'values' && inquiry.isInProject(path);
   return [
     search?.pattern !== undefined &&
       'Leave that file out of the search, or list only the names of the files that match.',
@@ -52,9 +52,7 @@ function revealed(inquiry: Inquiry, { name, search = {} }: Reveal): string[] {
     const known = scanner.ownValues().filter(({ variable }) => variable === name);
     if (known.length > 0) return known.some((own) => !scanner.allows(own)) ? [name] : [];
     // The agent's shell reads start-up files, so it has variables that a hook does not see.
-    return event.env[name] === undefined && /^[A-Z\d_]+$/.test(name) && secretKindOf(name) && name !== 'KEY'
-      ? [name]
-      : [];
+    return event.env[name] === undefined && isSecretName(name) ? [name] : [];
   }
   const loadsEnvFile = effects.some((effect) => effect.kind === 'read' && envFileKind(effect.path) === 'values');
   const shown = (loadsEnvFile ? scanner.ownValues() : secretVariables(event.env)).filter(

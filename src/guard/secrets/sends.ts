@@ -19,7 +19,9 @@ export function textOf(action: Action): string {
 /** A secret that a command spells out may also reach a sender through a pipe, a variable or a script. */
 function isSent({ value }: Secret, effects: readonly Effect[]): boolean {
   const commands = effects.flatMap((effect) => (effect.kind === 'exec' ? [effect.argv] : []));
-  const senders = commands.filter(([program = '']) => SENDERS.test(basename(program)));
+  const senders = commands.filter(
+    ([program = '', command]) => SENDERS.test(basename(program)) || (program === 'git' && command === 'tag'),
+  );
   const holds = (words: (string | undefined)[]) => words.some((word) => word?.includes(value));
   if (senders.some(holds)) return true;
   if (effects.some((effect) => effect.kind === 'write' && effect.content?.includes(value))) return false;

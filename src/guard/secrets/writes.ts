@@ -33,7 +33,7 @@ function judgeMarkers(inquiry: Inquiry, path: string, content: string): Verdict 
 }
 
 async function judgeContent(inquiry: Inquiry, path: string, content: string): Promise<Verdict | undefined> {
-  const secrets = inquiry.scanner.added(content, () => readScannable(path), inquiry.inside(path));
+  const secrets = inquiry.scanner.added(content, () => readScannable(path), inquiry.fromRoot(path));
   const isEnvFile = envFileKind(path) === 'values';
   if (secrets.length === 0 || (isEnvFile && !(await mayBeCommitted(inquiry, path)))) return undefined;
   return inquiry.object(
@@ -48,7 +48,7 @@ async function judgeContent(inquiry: Inquiry, path: string, content: string): Pr
 
 /** A secret moves from where git leaves it alone to where it does not. An env file's backup is stopped at the commit. */
 async function judgeFlow(inquiry: Inquiry, from: string, to: string): Promise<Verdict | undefined> {
-  if (envFileKind(to) === 'values' || inquiry.scanner.isAllowedPath(inquiry.inside(to) ?? to)) return undefined;
+  if (envFileKind(to) === 'values' || inquiry.scanner.isAllowedPath(inquiry.fromRoot(to))) return undefined;
   const holding = inquiry.holding(from);
   if (holding.secrets.length === 0) return undefined;
   if (!(await mayBeCommitted(inquiry, to)) || (await mayBeCommitted(inquiry, from))) return undefined;

@@ -7,16 +7,18 @@ import { type Detector, matchAt, type Secret, secretAt } from '../secret.ts';
 const QUOTE = String.raw`\\?["'\x60]`;
 /** `: string`, ` String`, `[]`, `: &'static str`. */
 const TYPE = String.raw`(?:: ?[\w&' .<>[\]?]{1,24}?| [Ss]tring|\[\d{0,4}\])`;
+/** The value may be on the next line, if it is quoted or alone there. */
+const NEXT_LINE = String.raw`(?: ?[|>[]?-?\r?\n(?=[ \t]{1,40}(?:["']|[\w+/-]{20,200}=*\r?(?:\n|$))))?`;
 const OPERATOR = [
-  String.raw`(?:${QUOTE})?\]?${TYPE}?[ \t]{0,40}(?:=>|:=|\?\?=?|\|\||\?=|={1,3}|:-?)(?:[ \t]{0,40}\r?\n(?=[ \t]{0,40}["']))?[ \t]{0,40}`,
+  String.raw`(?:${QUOTE}|\*\*)?\]?${TYPE}?[ \t]{0,40}(?:=>|:=|\?\?=?|\|\||\?=|={1,3}|:-?)${NEXT_LINE}[ \t]{0,40}`,
   // `getenv("TOKEN", "...")`, `setPassword("...")`, `#define TOKEN "..."`
   String.raw`(?:${QUOTE}, ?|\(|[ \t]{1,20})(?=${QUOTE})`,
-  // `<password>...`, `<add key="Token" value="..."`, and a Kubernetes `name:` with its `value:`
-  String.raw`>|"?\s{1,40}value(?:=|: )`,
+  // XML elements and attributes, property lists, a Kubernetes `name:` with its `value:`, a Terraform default
+  String.raw`"?>|<\/key>\s{0,40}<string>|"?\s{1,40}value(?:=|: )|" \{[^{}]{0,200}?default {1,20}= `,
   // `--token ...`, `ENV TOKEN ...`, .netrc
   ' ',
 ].join('|');
-const WRAPPER = String.raw`(?:(?:\[\]byte|Buffer\.from|String::from|new [A-Za-z]{1,20})\(|[bru@L](?=["']))?`;
+const WRAPPER = String.raw`(?:(?:\[\]byte|Buffer\.from|String::from|new [A-Za-z]{1,20})\(|(?:[bru@L[]|""|'')(?=["']))?`;
 const ASSIGNMENT = new RegExp(
   String.raw`([\w-]{3,40})(?![\w-])(${OPERATOR})${WRAPPER}(${QUOTE})?(?=[^\s"'\x60]{10})`,
   'y',
@@ -24,7 +26,7 @@ const ASSIGNMENT = new RegExp(
 const QUOTED_VALUE = /[^\s"'`\\]{0,4096}/y;
 /** In a query string, the value ends at the next parameter. */
 const BARE_VALUE = /(?:[^\s"'`\\,;<>(){}[\]&]|&(?!amp;|[\w.-]{1,40}=)){0,4096}/y;
-const NAME_START = /(?<=([\w.-]{0,60}))/y;
+const NAME_START = /(?<=((?:api )?[\w.-]{0,60}))/iy;
 
 const WHOLE_UUID = new RegExp(`^${UUID}$`);
 
@@ -37,8 +39,10 @@ const HARMLESS = new RegExp(
     String.raw`^(?:pk[_.]|phc_|pub[_-]?key|sb_publishable_|price_|prod_|6L[\w-]{38}$|0x[\da-fA-F]{40}$)`,
     // References, templates and code.
     String.raw`\$[{(]|^[$%@]\w+%?$|\{\{|#\{|\{\w*\}|^<.*>$|^\w+:\/\/|^[au]rn:|::|->|^[\w.]+\(.*\)$|\[[a-z0A]-[z9Zf]`,
-    String.raw`^[.~]{1,2}\/|^\/[a-z]+\/[a-z.]|^[A-Za-z_$][\w$]{0,19}(?:[?!]?\.[A-Za-z_$][A-Za-z_\d$]{0,24})+$|\.(?:pem|key|json|txt|ya?ml|p12|jks)$`,
+    String.raw`^[.~]{1,2}\/|^\/[a-z]+\/[a-z.]|^[A-Za-z_$][\w$]{0,19}(?:[?!]?\.[A-Za-z_$][A-Za-z_\d$]{0,24})+$|\.(?:pem|key|json|txt|ya?ml|p12|jks|png|jpe?g|pdf|csv|zip|gz|js|css)$`,
     String.raw`^[A-Z][A-Z\d]{0,11}(?:_[A-Z\d]{1,12}){2,}$|^[a-z][a-z\d]{0,11}(?:_[a-z\d]{1,12}){2,}$`,
+    // Typed by hand, a time, or the id of a GPG key.
+    String.raw`abc123|123456|qwerty|asdfgh|^\d{4}-\d\d-\d\d|^[\dA-F]{16}$`,
     // Whole JWTs and PEM files, which have detectors of their own, public keys, and prose.
     String.raw`^eyJ[\w-]+\.|^LS0tLS1|^MI[IG]..(?:jAN|MA0)|[^ -~]`,
   ].join('|'),
@@ -55,7 +59,7 @@ function plainText(value: string): string | undefined {
 export const isSecretValue = (value: string): boolean =>
   isRandom(value) && !HARMLESS.test(value) && isRandom(plainText(value) ?? value);
 
-const isUuid = (value: string): boolean => WHOLE_UUID.test(value);
+export const isUuid = (value: string): boolean => WHOLE_UUID.test(value);
 
 function namedFormat(name: string, value: string) {
   const letters = name.toLowerCase().replace(/[^a-z]/g, '');
@@ -65,7 +69,8 @@ function namedFormat(name: string, value: string) {
 const SHORTEST = { password: 10, credential: 16, key: 24 };
 
 /** Not a hex string, which may as well be a hash, nor a name. For where the surroundings say little. */
-const isPlainlyToken = (value: string) => /^(?=.*\d)(?=.*[G-Z])(?=.*[g-z])[\w+/=-]{20,}$/.test(value);
+export const isPlainlyToken = (value: string) =>
+  /^(?![a-z]{3,}(?:\/|-[a-z]{4}))(?=.*[G-Z])(?=.*[g-z])[\w+/=-]{20,}$/.test(value) && /\d/.test(value);
 
 /** What to call the value assigned to `name`, if it is a secret. */
 function judge(name: string, operator: string, value: string): Pick<Secret, 'name' | 'evidence'> | undefined {
@@ -74,7 +79,7 @@ function judge(name: string, operator: string, value: string): Pick<Secret, 'nam
   const format = namedFormat(name, value);
   if (format) return { name: format.name, evidence: 'format' };
   if (name.toLowerCase() === 'key' && !operator.includes('=')) return undefined;
-  const isVague = kind === 'key' || (operator === ' ' && !/^--|^[A-Z_]+$|^password$/.test(name));
+  const isVague = kind === 'key' || (operator === ' ' && !/^--|^[A-Z_]+$|^(?:password|requirepass)$/.test(name));
   if (isUuid(value) || (isVague && !isPlainlyToken(value)) || !isSecretValue(value)) return undefined;
   return { name: kind === 'password' ? 'password' : 'generic secret', evidence: 'shape' };
 }

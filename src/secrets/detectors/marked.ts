@@ -3,8 +3,9 @@ import { cloud } from '../formats/cloud.ts';
 import { development } from '../formats/development.ts';
 import type { MarkedFormat } from '../formats/format.ts';
 import { models } from '../formats/models.ts';
-import { isPlaceholder, randomness } from '../randomness.ts';
-import { type Detector, matchAt, secretAt } from '../secret.ts';
+import { isPlaceholder, isRandom, randomness } from '../randomness.ts';
+import { type Detector, matchAt, type Secret, secretAt } from '../secret.ts';
+import { isPlainlyToken } from './assignments.ts';
 
 export const MARKED_FORMATS: MarkedFormat[] = [...development, ...cloud, ...models, ...business];
 
@@ -27,6 +28,18 @@ const PUBLISHED = /^(?:4eC39HqLyj|BQokikJOvB|26PHem9AhJ|Eby8vdM02x|C2y6yDjf5\/)/
 /** A name that happens to start with a mark reads as words, and scores well below any generated body. */
 const readsAsWords = (body: string) => randomness(body) < -0.3 * body.length;
 
+const TELLING_PREFIX = /^(?!key-|api-|secret_|access-)[a-z][\w-]{2,}[_-]$/;
+const LOOSE_BODY = new RegExp(String.raw`${TOKEN_START}[\w-]{24,512}(?![\w-])`, 'y');
+
+/** Providers change the length and layout of their tokens, and keep the prefix. */
+function nearMiss(name: string, prefix: string, text: string, at: number): Secret | number | undefined {
+  const [value] = (TELLING_PREFIX.test(prefix) && matchAt(LOOSE_BODY, text, at)) || [];
+  if (!value) return undefined;
+  const body = value.slice(prefix.length);
+  const isToken = /[A-Za-z0-9]{20}/.test(body) && isPlainlyToken(body) && isRandom(body);
+  return isToken ? { ...secretAt(at, value, name, 'format'), madeUp: true } : at + value.length;
+}
+
 function detectorOf({ name, rest, lead, checksum }: MarkedFormat, keyword: string): Detector {
   let pattern: RegExp | undefined;
   return {
@@ -35,7 +48,7 @@ function detectorOf({ name, rest, lead, checksum }: MarkedFormat, keyword: strin
       if (!text.startsWith(keyword, at)) return undefined;
       pattern ??= new RegExp(`(?<=${TOKEN_START}(${lead ?? ''})).{${keyword.length}}(${rest})(?![A-Za-z0-9])`, 'y');
       const match = matchAt(pattern, text, at);
-      if (!match) return undefined;
+      if (!match) return lead === undefined ? nearMiss(name, keyword, text, at) : undefined;
       const [whole, before = '', after = ''] = match;
       const body = before + after;
       const isProven = checksum && hasValidChecksum(body);

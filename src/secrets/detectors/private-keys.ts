@@ -1,4 +1,4 @@
-import { isPlaceholder, randomness } from '../randomness.ts';
+import { isRandom, randomness } from '../randomness.ts';
 import { type Detector, matchAt, secretAt } from '../secret.ts';
 
 const PEM_HEADER = /(?<=BEGIN [A-Z0-9 ]{0,20})PRIVATE KEY(?: BLOCK)? ?-{4,5}/y;
@@ -24,9 +24,8 @@ const pem: Detector = {
     while (!text.startsWith('-----END', end) && matchAt(NEXT_LINE, text, end)) end = NEXT_LINE.lastIndex;
     const body = text.slice(start, end);
     const isElided = body.length < 40 || (body.length < 130 && text.startsWith('...', end));
-    return isElided || randomness(body) <= 0 || (body.length < 100 && !body.includes('AAAA') && isPlaceholder(body))
-      ? end
-      : secretAt(start, body, 'private key', 'key');
+    const isFiller = randomness(body) <= 0 || new Set(body.slice(0, 256)).size < 16;
+    return isElided || isFiller || /example/i.test(first[1]) ? end : secretAt(start, body, 'private key', 'key');
   },
 };
 
@@ -53,4 +52,17 @@ const putty: Detector = {
   },
 };
 
-export const privateKeys = [pem, encodedPem, putty];
+const JWK_MEMBER = /("\w\w?" ?: ?")([\w-]{40,2048})"/y;
+const JWK_REACH = 4000;
+
+/** The private members of a JSON Web Key. */
+const jwk: Detector = {
+  keywords: ['"d"', '"p"', '"q"', '"k"', '"dp"', '"dq"', '"qi"'],
+  detect(text, at) {
+    const [, lead, value] = matchAt(JWK_MEMBER, text, at) ?? [];
+    if (!lead || !value || !text.slice(Math.max(0, at - JWK_REACH), at + JWK_REACH).includes('"kty"')) return undefined;
+    return isRandom(value) ? secretAt(at + lead.length, value, 'private key', 'key') : undefined;
+  },
+};
+
+export const privateKeys = [pem, encodedPem, putty, jwk];

@@ -1,7 +1,8 @@
 import { isPlaceholder, isRandom } from '../randomness.ts';
 import { type Detector, matchAt, secretAt } from '../secret.ts';
 
-const USER_INFO = /(?<=[a-z0-9]):\/\/([^\s:/"'`<>]{0,100}):([^\s/"'`<>\\]{6,256})@([\w.[\]:${}-]{1,255})/iy;
+const USER_INFO =
+  /(?<=[a-z0-9]):\/\/([^\s:/"'`<>]{0,100}):(?!\d+\/)([^\s"'`<>\\]{6,256}?)@(?![^\s/"'@]{0,100}@)([\w.[\]:${}-]{1,255})/iy;
 
 /** `${PASSWORD}`, `$PASSWORD`, `{0}`, `%s`, `%(name)s`, `[password]`. */
 const TEMPLATE = /\$[{(]|^\$\w+$|\{[\w.]*\}|\{\{|%[sv(]|^%\w+%$|^\[.*\]$/;
@@ -11,7 +12,7 @@ const NOT_DEPLOYED =
 
 /** A password that a person chose is not random, so it counts only when it opens a real host. */
 const isChosen = (password: string, host: string) =>
-  password.length >= 8 &&
+  /^[^/]{8,}$/.test(password) &&
   /\d/.test(password) &&
   /[a-z]/i.test(password) &&
   !/^(?:my|the|test)?[_-]?(?:p(?:[a4@]|%40)ss(?:w[o0]r?d)?|s[e3]cr[e3]t)[\d!_-]*$/i.test(password) &&
@@ -29,6 +30,16 @@ const userInfo: Detector = {
   },
 };
 
+const TOKEN_AS_USER = /(?<=https?):\/\/([\w-]{32,200})(?::x-oauth-basic|:)?@(?:github|gitlab|bitbucket|dev\.azure)\./y;
+
+const gitToken: Detector = {
+  keywords: ['://'],
+  detect(text, at) {
+    const [, value] = matchAt(TOKEN_AS_USER, text, at) ?? [];
+    return value && isRandom(value) ? secretAt(at + '://'.length, value, 'token in a URL', 'url') : undefined;
+  },
+};
+
 const SIGNATURE = /(?<=[?&;])sig=([A-Za-z0-9%+/]{42,80}(?:%3[dD]|=))/y;
 
 const sharedAccessSignature: Detector = {
@@ -39,4 +50,4 @@ const sharedAccessSignature: Detector = {
   },
 };
 
-export const urls = [userInfo, sharedAccessSignature];
+export const urls = [userInfo, gitToken, sharedAccessSignature];

@@ -45,6 +45,7 @@ export const business: MarkedFormat[] = [
   { name: 'Telegram bot token', mark: ':AA', rest: urlSafe(32, 33), lead: `(?:bot)?${digits(8, 10)}` },
   { name: 'Meta access token', mark: 'EAA', rest: `[B-Za-z]${alnum(120, 400)}(?![+/=])` },
   { name: 'X bearer token', mark: '%3D', rest: alnum(40, 60), lead: 'A{21}[A-Za-z0-9%]{20,70}' },
+  { name: 'Twilio API key', mark: 'SK0 SK1 SK2 SK3 SK4 SK5 SK6 SK7 SK8 SK9 SKa SKb SKc SKd SKe SKf', rest: hex(31) },
   { name: 'SendGrid key', mark: 'SG.', rest: `${urlSafe(22)}\\.${urlSafe(43)}` },
   { name: 'Mailgun key', mark: 'key-', rest: `${hex(32)}(?![.-][a-z])` },
   { name: 'Mailchimp key', mark: '-us', rest: digits(1, 2), lead: hex(32) },

@@ -28,7 +28,7 @@ export const development: MarkedFormat[] = [
   { name: 'Atlassian API token', mark: 'ATATT3 ATCTT3', rest: `${urlSafe(100, 250)}(?:=${anyHex(8)})?` },
   { name: 'Azure DevOps token', mark: 'AZDO', rest: alnum(4), lead: alnum(76) },
   { name: 'npm token', mark: 'npm_', rest: alnum(36), checksum: true },
-  { name: 'PyPI token', mark: 'pypi-AgE', rest: urlSafe(50, Infinity) },
+  { name: 'PyPI token', mark: 'pypi-', rest: `AgE${urlSafe(50, Infinity)}` },
   { name: 'RubyGems key', mark: 'rubygems_', rest: hex(48) },
   { name: 'NuGet key', mark: 'oy2', rest: lower(43) },
   { name: 'crates.io token', mark: 'cio', rest: alnum(32) },

@@ -9,6 +9,7 @@ export const models: MarkedFormat[] = [
     mark: 'sk-ant-oat sk-ant-ort sk-ant-sid',
     rest: `${digits(2)}-${urlSafe(32, Infinity)}`,
   },
+  { name: 'Anthropic key', mark: 'sk-ant-', rest: alnum(32, Infinity) },
   { name: 'OpenAI project key', mark: 'sk-proj-', rest: urlSafe(32, Infinity) },
   { name: 'OpenAI service account key', mark: 'sk-svcacct-', rest: urlSafe(32, Infinity) },
   { name: 'OpenAI admin key', mark: 'sk-admin-', rest: urlSafe(32, Infinity) },
