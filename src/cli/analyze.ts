@@ -1,0 +1,91 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import type { NotVerified } from '../analysis/api.ts';
+import { backgroundAnalyzer } from '../analysis/background.ts';
+import { analysisSettings, indexFolder } from '../analysis/settings.ts';
+import { plural } from '../core/text.ts';
+import { loadPolicy } from '../engine/load-policy.ts';
+import { allRules } from '../engine/rule-catalogue.ts';
+import { locate } from '../state/locations.ts';
+import { BASELINE_FILE, readBaseline, writeBaseline } from '../verify/baseline.ts';
+import { buildReport, isUnder, type Report, type Subject } from '../verify/report.ts';
+import { toSarif } from '../verify/sarif.ts';
+import { Surveyor } from '../verify/survey.ts';
+import { describeFinding, describeNotVerified } from '../verify/wording.ts';
+import { isWithin, slashed } from '../workspace/paths.ts';
+import { findProject, realPath, type Project } from '../workspace/project.ts';
+import { EXIT } from './exit-codes.ts';
+import { print, printable, printJson } from './terminal.ts';
+
+export interface AnalyzeOptions extends Pick<Subject, 'staged' | 'base' | 'depth'> {
+  format: 'text' | 'json' | 'sarif';
+  updateBaseline?: boolean;
+}
+
+const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
+
+/** The repository that holds the paths, wherever the command is run. Outside git, the current project comes first. */
+function projectAround(paths: string[]): Project | undefined {
+  const here = findProject(process.cwd());
+  const own = paths.map((path) => findProject(isFolder(path) ? path : dirname(path)));
+  const candidates = [...own.filter((project) => project.git), here, ...own];
+  return candidates.find(({ root }) => paths.every((path) => isWithin(path, root)));
+}
+
+function asText({ findings, suppressed, baselined, notVerified, verified }: Report): string {
+  const counts = [
+    `${findings.length > 0 ? plural(findings.length, 'finding') : 'No findings'}, ${plural(verified, 'file')} analysed`,
+    notVerified.length > 0 && `${notVerified.length} not verified`,
+    suppressed.length > 0 && `${suppressed.length} suppressed`,
+    baselined.length > 0 && `${baselined.length} in the baseline`,
+  ];
+  const parts = [...findings.map(describeFinding), notVerified.map(describeNotVerified).join('\n')];
+  return [...parts, `${counts.filter(Boolean).join(', ')}.`].filter(Boolean).join('\n\n');
+}
+
+/** Entries for other files, and for those that could not be analysed, stay as they are. */
+function updateBaseline({ project: { root }, paths }: Subject, { findings, baselined, notVerified }: Report): void {
+  const unknown = new Set(notVerified.map(({ path }) => path));
+  const kept = readBaseline(root).filter(({ path }) => !isUnder(path, paths) || unknown.has(path));
+  writeBaseline(root, [...kept, ...baselined, ...findings]);
+  const summary = `${BASELINE_FILE} now accepts ${plural(findings.length, 'more finding')}.`;
+  print([...notVerified.map(describeNotVerified), summary].join('\n'));
+}
+
+function exitCode({ findings, notVerified }: Report, named: string[]): number {
+  if (findings.length > 0) return EXIT.findings;
+  // A bundle that merely lies in a folder is no one's source. Anything else that was skipped may hide a flaw.
+  const matters = ({ path, cause }: NotVerified) => named.includes(path) || cause !== 'generated';
+  return notVerified.some(matters) ? EXIT.failure : EXIT.clean;
+}
+
+export async function runAnalyze(named: string[], options: AnalyzeOptions, misuse: (text: string) => never) {
+  const isSelection = options.staged || options.base !== undefined;
+  const missing = isSelection ? undefined : named.find((path) => !existsSync(path));
+  if (missing !== undefined) misuse(`there is no file or folder "${missing}"`);
+  const absolute = named.map((path) => realPath(resolve(path)));
+  const project = projectAround(absolute) ?? misuse('the paths are not all in one project');
+  const { root } = project;
+  const paths = options.updateBaseline && named.length === 0 ? [''] : absolute.map((path) => slashed(root, path));
+  if (!project.git && (isSelection || paths.length === 0)) {
+    misuse('outside a git repository there are no changes to tell. Name a path, as in `gatehook analyze .`');
+  }
+
+  const locations = locate(process.env);
+  const { policy, problems } = await loadPolicy(project, locations);
+  for (const problem of problems) console.error(printable(`gatehook: ${problem}`));
+  const subject = { ...options, project, policy, env: process.env, paths };
+  // A thread has the deeper stack that hooks analyse with, and so gives the same findings.
+  const analyzer = backgroundAnalyzer({ root, folder: indexFolder(locations, root) });
+  let report: Report;
+  try {
+    report = await buildReport(subject, new Surveyor(root, analyzer, analysisSettings(policy)));
+  } finally {
+    await analyzer.close();
+  }
+
+  if (options.updateBaseline) return updateBaseline(subject, report);
+  process.exitCode = exitCode(report, paths);
+  if (options.format === 'text') return print(asText(report));
+  printJson(options.format === 'json' ? report : toSarif(report, root, await allRules()));
+}

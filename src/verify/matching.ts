@@ -1,0 +1,62 @@
+import type { Finding } from '../core/finding.ts';
+import { groupBy } from './groups.ts';
+
+/** A finding in one version of the project. */
+export interface Sighting {
+  finding: Finding;
+  /** Of its file, in that version. */
+  lines: readonly string[];
+}
+
+/** The share of its words that a line must keep to count as the same line, edited. */
+const LEAST_LIKENESS = 0.5;
+
+/** Without what a formatter changes. */
+export const squash = (line = ''): string => line.replace(/[\s;,]/g, '').replace(/['`]/g, '"');
+
+const codeOf = ({ finding, lines }: Sighting, offset = 0) => squash(lines[finding.line - 1 + offset]);
+
+/**
+ * From the surest sign that two findings are one to the weakest. Surroundings come first, since among equal lines a
+ * fingerprint cannot tell which one was added. The last follows code into another file.
+ */
+const IDENTITIES: ((sighting: Sighting) => unknown[])[] = [
+  (each) => [each.finding.path, each.finding.trace?.[0]?.path, [-2, -1, 0, 1].map((offset) => codeOf(each, offset))],
+  ({ finding }) => [finding.path, finding.fingerprint],
+  (each) => [codeOf(each)],
+];
+
+const wordsOf = (line = '') => new Set(line.match(/[\p{L}\p{N}_]+/gu));
+
+function likeness(a: Set<string>, b: Set<string>): number {
+  const shared = [...a].filter((word) => b.has(word)).length;
+  return shared / (a.size + b.size - shared || 1);
+}
+
+/** Whether the line of `now` is what the line of `old` became, through an edit or by being wrapped anew. */
+function isSuccessor(old: Sighting, now: Sighting): boolean {
+  if (old.finding.rule !== now.finding.rule || old.finding.path !== now.finding.path) return false;
+  const following = ({ finding, lines }: Sighting) => squash(lines.slice(finding.line - 1, finding.line + 9).join(''));
+  const longer = Math.max(codeOf(old).length, codeOf(now).length);
+  if (following(old).slice(0, longer) === following(now).slice(0, longer)) return true;
+
+  const words = wordsOf(old.lines[old.finding.line - 1]);
+  const score = likeness(words, wordsOf(now.lines[now.finding.line - 1]));
+  if (score < LEAST_LIKENESS) return false;
+  // If another new line is closer, the old flaw was mended there, and this one is a second.
+  const unchanged = new Set(old.lines);
+  return !now.lines.some((line) => !unchanged.has(line) && likeness(words, wordsOf(line)) > score);
+}
+
+/** Those of `now` that are none of `old`. Each old finding accounts for one, so a copy of a flaw is new. */
+export function unmatched<T extends Sighting>(now: readonly T[], old: readonly Sighting[]): T[] {
+  let left = [...now];
+  const spare = new Set(old);
+  const takes = (match: Sighting | undefined) => match !== undefined && spare.delete(match);
+  for (const identity of IDENTITIES) {
+    const keyOf = (sighting: Sighting) => JSON.stringify([sighting.finding.rule, identity(sighting)]);
+    const byKey = groupBy(spare, keyOf);
+    left = left.filter((sighting) => !takes(byKey.get(keyOf(sighting))?.shift()));
+  }
+  return left.filter((sighting) => !takes([...spare].find((each) => isSuccessor(each, sighting))));
+}
