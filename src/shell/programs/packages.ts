@@ -3,6 +3,7 @@ import { Options } from '../options.ts';
 import { globTest } from '../patterns.ts';
 import type { Program } from '../program.ts';
 import { asksForHelp, isLoopback, isOn, isRehearsal, publishes, words } from '../subcommands.ts';
+import { javascript } from './interpreters.ts';
 import { findWorkspace, nearestManifest, picks, runScript, runWithHooks, type Manifest } from './tasks/manifests.ts';
 
 const COMMON_VALUES = '--registry --loglevel --tag --otp --access --cache --userconfig --script-shell --reporter';
@@ -106,6 +107,7 @@ class Invocation {
   private async scriptOrProgram([name, ...args]: readonly string[]): Promise<void> {
     if (name === undefined || (await this.script(name, args))) return;
     if (this.call.name === 'npm') this.call.unknown();
+    else if (this.call.name === 'bun' && /\.[cm]?[jt]sx?$/.test(name)) await javascript(this.call, [name, ...args]);
     else await this.inEachTarget((cwd) => this.call.exec([name, ...args], { cwd }));
   }
 
@@ -128,6 +130,7 @@ class Invocation {
     const { operands } = new Options(args, { values: this.values });
     const line = [command, ...operands].join(' ');
     const isYarn = call.name.startsWith('yarn');
+    if (call.name === 'bun' && this.options.has('-e', '--eval', '-p', '--print')) return javascript(call);
     if (/^(?:run|run-script|rum|urn)$/.test(command)) return this.scriptOrProgram(this.operandsOf(args));
     if (/^(?:exec|x|dlx)$/.test(command)) {
       const text = this.options.value('-c', '--call');
