@@ -9,6 +9,8 @@ export interface Cell {
   value: Value | undefined;
   /** The last value written on any path, for rules, which look after the run. */
   last?: Value;
+  /** `State.clock` when its scope or object was made. */
+  born?: number;
 }
 
 /** The variables of one call. */
@@ -39,6 +41,7 @@ interface Slots {
   frozen?: Record<string, FrozenValue>;
   /** The run of an entry point that made it. In any other, or once this is -1, unseen code may have changed it. */
   epoch: number;
+  born?: number;
   /** Something unknown was spread into it, so it may have any other key. */
   partial?: boolean;
 }

@@ -17,6 +17,8 @@ export class State {
   checks = NO_CHECKS;
   /** The path has ended, by a jump, a return or a throw. */
   dead = false;
+  /** Counts the calls that have been followed. */
+  clock = 0;
   private readonly cells: Cell[] = [];
   private readonly previous: (Value | undefined)[] = [];
 
@@ -48,6 +50,20 @@ export class State {
       const cell = this.cells.pop();
       if (cell) cell.value = this.previous.pop();
     }
+  }
+
+  /** Once a call is over, what was made during it never existed in any other state, so its log can go. */
+  forgetSince(mark: number, clock: number): void {
+    const { cells, previous } = this;
+    const kept = new Set<Cell>();
+    for (let position = mark; position < cells.length; position++) {
+      const cell = cells[position];
+      if (!cell || (cell.born ?? 0) >= clock || kept.has(cell)) continue;
+      cells[mark + kept.size] = cell;
+      previous[mark + kept.size] = previous[position];
+      kept.add(cell);
+    }
+    cells.length = previous.length = mark + kept.size;
   }
 
   /** Goes back to `mark`, and on from where all the outcomes meet. Gives the value that they end with. */

@@ -2,6 +2,7 @@ import type { Call, FunctionIR, Parameter } from '../../ir/nodes.ts';
 import { walk } from '../../ir/walk.ts';
 import {
   type Cell,
+  type ClassObj,
   type FunctionObj,
   type Invocation,
   isCallable,
@@ -28,8 +29,9 @@ type Value = V.Value;
 
 const MOST_DEPTH = 32;
 /** Calls without untrusted data are followed, to learn types, only this deep and for this many statements. */
-const MOST_DETOURS = 3;
-const MOST_DETOUR_STEPS = 3000;
+const MOST_DETOURS = 4;
+const DETOUR_STEPS = 40;
+const COSTLY_STEPS = 3000;
 const MOST_TARGETS = 8;
 
 export const argumentsOf = ({ positional, named, extra }: Invocation): Value[] =>
@@ -134,25 +136,52 @@ function isTelling(machine: Machine, value: Value, isConstruction: boolean, dept
   });
 }
 
+type Reason = 'data' | 'callback' | 'detour';
+
 /** A call is followed when untrusted data goes into it, or when it is a cheap way to learn what things are. */
 export function reasonToFollow(
   machine: Machine,
-  target: Pick<FunctionObj, 'scope'>,
+  target: FunctionObj | ClassObj,
   invocation: Invocation,
   isConstruction = false,
-): 'data' | 'closure' | 'detour' | undefined {
+): Reason | undefined {
   const values = argumentsOf(invocation);
-  const hasData = (value: Value | undefined) => heap.carriesData(machine, value);
-  if (machine.hasData && (machine.hasSharedData || values.some(hasData) || hasData(invocation.receiver))) return 'data';
-  if (target.scope && (machine.hasData || machine.steps < MOST_DETOUR_STEPS)) return 'closure';
-  const mayDetour = machine.frame.detours < MOST_DETOURS && machine.steps < MOST_DETOUR_STEPS;
-  return mayDetour && values.some((value) => isTelling(machine, value, isConstruction)) ? 'detour' : undefined;
+  const { frame, observations, steps } = machine;
+  if (machine.hasData) {
+    const inputs = [...values, invocation.receiver, target.scope && V.object(target)];
+    if (machine.sharedData.includes(target.path) || inputs.some((value) => heap.carriesData(machine, value)))
+      return 'data';
+  }
+  // The file's own inner functions have to be run once anyway.
+  const inner =
+    observations && target.kind === 'function' && target.scope?.code && target.path === machine.path && target.code;
+  if (inner && frame.detours === 0 && !machine.entered.has(inner)) return 'callback';
+  const hasStepsLeft =
+    frame.detours === 0 ? steps < (observations ? MOST_STEPS / 10 : DETOUR_STEPS) : steps < machine.detourEnd;
+  if (!hasStepsLeft || frame.detours >= MOST_DETOURS || !machine.seesSources) return undefined;
+  return target.scope || values.some((value) => isTelling(machine, value, isConstruction)) ? 'detour' : undefined;
 }
 
-function isTooDeep(machine: Machine, code: FunctionIR): boolean {
+function isTooDeep(machine: Machine, code: FunctionIR, reason: Reason): boolean {
   let repeats = 0;
   for (let frame: Frame | undefined = machine.frame; frame; frame = frame.parent) if (frame.code === code) repeats++;
-  return repeats >= (machine.hasData ? 2 : 1) || machine.frame.depth >= MOST_DEPTH;
+  return repeats >= (reason === 'data' && machine.steps < COSTLY_STEPS ? 2 : 1) || machine.frame.depth >= MOST_DEPTH;
+}
+
+/** Follows a call, unless the entry point has become costly and has made this call with data as harmful before. */
+function followOnce(
+  machine: Machine,
+  target: FunctionObj,
+  code: FunctionIR,
+  invocation: Invocation,
+  reason: Reason,
+): Value {
+  if (machine.steps < COSTLY_STEPS || reason !== 'data') return follow(machine, target, code, invocation, { reason });
+  const harm = (value: Value) => heap.deepTaints(machine, value).reduce((all, { cleared }) => all & cleared, -1);
+  const id = `${machine.frame.path} ${invocation.end} ${refKey(target)} ${argumentsOf(invocation).map(harm).join()}`;
+  const result = machine.results.get(id) ?? follow(machine, target, code, invocation, { reason });
+  if (!machine.state.dead) machine.results.set(id, result);
+  return result;
 }
 
 /** Wraps a function in those of its decorators that the project defines. A library's is taken to leave it as it is. */
@@ -189,11 +218,11 @@ export function callFunction(machine: Machine, target: FunctionObj, given: Invoc
     reason = isFactory ? reasonToFollow(machine, target, invocation, true) : undefined;
   }
   const code = reason && codeOf(machine, target);
-  if (code && !isAbstract(code) && !isTooDeep(machine, code)) {
-    if (machine.steps < MOST_STEPS) {
+  if (reason && code && !isAbstract(code) && !isTooDeep(machine, code, reason)) {
+    if (machine.steps < (machine.observations ? MOST_STEPS : COSTLY_STEPS)) {
       const decorated = reason === 'data' ? decorate(machine, target, code) : undefined;
       const isWrapped = decorated && decorated.objects.some((item) => item.kind !== 'function' || item.code !== code);
-      if (!isWrapped) return follow(machine, target, code, invocation, { reason });
+      if (!isWrapped) return followOnce(machine, target, code, invocation, reason);
       const receiver = code.receiver && invocation.receiver ? [invocation.receiver] : [];
       return invoke(machine, decorated, { ...invocation, positional: [...receiver, ...invocation.positional] });
     }
@@ -240,7 +269,7 @@ function argumentFor(machine: Machine, code: FunctionIR, position: number, invoc
 }
 
 interface Following {
-  reason?: 'data' | 'closure' | 'detour';
+  reason?: Reason;
   returnsTo?: Frame['returnsTo'];
   /** Works out a parameter inside the function, where its declaration can be evaluated. */
   supply?: (parameter: Parameter, position: number) => Value | undefined;
@@ -256,7 +285,9 @@ export function follow(
 ): Value {
   const { state, frame: caller } = machine;
   const cells = new Map<string, Cell>();
-  for (const name of code.locals) cells.set(name, { value: undefined });
+  const [mark, born] = [state.mark, ++state.clock];
+  for (const name of code.locals) cells.set(name, { value: undefined, born });
+  if (how.reason === 'detour' && caller.detours === 0) machine.detourEnd = machine.steps + DETOUR_STEPS;
   const isCall = invocation.end > 0;
   const frame: Frame = {
     path: target.path,
@@ -274,7 +305,7 @@ export function follow(
     returnsTo: how.returnsTo,
   };
   // A top-level function is also run without arguments, as any other file may call it.
-  if (target.scope && !target.owner) machine.entered.add(code);
+  if (target.scope) machine.entered.add(code);
   if (how.reason === 'data') {
     machine.reached.add(target.path);
     if (!machine.entry.guessed) machine.covered.add(refKey(target));
@@ -282,15 +313,17 @@ export function follow(
 
   const checks = state.checks;
   let result = machine.within(frame, () => {
-    if (code.receiver) cells.set(code.receiver, { value: invocation.receiver ?? V.UNKNOWN });
+    if (code.receiver) cells.set(code.receiver, { value: invocation.receiver ?? V.UNKNOWN, born });
     for (const [position, parameter] of code.parameters.entries()) {
       cells.set(parameter.name, {
         value: how.supply?.(parameter, position) ?? argumentFor(machine, code, position, invocation),
+        born,
       });
     }
     const value = runBody(machine, code, checks);
     return frame.yields ? V.object(frame.yields) : withType(machine, value, code.returnType, code);
   });
+  state.forgetSince(mark, born);
   // A generator's body, and its throws, come later.
   if (frame.yields && state.dead) [state.dead, state.checks] = [false, checks];
   for (const position of invocation.outs ?? []) {

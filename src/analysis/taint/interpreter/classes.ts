@@ -222,7 +222,7 @@ export function instanceMember(machine: Machine, self: Instance, name: string, a
   if (own && (own.objects.length + own.names.length + own.taints.length > 0 || heap.isCurrent(machine, self)))
     return own;
   let member = inheritedMember(machine, self, classes, name, at);
-  if (self.declared && machine.hasData && isUnimplemented(machine, self, member))
+  if (self.declared && machine.hasData && machine.observations && isUnimplemented(machine, self, member))
     member = implementedMember(machine, self, name, at) ?? member;
   if (own) return member ? V.join(own, member) : own;
   return (

@@ -16,10 +16,10 @@ import { readVariable } from './variables.ts';
 
 /** Runs one entry point, and whatever it defines but does not call. Nothing that it changes outlasts it. */
 function isolated(machine: Machine, entry: Machine['entry'], checks: Checks, run: () => void): void {
-  const { state, hasData, hasSharedData } = machine;
+  const { state, hasData, sharedData } = machine;
   const mark = state.mark;
   const [waitingRoutes, waitingDefinitions] = [machine.routes.length, machine.defined.length];
-  Object.assign(machine, { entry, steps: 0, epoch: machine.nextEpoch++, deferred: [] });
+  Object.assign(machine, { entry, steps: 0, epoch: machine.nextEpoch++, deferred: [], results: new Map() });
   [state.checks, state.dead] = [checks, false];
   run();
   state.dead = false;
@@ -28,7 +28,7 @@ function isolated(machine: Machine, entry: Machine['entry'], checks: Checks, run
   machine.flush();
   runWaiting(machine, waitingRoutes, waitingDefinitions);
   state.undo(mark);
-  Object.assign(machine, { hasData, hasSharedData, hadData: machine.hadData || machine.hasData });
+  Object.assign(machine, { hasData, sharedData, hadData: machine.hadData || machine.hasData });
 }
 
 const MOST_NESTING = 12;

@@ -1,4 +1,14 @@
-import { type Cell, type Collection, isCollection, isKey, type Obj, SLOT } from '../domain/objects.ts';
+import { freeVariables } from '../../ir/variables.ts';
+import {
+  type Cell,
+  type ClassObj,
+  type Collection,
+  type FunctionObj,
+  isCollection,
+  isKey,
+  type Obj,
+  SLOT,
+} from '../domain/objects.ts';
 import { mergeTaints, partOf, type Taint } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { holdsData, thaw } from './freeze.ts';
@@ -32,6 +42,7 @@ export function readSlot(machine: Machine, item: Obj, key: string): Value | unde
 export function writeSlot(machine: Machine, item: Obj, key: string, value: Value | undefined): void {
   let cell = cellOf(machine, item, key);
   if (!cell) item.slots.set(key, (cell = { value: undefined }));
+  cell.born = item.born;
   machine.state.write(cell, value);
 }
 
@@ -55,7 +66,7 @@ export function newCollection(
   kind: Collection['kind'],
   slots: Iterable<[string, Value]> = [],
 ): Collection {
-  const item: Collection = { kind, slots: new Map(), epoch: machine.epoch };
+  const item: Collection = { kind, slots: new Map(), epoch: machine.epoch, born: machine.state.clock };
   for (const [key, value] of slots) item.slots.set(key, { value });
   return item;
 }
@@ -194,6 +205,18 @@ export function copyEntries(machine: Machine, target: Obj, source: Value): void 
   }
 }
 
+function capturedBy(item: FunctionObj | ClassObj): Value[] {
+  const captured = item.kind === 'function' && item.self ? [item.self] : [];
+  const used = item.kind === 'function' && item.scope && item.code ? freeVariables(item.code) : undefined;
+  for (let scope = item.scope; scope; scope = scope.parent) {
+    for (const name of used ?? scope.cells.keys()) {
+      const value = scope.cells.get(name)?.value;
+      if (value) captured.push(value);
+    }
+  }
+  return captured;
+}
+
 /** Calls `visit` on the value and on all that is inside it, until it returns true. */
 function search(machine: Machine, value: Value, visit: (value: Value) => boolean, intoClosures: boolean): boolean {
   const seen = new Set<object>();
@@ -206,11 +229,9 @@ function search(machine: Machine, value: Value, visit: (value: Value) => boolean
   const inObject = (item: Obj, depth: number): boolean => {
     if (item.frozen && holdsData(item.frozen)) slotsOf(machine, item);
     if (inCells(item.slots, depth)) return true;
-    if (!intoClosures || item.kind !== 'function') return false;
-    return (
-      (item.self !== undefined && enter(item.self, depth + 1)) ||
-      (item.scope !== undefined && inCells(item.scope.cells, depth))
-    );
+    if (!intoClosures || (item.kind !== 'function' && item.kind !== 'class') || seen.has(item)) return false;
+    seen.add(item);
+    return capturedBy(item).some((captured) => enter(captured, depth + 3));
   };
   const enter = (inner: Value, depth: number): boolean =>
     visit(inner) || (depth < SEARCH_DEPTH && inner.objects.some((item) => inObject(item, depth)));

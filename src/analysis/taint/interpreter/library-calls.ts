@@ -87,7 +87,10 @@ function unmodelledResult(machine: Machine, invocation: Invocation, hasHandlers:
   letEscape(receiver);
   for (const argument of argumentsOf(invocation)) {
     letEscape(argument);
-    const callbacks = hasHandlers ? [] : ofKind(argument, 'function').filter(({ scope }) => scope ?? taints.length > 0);
+    const callbacks =
+      hasHandlers || !(machine.observations ?? machine.hasData)
+        ? []
+        : ofKind(argument, 'function').filter(({ scope }) => scope ?? taints.length > 0);
     for (const callback of callbacks) {
       machine.state.maybe(() =>
         invoke(machine, V.object(callback), { start, end, positional: [], extra: partsOf(V.tainted(inside)) }),

@@ -109,9 +109,13 @@ export class Machine {
   hasData = false;
   /** The same for any entry point so far. */
   hadData = false;
-  /** It has been stored in a module variable, where any function may read it. */
-  hasSharedData = false;
+  /** The files in whose module variables it has been stored, where any of their functions may read it. */
+  sharedData: readonly string[] = [];
   steps = 0;
+  /** The step at which the running detour must stop following calls. */
+  detourEnd = 0;
+  /** What calls gave, for reuse once an entry point has become costly. */
+  results = new Map<string, Value>();
   /** A call with untrusted data was not followed, because the entry point had used up its steps. */
   gaveUp = false;
 
@@ -130,8 +134,8 @@ export class Machine {
   }
 
   /** The parts that every new object has. */
-  fresh(): Pick<Obj, 'slots' | 'epoch'> {
-    return { slots: new Map(), epoch: this.epoch };
+  fresh(): Pick<Obj, 'slots' | 'epoch' | 'born'> {
+    return { slots: new Map(), epoch: this.epoch, born: this.state.clock };
   }
 
   native(run: (invocation: Invocation) => Value): Value {

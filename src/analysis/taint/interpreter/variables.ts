@@ -2,10 +2,10 @@ import { type Origin, originOfImport, originOfName } from '../../index/symbols.t
 import type { Span } from '../../ir/nodes.ts';
 import { assignedFromWithin } from '../../ir/variables.ts';
 import type { Resolution } from '../../languages/language.ts';
-import { type Cell, ofKind, type Scope } from '../domain/objects.ts';
+import { type Cell, type Scope } from '../domain/objects.ts';
 import * as V from '../domain/values.ts';
 import { definitionAt } from './freeze.ts';
-import { carriesData } from './heap.ts';
+import { deepTaints } from './heap.ts';
 import type { Machine } from './machine.ts';
 import { readMember } from './members.ts';
 import { libraryValue } from './sources.ts';
@@ -88,9 +88,8 @@ function writeShared(machine: Machine, path: string, name: string, value: Value)
   if (!cell.value && isElsewhere && originOfName(machine.program, path, name)?.kind === 'variable') {
     cell.value = initialValue(machine, path, name);
   }
-  machine.hasSharedData ||= value.taints.some((taint) => machine.isHarmful(taint));
-  machine.hasSharedData ||=
-    ofKind(value, 'function').length === 0 && value.names.length === 0 && carriesData(machine, value);
+  const isData = deepTaints(machine, value).some((taint) => machine.isHarmful(taint));
+  if (isData && !machine.sharedData.includes(path)) machine.sharedData = [...machine.sharedData, path];
   machine.state.write(cell, value);
 }
 
