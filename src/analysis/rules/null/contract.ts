@@ -1,0 +1,81 @@
+import type { Call, FunctionIR, Statement } from '../../ir/nodes.ts';
+import type { FunctionContext, Summary } from '../../rule.ts';
+import { knowledgeOf } from '../knowledge.ts';
+import { type Fact, isDoubtful } from './facts.ts';
+import { type Exit, NullFlow } from './flow.ts';
+
+/** What a function does with null. A parameter is listed by its position, and by its name. */
+export interface Contract {
+  /** `parts` are the fields or positions of the result that may be null. */
+  result?: { nullable: boolean; gives?: Fact['gives']; parts?: string[] };
+  pending?: boolean;
+  /** It returns null when one of these is. */
+  follows: string[];
+  /** It always dereferences these. */
+  needs: string[];
+  /** It returns only when these are not null. */
+  ensures: string[];
+}
+
+/** Beyond this a call is too uncertain to say anything about. */
+const MOST_CALLEES = 4;
+
+/** Whether running off the end is a real way out, and not the gap after a set of cases that covers everything. */
+function endsOpenly(body: Statement[]): boolean {
+  const [previous, last] = [body.at(-2), body.at(-1)];
+  if (last?.kind === 'using') return endsOpenly(last.body);
+  if (last?.kind === 'try') return last.handlers.length > 0;
+  if (last?.kind === 'each') return !last.body.some(({ kind }) => kind === 'try' || kind === 'return');
+  return last?.kind === 'if' && last.alternate.length === 0 && previous?.kind !== 'if' && !last.synthetic;
+}
+
+/** The parameters whose being null, or whose being a flag, led to this exit. The caller knows what it passed. */
+function decidersOf({ parameters }: FunctionIR, { state, fact }: Exit): number[] {
+  if (fact?.parameter !== undefined) return [fact.parameter];
+  return parameters.flatMap(({ name, default: fallback }, position) => {
+    const kind = state.get(name)?.kind;
+    const isFlag = kind === 'present' && fallback?.kind === 'literal';
+    return kind === 'null' || kind === 'falsy' || isFlag ? position : [];
+  });
+}
+
+function describe(context: FunctionContext): Contract | null {
+  const lowered = context.function;
+  const { parameters, returnType } = lowered;
+  if (lowered.abstract) return null;
+  const { exits, needed } = new NullFlow(context, { contractsOf: (call) => contractsOf(context, call) }).follow();
+  const keysOf = (positions: Iterable<number>) => [...new Set(positions)].flatMap((at) => [String(at), parameters[at]?.name ?? '']);
+
+  const isImplicit = knowledgeOf(context.language).nulls?.implicit === true;
+  const isEmpty = ({ statement, fact }: Exit) =>
+    statement?.value ? isDoubtful(fact) : isImplicit && (statement !== undefined || endsOpenly(lowered.body));
+  const empty = exits.filter(isEmpty);
+  // A function that only ever returns null is a hook for others to override.
+  const hasValue = exits.some(({ statement, fact }) => statement?.value && fact?.kind !== 'null');
+  const open = hasValue ? empty.filter((exit) => decidersOf(lowered, exit).length === 0) : [];
+  const isDeclared = hasValue && empty.length === 0 && returnType?.nullable === true && parameters.every(({ type }) => !type?.nullable);
+  const nullable = open.length > 0 || isDeclared;
+  const kinds = new Set(open.map(({ fact }) => fact?.gives));
+  const parts = [...new Set(exits.flatMap(({ fact }) => Object.keys(fact?.parts ?? {})))];
+  const result = { nullable, gives: kinds.size === 1 ? [...kinds][0] : undefined, parts: parts.length > 0 ? parts : undefined };
+
+  const isEnsured = (name: string) => exits.length > 0 && exits.every(({ state }) => state.get(name)?.kind === 'present');
+  const runsLater = lowered.generator === true;
+  return {
+    result: !runsLater && (nullable || result.parts) ? result : undefined,
+    pending: lowered.async || open.some(({ fact }) => fact?.pending),
+    follows: keysOf(empty.flatMap((exit) => decidersOf(lowered, exit).filter((at) => !parameters[at]?.default))),
+    needs: runsLater ? [] : keysOf([...needed].filter((at) => !parameters[at]?.default)),
+    ensures: keysOf(parameters.flatMap(({ name }, at) => (isEnsured(name) ? at : []))),
+  };
+}
+
+/** `null` for a function without a body. */
+export const nullContract: Summary<Contract | null> = { id: 'null-contract', compute: describe };
+
+/** The contracts of all that a call may run, or none when one is not known. */
+export function contractsOf(context: FunctionContext, call: Call): Contract[] {
+  const callees = context.calleesOf(call);
+  const contracts = callees.length > MOST_CALLEES ? [] : callees.map((callee) => context.summaryOf(nullContract, callee));
+  return contracts.includes(undefined) ? [] : contracts.flatMap((contract) => contract ?? []);
+}

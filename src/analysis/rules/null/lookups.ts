@@ -1,0 +1,90 @@
+import type { Call, Expression, FunctionIR } from '../../ir/nodes.ts';
+import { textOf } from '../../ir/positions.ts';
+import type { FunctionContext } from '../../rule.ts';
+import type { Lookup } from '../knowledge.ts';
+import { isCallTo, isNamed } from '../names.ts';
+import { contains, isNull, lastName, namesIn, placeOf, spelled, unwrapped } from '../syntax.ts';
+import type { Fact } from './facts.ts';
+
+/** SQL that always gives a row. */
+const ALWAYS_A_ROW = /\b(?:count|sum|avg|min|max|exists|version|now|last\w*id)\s*\(|\b(?:returning|pragma|insert)\b|select 1\b/i;
+
+/** As `placeOf`, and also for a call with plain arguments, which is taken to give the same each time. */
+export function lookupPlace(node: Expression): string | undefined {
+  if (node.kind !== 'call') return placeOf(node);
+  const given = node.arguments.map(({ value }) => (value.kind === 'literal' ? JSON.stringify(value.value) : placeOf(value)));
+  const callee = placeOf(node.callee);
+  return callee && given.every(Boolean) ? `${callee}(${given.join()})` : undefined;
+}
+
+/** The place that a chain of method calls starts from. */
+function collectionOf(call: Call): string | undefined {
+  const object = call.callee.kind === 'member' ? unwrapped(call.callee.object) : undefined;
+  return object?.kind === 'call' ? collectionOf(object) : object && placeOf(object);
+}
+
+/** The pattern of a match, `''` when it is not known, and `undefined` when this is no match at all. */
+function patternOf(context: FunctionContext, call: Call): string | undefined {
+  const receiver = call.callee.kind === 'member' ? call.callee.object : call.callee;
+  const [first] = call.arguments.map(({ value }) => value);
+  for (const part of [receiver, first]) if (part?.kind === 'regex') return part.pattern;
+  const written = first && isNamed(context, receiver, 're') ? context.constantOf(first)?.value : undefined;
+  if (typeof written === 'string') return written;
+  const isRegex = (part?: Expression) => part && (context.shapeOf(part) === 'regex' || isNamed(context, part, 're{,.*}'));
+  return isRegex(receiver) || isRegex(first) ? '' : undefined;
+}
+
+function alwaysMatches(pattern: string): boolean {
+  try {
+    const regex = new RegExp(pattern.replaceAll('(?P<', '(?<'));
+    return pattern !== '' && regex.test('') && regex.test('\0');
+  } catch {
+    return false;
+  }
+}
+
+const isFixedChoice = ({ parameters }: FunctionIR, key: Expression) =>
+  parameters.some(({ name, type }) => key.kind === 'name' && key.name === name && (type?.name || type?.primitive === 'choice'));
+
+function canFail(context: FunctionContext, { form }: Lookup, call: Call): boolean {
+  const [first, second] = call.arguments.map(({ value }) => value);
+  switch (form) {
+    case 'map':
+      if (!first || call.callee.kind !== 'member' || context.shapeOf(call.callee.object) !== 'map') return false;
+      return context.constantOf(first) === undefined && !isFixedChoice(context.function, first);
+    case 'search': {
+      if (first?.kind !== 'function') return false;
+      // A search for a constant is for something that the author knows is there.
+      const { body, locals } = first.function;
+      return [...namesIn(body)].some((name) => !locals.includes(name) && !/^[A-Z]/.test(name));
+    }
+    case 'entity':
+      return first !== undefined && /^[A-Z]/.test(lastName(first));
+    case 'regex': {
+      const pattern = patternOf(context, call);
+      return pattern !== undefined && !alwaysMatches(pattern);
+    }
+    case 'row':
+      return /\bwhere\b|\bfilter/i.test(textOf(context.file, context.function)) && !ALWAYS_A_ROW.test(textOf(context.file, context.function));
+    case 'default':
+      return isNull(second);
+    default:
+      return true;
+  }
+}
+
+/** `vouched` has the collections and keys that the function has already tested, filled or looped over. */
+export function lookupFact(context: FunctionContext, lookups: Lookup[], call: Call, vouched: Set<string>): Fact | undefined {
+  const lookup = lookups.find(
+    (each) =>
+      (each.count ?? call.arguments.length) === call.arguments.length &&
+      isCallTo(context, call, each.call) &&
+      canFail(context, each, call),
+  );
+  if (!lookup || vouched.has(collectionOf(call) ?? '')) return undefined;
+  const isVouchedKey = ({ value }: Call['arguments'][number]) =>
+    contains(value.kind === 'function' ? value.function.body : [value], (node) => node.kind === 'name' && vouched.has(`key ${node.name}`));
+  if ((lookup.form === 'map' || lookup.form === 'search') && call.arguments.some(isVouchedKey)) return undefined;
+  const { gives, pending } = lookup;
+  return { kind: 'maybe', reason: `${spelled(`${lastName(call.callee)}()`)} may find nothing`, gives, pending };
+}

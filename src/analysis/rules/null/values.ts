@@ -1,0 +1,380 @@
+import type * as IR from '../../ir/nodes.ts';
+import { forEachChild, walk } from '../../ir/walk.ts';
+import type { FunctionContext } from '../../rule.ts';
+import { type Knowledge, knowledgeOf } from '../knowledge.ts';
+import { isCallTo, isNamed } from '../names.ts';
+import { assignedByClosures, isNull, lastName, namesIn, placeOf, spelled, unwrapped } from '../syntax.ts';
+import type { Contract } from './contract.ts';
+import { ANY_VARIABLE, copy, either, type Fact, forget, isDoubtful, join, partOf, PRESENT, rootOf, type State } from './facts.ts';
+import { lookupFact, lookupPlace } from './lookups.ts';
+
+export interface Hooks {
+  contractsOf(call: IR.Call): Contract[];
+  /** `by` is the function that dereferences it, when that is not this one. */
+  report?(value: IR.Expression, fact: Fact, at: IR.Span, by?: IR.Call): void;
+}
+
+const THROWS = /^_*(?:throw|raise|fail|abort|panic|die|fatal|exit|unreachable|bail|skip|notFound|forbidden|unauthorized)/i;
+const ASSERTS = /assert|ensure|require|check|valid|verify|invariant|expect|guard|^ok$/i;
+const FILLS = /^(?:set|put|add|push|append|insert|setdefault|update|create|save|Add|keys|Keys|keySet)$/;
+const MEMBERSHIP = /^(?:includes|has|contains|containsKey|Contains|ContainsKey|hasOwn)$/;
+const RUNS_AT_ONCE = /^(?:map|flatMap|filter|forEach|find|findIndex|some|every|reduce|sort)$/;
+/** Past this many, new facts are not kept, so that the cost of a branch stays small. */
+const MOST_FACTS = 100;
+
+const isOptionalChain = (node: IR.Expression): boolean =>
+  (node.kind === 'member' || node.kind === 'index' || node.kind === 'call') &&
+  (node.optional === true || isOptionalChain(node.kind === 'call' ? node.callee : node.object));
+
+/** Follows what may be null through the expressions of one function. */
+export abstract class Values {
+  state: State = new Map();
+  /** Positions of the parameters that every run dereferences. */
+  readonly needed = new Set<number>();
+  /** Whether the code in hand may be skipped by some run. */
+  protected isConditional = false;
+  protected isMuted = false;
+  protected readonly vouched = new Set<string>();
+  protected readonly nulls: NonNullable<Knowledge['nulls']>;
+  /** The variables that each variable was worked out from. */
+  private readonly inputs = new Map<string, IR.Expression[]>();
+  private readonly tracked: Set<string>;
+
+  constructor(
+    protected readonly context: FunctionContext,
+    private readonly hooks: Hooks,
+  ) {
+    this.nulls = knowledgeOf(context.language).nulls ?? { word: 'null', lookups: [] };
+    const shared = assignedByClosures(context.function);
+    this.tracked = new Set(context.function.locals.filter((name) => !shared.has(name)));
+  }
+
+  protected abstract run(statements: IR.Statement[]): void;
+  protected abstract runCallback(callback: IR.FunctionIR): void;
+
+  protected conditionally<T>(work: () => T): T {
+    const before = this.isConditional;
+    this.isConditional = true;
+    const result = work();
+    this.isConditional = before;
+    return result;
+  }
+
+  /** Only a variable of this function is ever doubted: any call may change a field. */
+  protected set(place: string, fact: Fact | undefined): void {
+    const canKeep = fact && (fact.kind === 'present' || this.tracked.has(place));
+    if (canKeep && this.state && (this.state.size < MOST_FACTS || this.state.has(place))) this.state.set(place, fact);
+    else this.state?.delete(place);
+  }
+
+  /** Evaluates an expression whose value must not be null. */
+  protected dereference(node: IR.Expression, at: IR.Span = node, by?: IR.Call, fact = this.evaluate(node)): Fact | undefined {
+    if (!fact || fact.pending || !this.state) return fact;
+    if (isDoubtful(fact) && !this.isMuted) this.hooks.report?.(node, fact, at, by);
+    if (fact.parameter !== undefined && !this.isConditional && !this.isMuted) this.needed.add(fact.parameter);
+    this.markPresent(this.state, node);
+    return fact;
+  }
+
+  private markPresent(state: State, node: IR.Expression): void {
+    const place = lookupPlace(node.kind === 'assign' ? node.target : node);
+    if (place && state && (state.size < MOST_FACTS || state.has(place))) state.set(place, { ...PRESENT, parts: state.get(place)?.parts });
+  }
+
+  protected evaluate(node: IR.Expression, isUsed = true): Fact | undefined {
+    switch (node.kind) {
+      case 'literal':
+        if (!isNull(node)) return undefined;
+        return { kind: 'null', reason: 'it is not always given a value', gives: node.value === null ? 'null' : 'undefined' };
+      case 'name':
+        return this.state?.get(node.name);
+      case 'member':
+      case 'index':
+        return this.read(node);
+      case 'call':
+        return this.call(node, isUsed);
+      case 'assign':
+        return this.assign(node);
+      case 'slice':
+        this.dereference(node.object);
+        for (const bound of [node.from, node.to]) if (bound) this.evaluate(bound);
+        return undefined;
+      case 'await': {
+        const fact = this.evaluate(node.value, isUsed);
+        return fact?.pending ? { ...fact, pending: false } : fact;
+      }
+      case 'cast': {
+        const fact = this.evaluate(node.value);
+        if (node.type?.nullable) return fact;
+        if (node.nonNull) this.markPresent(this.state, node.value);
+        return undefined;
+      }
+      case 'logical':
+      case 'conditional':
+        return this.choose(node);
+      case 'sequence':
+        this.run(node.body);
+        return this.evaluate(node.result);
+      case 'record':
+      case 'list':
+        return this.compose(node);
+      default:
+        forEachChild(node, (child) => this.evaluate(child as IR.Expression));
+        return undefined;
+    }
+  }
+
+  private compose(node: IR.RecordLiteral | IR.List): Fact | undefined {
+    let parts: Fact['parts'];
+    const entries = node.kind === 'record' ? node.entries : node.elements;
+    for (const [position, entry] of entries.entries()) {
+      const key = 'key' in entry && entry.key?.kind === 'literal' ? String(entry.key.value) : undefined;
+      const fact = this.evaluate(entry.value);
+      const name = node.kind === 'list' && node.type !== 'set' && position < 4 ? String(position) : key;
+      // A null that is written out is a placeholder, which is filled later or goes with another field's value.
+      if (name && fact?.kind === 'maybe' && fact.parameter === undefined) parts = { ...parts, [name]: { ...fact, parts: undefined } };
+      if (!name && node.kind === 'record') parts = undefined;
+    }
+    return parts && { kind: 'unknown', parts };
+  }
+
+  private read(node: IR.Member | IR.Index): Fact | undefined {
+    const isSafe = node.kind === 'member' && this.nulls.safeMembers?.test(node.name);
+    const isCutShort = isOptionalChain(node);
+    const object = isSafe || isCutShort ? this.evaluate(node.object) : this.dereference(node.object);
+    if (node.kind === 'index') this.guarded(isCutShort, () => this.evaluate(node.index));
+    if (this.state?.get(placeOf(node) ?? '')) return PRESENT;
+    if (isCutShort) return isDoubtful(object) ? this.derived(object, node.object) : undefined;
+
+    const key = node.kind === 'member' ? node.name : node.index.kind === 'literal' ? String(node.index.value) : '';
+    const part = object?.pending ? undefined : partOf(object, key);
+    if (part) return this.derived(part, node.object);
+    if (!isNamed(this.context, node, this.nulls.members) || this.vouched.has(placeOf(node) ?? '')) return undefined;
+    return { kind: 'maybe', reason: 'the client need not send it', gives: 'undefined' };
+  }
+
+  private derived(fact: Fact, from: IR.Expression): Fact {
+    const related = new Set([...(fact.related ?? []), ...namesIn([from])]);
+    return { kind: 'maybe', reason: fact.reason, related };
+  }
+
+  /** What follows `?.` runs only when the start of the chain is there. */
+  private guarded<T>(isCutShort: boolean, work: () => T): T {
+    if (!isCutShort) return work();
+    const { isMuted, state } = this;
+    [this.isMuted, this.state] = [true, copy(state)];
+    const result = work();
+    [this.isMuted, this.state] = [isMuted, state];
+    return result;
+  }
+
+  private assign({ target, value, compound }: IR.Assign): Fact | undefined {
+    if (target.kind !== 'name' && !compound) {
+      this.dereference(target.object);
+      if (target.kind === 'index') this.evaluate(target.index);
+    }
+    const fact = this.evaluate(value);
+    const place = placeOf(target);
+    if (place) forget(this.state, place);
+    if (target.kind === 'name') {
+      this.inputs.set(target.name, [...(this.inputs.get(target.name) ?? []).slice(-3), value]);
+      this.set(target.name, fact && fact.kind !== 'present' ? { ...fact, parameter: undefined } : undefined);
+    } else {
+      this.vouched.add(placeOf(target.object) ?? '?');
+      if (place) this.set(place, PRESENT);
+    }
+    return fact;
+  }
+
+  private call(node: IR.Call, isUsed: boolean): Fact | undefined {
+    const { context, nulls } = this;
+    const name = lastName(node.callee);
+    const isCutShort = isOptionalChain(node);
+    if (node.callee.kind === 'name' && !node.optional) this.dereference(node.callee);
+    else this.evaluate(node.callee);
+    if (node.callee.kind === 'member' && FILLS.test(name)) this.vouched.add(placeOf(node.callee.object) ?? '?');
+    const facts = this.guarded(isCutShort, () => node.arguments.map(({ value }) => this.argument(value, name)));
+
+    const isOfInterest = isUsed || facts.some((fact) => isDoubtful(fact) || fact?.parameter !== undefined);
+    const contracts = isOfInterest && this.state ? this.hooks.contractsOf(node) : [];
+    if (!isCutShort) this.pass(node, facts, contracts);
+    if (!isUsed && (context.neverReturns(node) || (THROWS.test(name) && node.callee.kind === 'name'))) this.state = undefined;
+    if (!isUsed || isCutShort || node.construct || this.state?.has(lookupPlace(node) ?? '')) return undefined;
+    if (contracts.length > 0) return this.resultOf(node, facts, contracts);
+
+    const [initial] = node.arguments;
+    if ((!initial || isNull(initial.value)) && isCallTo(context, node, nulls.states)) {
+      return { kind: 'unknown', parts: { 0: { kind: 'maybe', reason: 'the state starts out empty', related: ANY_VARIABLE } } };
+    }
+    return lookupFact(context, nulls.lookups, node, this.vouched);
+  }
+
+  private argument(value: IR.Expression, callee: string): Fact | undefined {
+    if (value.kind !== 'function') return this.evaluate(value);
+    if (RUNS_AT_ONCE.test(callee)) this.runCallback(value.function);
+    return undefined;
+  }
+
+  /** Applies what the callee does to its arguments. */
+  private pass(call: IR.Call, facts: (Fact | undefined)[], contracts: Contract[]): void {
+    const isAssertion = ASSERTS.test(placeOf(call.callee) ?? '');
+    for (const [position, { value, name, spread, out }] of call.arguments.entries()) {
+      const key = name ?? String(position);
+      const all = (has: (contract: Contract) => string[]) => contracts.length > 0 && contracts.every((each) => has(each).includes(key));
+      const fact = facts[position];
+      if (out) forget(this.state, placeOf(value) ?? '?');
+      else if (spread) return;
+      else if (fact && all(({ needs }) => needs)) this.dereference(value, value, call, fact);
+      else if (fact && position === 0 && isCallTo(this.context, call, this.nulls.consumers)) this.dereference(value, value, undefined, fact);
+      else if (all(({ ensures }) => ensures)) this.markPresent(this.state, value);
+      else if (isAssertion) this.correlate(value);
+      else if (fact?.parts && value.kind === 'name') this.set(value.name, { ...fact, parts: undefined });
+    }
+  }
+
+  private resultOf(call: IR.Call, facts: (Fact | undefined)[], contracts: Contract[]): Fact | undefined {
+    const results = contracts.map(({ result, follows, pending }): Fact | undefined => {
+      const reason = `${spelled(`${lastName(call.callee)}()`)} can return it`;
+      const passed = call.arguments.findIndex(({ name }, at) => isDoubtful(facts[at]) && follows.includes(name ?? String(at)));
+      if (passed >= 0 && !result) return { kind: 'maybe', reason, pending, related: namesIn([call]) };
+      if (!result) return undefined;
+      const entries = result.parts?.map((key) => [key, { kind: 'maybe', reason: `${spelled(`${lastName(call.callee)}()`)} can leave it empty` }] as const);
+      return { kind: result.nullable ? 'maybe' : 'unknown', reason, gives: result.gives, pending, parts: entries && Object.fromEntries(entries) };
+    });
+    return results.every(Boolean) ? results[0] : undefined;
+  }
+
+  private choose(node: Extract<IR.Expression, { kind: 'logical' | 'conditional' }>): Fact | undefined {
+    const branch = (state: State, value: IR.Expression) => {
+      this.state = state;
+      const fact = this.conditionally(() => this.evaluate(value));
+      return { fact: this.state && fact, state: this.state };
+    };
+    const test = node.kind === 'logical' ? node.left : node.test;
+    const related = () => namesIn([test]);
+    if (node.kind === 'conditional') {
+      const [ifTrue, ifFalse] = this.split(test);
+      const [a, b] = [branch(ifTrue, node.consequent), branch(ifFalse, node.alternate)];
+      this.state = this.rejoin(a.state, b.state, related);
+      return a.state && b.state ? either(a.fact, b.fact, related) : (a.fact ?? b.fact);
+    }
+    if (node.operator === 'coalesce') {
+      const left = this.evaluate(test);
+      const before = this.state;
+      const right = branch(copy(before), node.right);
+      this.state = before;
+      // `?? null` only tidies a value whose doubt is not known here.
+      if (isNull(node.right) && !isDoubtful(left)) return undefined;
+      return isDoubtful(right.fact) ? { ...right.fact, kind: 'maybe', reason: left?.reason ?? right.fact.reason, pending: false } : undefined;
+    }
+    const left = this.state?.get(placeOf(test) ?? '');
+    const [ifTrue, ifFalse, fact = left] = this.split(test);
+    const right = branch(node.operator === 'and' ? ifTrue : ifFalse, node.right);
+    this.state = this.rejoin(right.state, node.operator === 'and' ? ifFalse : ifTrue, related);
+    if (node.operator === 'and') return isDoubtful(fact) ? this.derived(fact, test) : undefined;
+    return isDoubtful(right.fact) && isDoubtful(fact) ? { ...fact, kind: 'maybe', gives: right.fact.gives, parameter: undefined } : undefined;
+  }
+
+  /** A test inside an expression, such as `a != null && a.b`, is no sign that `a` may be null further on. */
+  private rejoin(a: State, b: State, related: () => Iterable<string>): State {
+    const joined = join(a, b, related);
+    for (const [place, fact] of joined ?? []) if (fact.reason === TESTED) joined?.delete(place);
+    return joined;
+  }
+
+  /** Evaluates a condition. Gives the states in which it is true and false, and the fact about its value. */
+  protected split(test: IR.Expression): [State, State, Fact?] {
+    if (test.kind === 'unary' && test.operator === 'not') {
+      const [ifTrue, ifFalse] = this.split(test.operand);
+      return [ifFalse, ifTrue];
+    }
+    if (test.kind === 'logical' && test.operator !== 'coalesce') {
+      const [leftTrue, leftFalse] = this.split(test.left);
+      this.state = test.operator === 'and' ? leftTrue : leftFalse;
+      const [rightTrue, rightFalse] = this.conditionally(() => this.split(test.right));
+      const related = () => namesIn([test]);
+      if (test.operator === 'and') return [rightTrue, this.rejoin(leftFalse, rightFalse, related)];
+      return [this.rejoin(leftTrue, rightTrue, related), rightFalse];
+    }
+    if (test.kind === 'literal') return test.value ? [this.state, undefined] : [undefined, this.state];
+
+    const fact = this.evaluate(test);
+    const check = this.checkIn(test);
+    this.correlate(test, check?.subject, check?.absent !== undefined);
+    const [present, other] = [this.state, copy(this.state)];
+    if (!check) return [present, other, fact];
+    const place = placeOf(check.subject.kind === 'assign' ? check.subject.target : check.subject) ?? '';
+    const known = present?.get(place);
+    if (check.only && known?.gives && check.only !== known.gives) return [present, other];
+    for (let link: IR.Expression | undefined = check.subject; link; link = isOptionalChain(link) ? objectOf(link) : undefined) {
+      this.markPresent(present, link);
+    }
+    if (check.absent && this.tracked.has(place) && known?.kind !== 'present') {
+      const isNullHere = isDoubtful(known) || check.absent === 'null';
+      other?.set(place, { ...known, kind: isNullHere ? 'null' : 'falsy', reason: known?.reason ?? TESTED });
+    }
+    const reachable = known?.kind === 'null' ? undefined : present;
+    return check.isPresentIf ? [reachable, other, fact] : [other, reachable, fact];
+  }
+
+  private checkIn(test: IR.Expression): Check | undefined {
+    if (test.kind === 'call') {
+      const subject = test.arguments[0]?.value;
+      if (subject && isCallTo(this.context, test, this.nulls.presentIf)) return { subject, isPresentIf: true };
+      if (subject && isCallTo(this.context, test, this.nulls.absentIf)) return { subject, isPresentIf: false };
+    }
+    if (test.kind !== 'binary') return { subject: unwrapped(test), isPresentIf: true, absent: 'falsy' };
+    const [left, right] = test.left.kind === 'literal' ? [test.right, test.left] : [test.left, test.right];
+    const isEqual = test.operator === 'equal' || test.operator === 'same';
+    const isUnequal = test.operator === 'notEqual' || test.operator === 'notSame';
+    const isTypeOf = left.kind === 'unary' && left.operator === 'typeof';
+    const subject = isTypeOf ? left.operand : left;
+    if ((isEqual || isUnequal) && right.kind === 'literal' && (isTypeOf ? right.value === 'undefined' : isNull(right))) {
+      const isStrict = test.operator === 'same' || test.operator === 'notSame';
+      const only = isStrict ? (right.value === null ? 'null' : 'undefined') : undefined;
+      return { subject, isPresentIf: isUnequal, absent: 'null', only };
+    }
+    return { subject, isPresentIf: !isUnequal && test.operator !== 'notIn' };
+  }
+
+  /** After a branch on `test`, drops each doubt that the branch may have settled in a way that is not followed here. */
+  protected correlate(test: IR.Expression, subject?: IR.Expression, isNullCheck = false): void {
+    const isPlain = isNullCheck && subject && (subject.kind !== 'call' || subject.arguments[0]?.value.kind === 'literal');
+    if (isPlain) this.vouched.add(placeOf(subject) ?? '?');
+    else this.vouchFor(test);
+    if (!this.state || ![...this.state.values()].some((fact) => fact.kind === 'maybe' || fact.parts)) return;
+    const names = namesIn([test]);
+    for (const name of names) for (const input of namesIn(this.inputs.get(name) ?? [])) names.add(input);
+    let direct = subject?.kind === 'assign' ? subject.target : subject;
+    while (direct && isOptionalChain(direct)) direct = objectOf(direct);
+    const settled = direct && placeOf(direct);
+    for (const [place, fact] of this.state) {
+      if (place === settled || (fact.kind !== 'maybe' && !fact.parts)) continue;
+      const isRelated = [...(fact.related ?? [])].some((name) => name === '*' || (names.has(name) && name !== place));
+      if (isRelated || names.has(rootOf(place))) this.state.set(place, { kind: fact.kind === 'maybe' ? 'unknown' : fact.kind });
+    }
+  }
+
+  protected vouchFor(expression: IR.Expression): void {
+    walk([expression], (node) => {
+      if (node.kind === 'name' || node.kind === 'member') this.vouched.add(placeOf(node) ?? '?');
+      const isIn = node.kind === 'binary' && (node.operator === 'in' || node.operator === 'notIn');
+      const keys = isIn ? [node.left] : node.kind === 'call' && MEMBERSHIP.test(lastName(node.callee)) ? node.arguments.map(({ value }) => value) : [];
+      for (const name of namesIn(keys)) this.vouched.add(`key ${name}`);
+    });
+  }
+}
+
+/** A test whose outcome `isPresentIf` shows that its subject is not null. `absent` is what the other outcome shows. */
+interface Check {
+  subject: IR.Expression;
+  isPresentIf: boolean;
+  absent?: 'null' | 'falsy';
+  /** It tests for one of two kinds of null. */
+  only?: Fact['gives'];
+}
+
+export const TESTED = 'a test above allows for that, and then goes on';
+
+const objectOf = (node: IR.Expression): IR.Expression | undefined =>
+  node.kind === 'call' ? node.callee : node.kind === 'member' || node.kind === 'index' ? node.object : undefined;
