@@ -11,7 +11,8 @@ function filesOf(target: Resolution): string[] {
 }
 
 /** `pg` covers `pg/lib/client`, and `django.db` covers `django.db.models`. */
-const isWithin = (name: string, library: string) => name === library || (name.startsWith(library) && /[./]/.test(name.charAt(library.length)));
+const isWithin = (name: string, library: string) =>
+  name === library || (name.startsWith(library) && /[./]/.test(name.charAt(library.length)));
 
 function checkForbidden(context: ProjectContext): void {
   for (const { from, to, packages, reason } of architectureOf(context).forbid) {
@@ -19,8 +20,12 @@ function checkForbidden(context: ProjectContext): void {
     for (const path of context.paths.filter(isSource)) {
       for (const found of context.importsOf(path)) {
         const file = found.targets.flatMap(filesOf).find((target) => isTarget(target) && !isSource(target));
-        const names = found.targets.flatMap((target) => (target.kind === 'library' ? [target.name, ...found.names.map((name) => `${target.name}.${name}`)] : []));
-        const target = file ? to.find(({ paths }) => globMatcher(paths)(file))?.name : packages.find((library) => names.some((name) => isWithin(name, library)));
+        const names = found.targets.flatMap((target) =>
+          target.kind === 'library' ? [target.name, ...found.names.map((name) => `${target.name}.${name}`)] : [],
+        );
+        const target = file
+          ? to.find(({ paths }) => globMatcher(paths)(file))?.name
+          : packages.find((library) => names.some((name) => isWithin(name, library)));
         if (!target) continue;
         const message = `${from.name} must not import ${target}${file ? ` (${file})` : ''}.`;
         context.report(found, `${found.specifier} ${target}`, { message, fix: reason });
@@ -62,7 +67,8 @@ function findComponents(starts: readonly string[], next: (path: string) => strin
       frames.pop();
       const parent = frames.at(-1);
       if (parent) parent.lowest = Math.min(parent.lowest, frame.lowest);
-      if (frame.lowest === frame.own) for (const path of open.splice(open.lastIndexOf(frame.path))) components.set(path, frame.own);
+      if (frame.lowest === frame.own)
+        for (const path of open.splice(open.lastIndexOf(frame.path))) components.set(path, frame.own);
     }
   }
   return components;

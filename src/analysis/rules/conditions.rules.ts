@@ -7,7 +7,17 @@ import { contains, hasNoEffects, isSameCode, placeOf, sitesOf } from './syntax.t
 
 const EQUALITIES = new Set(['equal', 'notEqual', 'same', 'notSame']);
 const ORDERINGS = new Set(['less', 'lessOrEqual', 'greater', 'greaterOrEqual']);
-const TYPE_NAMES = new Set(['undefined', 'object', 'boolean', 'number', 'bigint', 'string', 'symbol', 'function', 'unknown']);
+const TYPE_NAMES = new Set([
+  'undefined',
+  'object',
+  'boolean',
+  'number',
+  'bigint',
+  'string',
+  'symbol',
+  'function',
+  'unknown',
+]);
 
 const isEquality = (node: Expression): node is Binary => node.kind === 'binary' && EQUALITIES.has(node.operator);
 const isInequality = ({ operator }: Binary) => operator === 'notEqual' || operator === 'notSame';
@@ -28,7 +38,9 @@ function isContradiction(operator: string, left: Expression, right: Expression):
   const [a, b] = [left.right.value, right.right.value];
   const place = placeOf(left.left);
   const differ = typeof a === typeof b && a !== b;
-  return differ && place !== undefined && place === placeOf(right.left) && operator === (isInequality(left) ? 'or' : 'and');
+  return (
+    differ && place !== undefined && place === placeOf(right.left) && operator === (isInequality(left) ? 'or' : 'and')
+  );
 }
 
 export const rules = [
@@ -39,11 +51,16 @@ export const rules = [
     summary: 'Both sides of an operator are the same',
     details: 'One side was meant to be something else. `x != x`, the test for NaN, passes.',
     fix: 'Change one side to the value that was meant.',
-    examples: inJavaScript(['export const same = (a, b) => a.id === a.id;'], ['export const same = (a, b) => a.id === b.id;']),
+    examples: inJavaScript(
+      ['export const same = (a, b) => a.id === a.id;'],
+      ['export const same = (a, b) => a.id === b.id;'],
+    ),
     check(context) {
       const { file } = context;
       const comparisons = sitesOf(file, 'binary').filter(({ node }) => {
-        return node.left.kind === 'name' ? ORDERINGS.has(node.operator) : ORDERINGS.has(node.operator) || (isEquality(node) && !isInequality(node));
+        return node.left.kind === 'name'
+          ? ORDERINGS.has(node.operator)
+          : ORDERINGS.has(node.operator) || (isEquality(node) && !isInequality(node));
       });
       for (const { node } of [...comparisons, ...sitesOf(file, 'logical')]) {
         if (node.left.kind !== 'literal' && isSameCode(file, node.left, node.right) && hasNoEffects(node.left)) {
@@ -90,7 +107,10 @@ export const rules = [
     summary: 'Both branches of a condition do the same',
     details: 'One of them was copied and not changed.',
     fix: 'Change one branch, or remove the condition.',
-    examples: inJavaScript(['export const fee = (member) => (member ? 5 : 5);'], ['export const fee = (member) => (member ? 0 : 5);']),
+    examples: inJavaScript(
+      ['export const fee = (member) => (member ? 5 : 5);'],
+      ['export const fee = (member) => (member ? 0 : 5);'],
+    ),
     check(context) {
       const { file } = context;
       const message = 'Both branches are the same, so the condition has no effect.';
@@ -114,7 +134,10 @@ export const rules = [
     fix: 'Compare the value in each part of the condition, and check whether it needs "and" or "or".',
     inTests: true,
     examples: inPython(
-      ["def allowed(role):\n    if role == 'admin' or 'owner':\n        return True", "def check(n):\n    assert (n > 0, 'too small')"],
+      [
+        "def allowed(role):\n    if role == 'admin' or 'owner':\n        return True",
+        "def check(n):\n    assert (n > 0, 'too small')",
+      ],
       ["def allowed(role):\n    if role in ('admin', 'owner'):\n        return True"],
     ),
     check(context) {
@@ -183,13 +206,18 @@ export const rules = [
     summary: '`typeof` is compared with something that it never gives',
     details: "It never gives `'array'`, `'null'` or the value `undefined`.",
     fix: 'Use one of the names that `typeof` gives, or a test such as `Array.isArray`.',
-    examples: inJavaScript(["export const isList = (x) => typeof x === 'array';"], ["export const isText = (x) => typeof x === 'string';"]),
+    examples: inJavaScript(
+      ["export const isList = (x) => typeof x === 'array';"],
+      ["export const isText = (x) => typeof x === 'string';"],
+    ),
     appliesTo: has('typeof'),
     check(context) {
       for (const { node } of sitesOf(context.file, 'binary')) {
         const { left, right } = node;
-        if (!isEquality(node) || left.kind !== 'unary' || left.operator !== 'typeof' || right.kind !== 'literal') continue;
-        if (typeof right.value !== 'string' || !TYPE_NAMES.has(right.value)) context.report(node, { message: '`typeof` never gives this.' });
+        if (!isEquality(node) || left.kind !== 'unary' || left.operator !== 'typeof' || right.kind !== 'literal')
+          continue;
+        if (typeof right.value !== 'string' || !TYPE_NAMES.has(right.value))
+          context.report(node, { message: '`typeof` never gives this.' });
       }
     },
   }),
@@ -198,16 +226,24 @@ export const rules = [
     severity: 'medium',
     cwe: 595,
     summary: 'A value is compared by identity with a literal',
-    details: "`x === []` is never true. In Python, `x is 'a'` and `x is 1000` depend on what the interpreter has cached.",
+    details:
+      "`x === []` is never true. In Python, `x is 'a'` and `x is 1000` depend on what the interpreter has cached.",
     fix: 'Compare by value, or test the length.',
-    examples: inPython(["def done(state):\n    return state is 'done'"], ["def done(state):\n    return state == 'done'"]),
+    examples: inPython(
+      ["def done(state):\n    return state is 'done'"],
+      ["def done(state):\n    return state == 'done'"],
+    ),
     appliesTo: (knowledge) => has('boxed-values')(knowledge) || has('identity-equality')(knowledge),
     check(context, knowledge) {
       for (const { node } of sitesOf(context.file, 'binary')) {
         const { operator, right } = node;
-        const isIdentity = operator === 'same' || operator === 'notSame' || (isEquality(node) && has('identity-equality')(knowledge));
+        const isIdentity =
+          operator === 'same' || operator === 'notSame' || (isEquality(node) && has('identity-equality')(knowledge));
         const isNew = (right.kind === 'list' && right.type !== 'tuple') || right.kind === 'record';
-        const isBoxed = right.kind === 'literal' && (isText(right) || typeof right.value === 'number') && has('boxed-values')(knowledge);
+        const isBoxed =
+          right.kind === 'literal' &&
+          (isText(right) || typeof right.value === 'number') &&
+          has('boxed-values')(knowledge);
         if (isIdentity && (isNew || isBoxed)) context.report(node, { message: 'This compares identity, not content.' });
       }
     },
@@ -219,7 +255,10 @@ export const rules = [
     summary: '`!` applies to the left side only',
     details: "`!key in map` looks for `false`, and `!a === 'b'` compares a boolean with a text.",
     fix: 'Put the comparison in parentheses, or use `!==`.',
-    examples: inJavaScript(['export const lacks = (key, map) => !key in map;'], ['export const lacks = (key, map) => !(key in map);']),
+    examples: inJavaScript(
+      ['export const lacks = (key, map) => !key in map;'],
+      ['export const lacks = (key, map) => !(key in map);'],
+    ),
     check(context) {
       const { file } = context;
       for (const { node } of sitesOf(file, 'binary')) {
@@ -236,10 +275,13 @@ export const rules = [
     severity: 'high',
     cwe: 193,
     summary: 'An index is one past the last element',
-    details: 'It covers reading `list[list.length]`, and a loop that runs while `i <= list.length` and reads `list[i]`.',
+    details:
+      'It covers reading `list[list.length]`, and a loop that runs while `i <= list.length` and reads `list[i]`.',
     fix: 'Stop before the length: the last index is one less.',
     examples: inJavaScript(
-      ['export function sum(list) {\n  let total = 0;\n  for (let i = 0; i <= list.length; i++) total += list[i];\n  return total;\n}'],
+      [
+        'export function sum(list) {\n  let total = 0;\n  for (let i = 0; i <= list.length; i++) total += list[i];\n  return total;\n}',
+      ],
       ['export const last = (list) => list[list.length - 1];'],
     ),
     check(context) {
@@ -247,18 +289,29 @@ export const rules = [
       for (const { node, parent } of sitesOf(file, 'index')) {
         const isWritten = parent?.node.kind === 'assign' && parent.node.target === node;
         const list = measured(node.index);
-        if (list && list === placeOf(node.object) && !isWritten) context.report(node, { message: 'This reads one past the last element.' });
+        if (list && list === placeOf(node.object) && !isWritten)
+          context.report(node, { message: 'This reads one past the last element.' });
       }
       for (const { node } of sitesOf(file, 'loop')) {
         const { test, body } = node;
         if (test?.kind !== 'binary' || test.operator !== 'lessOrEqual' || !measured(test.right)) continue;
         const element = `${measured(test.right)}[${placeOf(test.left)}]`;
         // A scanner that goes on to the end on purpose tests for it.
-        const isTested = contains(body, ({ kind }) => kind === 'if' || kind === 'conditional' || kind === 'logical' || kind === 'switch');
+        const isTested = contains(
+          body,
+          ({ kind }) => kind === 'if' || kind === 'conditional' || kind === 'logical' || kind === 'switch',
+        );
         const reads = contains(body, (inner) => inner.kind === 'index' && placeOf(inner) === element);
-        const usesField = contains(body, (inner) => inner.kind === 'member' && !inner.optional && placeOf(inner.object) === element);
-        const checksLength = contains(body, (inner) => (inner.kind === 'member' || inner.kind === 'call') && measured(inner));
-        if (!checksLength && (usesField || (reads && !isTested))) context.report(test, { message: 'The last round of this loop reads past the end.' });
+        const usesField = contains(
+          body,
+          (inner) => inner.kind === 'member' && !inner.optional && placeOf(inner.object) === element,
+        );
+        const checksLength = contains(
+          body,
+          (inner) => (inner.kind === 'member' || inner.kind === 'call') && measured(inner),
+        );
+        if (!checksLength && (usesField || (reads && !isTested)))
+          context.report(test, { message: 'The last round of this loop reads past the end.' });
       }
     },
   }),

@@ -3,14 +3,34 @@ import { walk } from '../ir/walk.ts';
 import { fileRule, inJavaScript, inPython } from './define.ts';
 import { has } from './knowledge.ts';
 import { isCallTo } from './names.ts';
-import { assignedByClosures, assignedIn, blocksOf, contains, enclosing, forEachBlock, isJump, isName, lastName, namesIn, placeOf, sitesOf, spelled, unwrapped } from './syntax.ts';
+import {
+  assignedByClosures,
+  assignedIn,
+  blocksOf,
+  contains,
+  enclosing,
+  forEachBlock,
+  isJump,
+  isName,
+  lastName,
+  namesIn,
+  placeOf,
+  sitesOf,
+  spelled,
+  unwrapped,
+} from './syntax.ts';
 
 const isLoop = ({ kind }: { kind: string }) => kind === 'loop' || kind === 'each';
 const leaves = ({ kind }: { kind: string }) => ['return', 'throw', 'break', 'yield', 'await'].includes(kind);
 
 /** The call that a statement consists of. */
 function callIn(statement: Statement | undefined): Call | undefined {
-  const value = statement?.kind === 'expression' ? statement.expression : statement?.kind === 'return' ? statement.value : undefined;
+  const value =
+    statement?.kind === 'expression'
+      ? statement.expression
+      : statement?.kind === 'return'
+        ? statement.value
+        : undefined;
   const call = value && unwrapped(value);
   return call?.kind === 'call' ? call : undefined;
 }
@@ -20,7 +40,10 @@ function jumpOutOf(block: Statement[], inLoop = false): Statement | undefined {
   for (const statement of block) {
     if (statement.kind === 'return' || (!inLoop && isJump(statement) && statement.kind !== 'throw')) return statement;
     for (const inner of blocksOf(statement)) {
-      const jump = jumpOutOf(inner, inLoop || isLoop(statement) || statement.kind === 'switch' || statement.kind === 'block');
+      const jump = jumpOutOf(
+        inner,
+        inLoop || isLoop(statement) || statement.kind === 'switch' || statement.kind === 'block',
+      );
       if (jump) return jump;
     }
   }
@@ -34,7 +57,9 @@ function recursesAtOnce(lowered: FunctionIR, isRecursion: (node: Expression) => 
     let found: Expression | undefined;
     let mayStop = false;
     walk([statement], (node) => {
-      mayStop ||= ['logical', 'conditional', 'sequence', 'await'].includes(node.kind) || ('optional' in node && node.optional === true);
+      mayStop ||=
+        ['logical', 'conditional', 'sequence', 'await'].includes(node.kind) ||
+        ('optional' in node && node.optional === true);
       if (node.kind === 'call' || node.kind === 'member') found ??= isRecursion(node) ? node : undefined;
     });
     if (mayStop || found) return mayStop ? undefined : found;
@@ -50,13 +75,23 @@ export const rules = [
     summary: 'Code follows a `return`, `throw`, `break` or `continue`',
     details: 'It never runs. A spare jump, and the `yield` that only makes a function a generator, pass.',
     fix: 'Move it before the jump, or remove it.',
-    examples: inPython(['def save(order):\n    return order\n    order.commit()'], ['def save(order):\n    order.commit()\n    return order']),
+    examples: inPython(
+      ['def save(order):\n    return order\n    order.commit()'],
+      ['def save(order):\n    order.commit()\n    return order'],
+    ),
     check(context) {
       for (const { body } of context.file.functions) {
         forEachBlock(body, (block) => {
           const jump = block.findIndex((statement) => isJump(statement) && !statement.synthetic);
           const next = jump < 0 ? undefined : block[jump + 1];
-          if (!next || next.synthetic || isJump(next) || next.kind === 'block' || contains([next], ({ kind }) => kind === 'yield')) return;
+          if (
+            !next ||
+            next.synthetic ||
+            isJump(next) ||
+            next.kind === 'block' ||
+            contains([next], ({ kind }) => kind === 'yield')
+          )
+            return;
           context.report(next, { message: 'This code can never run.' });
         });
       }
@@ -76,7 +111,8 @@ export const rules = [
     check(context) {
       for (const { node } of sitesOf(context.file, 'try')) {
         const jump = jumpOutOf(node.finalizer ?? []);
-        if (jump && !node.synthetic) context.report(jump, { message: 'Leaving `finally` here discards any error from the `try`.' });
+        if (jump && !node.synthetic)
+          context.report(jump, { message: 'Leaving `finally` here discards any error from the `try`.' });
       }
     },
   }),
@@ -96,9 +132,11 @@ export const rules = [
       for (const { node } of sitesOf(context.file, 'try')) {
         const caught = new Set<string | undefined>();
         const isCaught = (type: Expression) =>
-          caught.has(placeOf(type) ?? '') || (catchAlls.some((name) => caught.has(name)) && /(?<!Cancelled)Error$/.test(lastName(type)));
+          caught.has(placeOf(type) ?? '') ||
+          (catchAlls.some((name) => caught.has(name)) && /(?<!Cancelled)Error$/.test(lastName(type)));
         for (const handler of node.handlers) {
-          if (handler.types.length > 0 && handler.types.every(isCaught)) context.report(handler, { message: 'This handler never runs.' });
+          if (handler.types.length > 0 && handler.types.every(isCaught))
+            context.report(handler, { message: 'This handler never runs.' });
           for (const type of handler.types) caught.add(placeOf(type));
         }
       }
@@ -109,7 +147,8 @@ export const rules = [
     severity: 'high',
     cwe: 674,
     summary: 'A function always calls itself',
-    details: 'It is often a property that reads itself in place of its field, or a wrapper with the name of what it wraps.',
+    details:
+      'It is often a property that reads itself in place of its field, or a wrapper with the name of what it wraps.',
     fix: 'Call the function or read the field that was meant, or add the case that ends the recursion.',
     examples: inPython(
       ['class User:\n    @property\n    def name(self):\n        return self.name'],
@@ -117,7 +156,8 @@ export const rules = [
     ),
     check(context, knowledge) {
       const { file } = context;
-      const report = (at: Expression | undefined) => at && context.report(at, { message: 'This runs the function that it is in, on every call.' });
+      const report = (at: Expression | undefined) =>
+        at && context.report(at, { message: 'This runs the function that it is in, on every call.' });
       for (const { role, name, function: lowered } of file.classes.flatMap(({ methods }) => methods)) {
         const self = `${lowered.receiver}.${name}`;
         if (role === 'getter') report(recursesAtOnce(lowered, (node) => placeOf(node) === self));
@@ -147,9 +187,11 @@ export const rules = [
     check(context) {
       for (const { node, owner } of sitesOf(context.file, 'loop')) {
         const { test } = node;
-        if (test?.kind !== 'binary' || !/^(?:less|greater)/.test(test.operator) || owner === context.file.main) continue;
+        if (test?.kind !== 'binary' || !/^(?:less|greater)/.test(test.operator) || owner === context.file.main)
+          continue;
         const isPlain = [test.left, test.right].every(({ kind }) => kind === 'name' || kind === 'literal');
-        if (!isPlain || contains(node.body, (inner) => leaves(inner) || (inner.kind === 'continue' && inner.label))) continue;
+        if (!isPlain || contains(node.body, (inner) => leaves(inner) || (inner.kind === 'continue' && inner.label)))
+          continue;
         const changed = new Set([...assignedIn([node]), ...assignedByClosures(owner)]);
         if ([...namesIn([test])].every((name) => owner.locals.includes(name) && !changed.has(name))) {
           context.report(test, { message: 'Nothing in the loop changes this condition.' });
@@ -174,12 +216,16 @@ export const rules = [
         const { iterable } = node;
         const isView = iterable.kind === 'call' && /^(?:keys|values|items|entries)$/.test(lastName(iterable.callee));
         const place = placeOf(isView && iterable.callee.kind === 'member' ? iterable.callee.object : iterable);
-        if (!place || node.over === 'keys' || contains(node.body, ({ kind }) => kind === 'break' || kind === 'return')) continue;
+        if (!place || node.over === 'keys' || contains(node.body, ({ kind }) => kind === 'break' || kind === 'return'))
+          continue;
         if (assignedIn(node.body).has(place)) continue;
         walk(node.body, (inner) => {
           const method = inner.kind === 'call' && inner.callee.kind === 'member' ? inner.callee : undefined;
           const isResized = method && placeOf(method.object) === place && knowledge.resizers?.includes(method.name);
-          const removed = inner.kind === 'unary' && inner.operator === 'delete' && has('function-scope')(knowledge) ? inner.operand : undefined;
+          const removed =
+            inner.kind === 'unary' && inner.operator === 'delete' && has('function-scope')(knowledge)
+              ? inner.operand
+              : undefined;
           if (isResized || (removed?.kind === 'index' && placeOf(removed.object) === place)) {
             context.report(inner, { message: 'This changes the collection that the loop is going through.' });
           }
@@ -194,18 +240,28 @@ export const rules = [
     summary: "Functions that a loop stores all see the loop variable's last value",
     details: 'A closure holds the variable, not the value that it had. One that is called in the same round passes.',
     fix: 'Bind the value with a default parameter, as in `lambda item=item: …`, or with `functools.partial`.',
-    examples: inPython(['scales = [lambda x: x * n for n in range(3)]'], ['scales = [lambda x, n=n: x * n for n in range(3)]']),
+    examples: inPython(
+      ['scales = [lambda x: x * n for n in range(3)]'],
+      ['scales = [lambda x, n=n: x * n for n in range(3)]'],
+    ),
     appliesTo: has('function-scope'),
     check(context) {
       for (const site of sitesOf(context.file, 'function')) {
         const holder = site.parent?.node;
-        const isStored = holder?.kind === 'call' ? /^(?:append|add)$/.test(lastName(holder.callee)) : holder?.kind === 'assign' && holder.target.kind === 'index';
+        const isStored =
+          holder?.kind === 'call'
+            ? /^(?:append|add)$/.test(lastName(holder.callee))
+            : holder?.kind === 'assign' && holder.target.kind === 'index';
         const loop = isStored ? enclosing(site, ({ kind }) => kind === 'each')?.node : undefined;
         if (loop?.kind !== 'each' || contains(loop.body, ({ kind }) => kind === 'break' || kind === 'return')) continue;
         const { body, locals } = site.node.function;
-        const bound = [loop.variable.name, ...assignedIn(loop.body.filter(({ synthetic, kind }) => synthetic && kind === 'expression'))];
+        const bound = [
+          loop.variable.name,
+          ...assignedIn(loop.body.filter(({ synthetic, kind }) => synthetic && kind === 'expression')),
+        ];
         const name = bound.find((each) => !locals.includes(each) && namesIn(body).has(each));
-        if (name) context.report(site.node, { message: `Every function stored here sees the last value of ${spelled(name)}.` });
+        if (name)
+          context.report(site.node, { message: `Every function stored here sees the last value of ${spelled(name)}.` });
       }
     },
   }),
@@ -232,7 +288,11 @@ export const rules = [
           const last = block.findLastIndex(responds);
           for (const [position, statement] of block.slice(0, Math.max(last, 0)).entries()) {
             const end = statement.kind === 'if' ? statement.consequent.at(-1) : undefined;
-            const isGuarded = () => contains(block.slice(position + 1, last), (node) => node.kind === 'member' && node.name === 'headersSent');
+            const isGuarded = () =>
+              contains(
+                block.slice(position + 1, last),
+                (node) => node.kind === 'member' && node.name === 'headersSent',
+              );
             if (end?.kind === 'expression' && responds(end) && !isGuarded()) {
               context.report(end, { message: 'The handler goes on after this response, and sends another.' });
             }
@@ -246,11 +306,16 @@ export const rules = [
     severity: 'high',
     cwe: 696,
     summary: 'A React hook is not called on every render',
-    details: 'React knows hooks by their order, so one in a branch, in a loop or after an early return breaks the rest.',
+    details:
+      'React knows hooks by their order, so one in a branch, in a loop or after an early return breaks the rest.',
     fix: 'Call the hook at the top of the component, and put the condition inside it.',
     examples: inJavaScript(
-      ["import { useState } from 'react';\nexport function Note({ open }) {\n  if (!open) return null;\n  const [text] = useState('');\n  return text;\n}"],
-      ["import { useState } from 'react';\nexport function Note({ open }) {\n  const [text] = useState('');\n  return open ? text : null;\n}"],
+      [
+        "import { useState } from 'react';\nexport function Note({ open }) {\n  if (!open) return null;\n  const [text] = useState('');\n  return text;\n}",
+      ],
+      [
+        "import { useState } from 'react';\nexport function Note({ open }) {\n  const [text] = useState('');\n  return open ? text : null;\n}",
+      ],
     ),
     appliesTo: has('react'),
     check(context) {

@@ -29,7 +29,10 @@ export const rules = [
     fix: 'Import a name that the module has, or add the export.',
     inTests: true,
     waitsForStop: true,
-    examples: inJavaScript(["import { total } from './example.js';\nexport const sum = 1;"], ["import { sum as total } from './example.js';\nexport const sum = 1;"]),
+    examples: inJavaScript(
+      ["import { total } from './example.js';\nexport const sum = 1;"],
+      ["import { sum as total } from './example.js';\nexport const sum = 1;"],
+    ),
     check(context) {
       for (const { specifier, names, optional } of context.file.imports) {
         if (optional || names.length === 0) continue;
@@ -38,7 +41,8 @@ export const rules = [
         const absent = names.filter(({ name }) => !name.startsWith('__') && context.hasExport(module, name) === false);
         // A Python module's `__getattr__` answers for any name.
         if (absent.length === 0 || context.hasExport(module, '__getattr__') === true) continue;
-        for (const name of absent) context.report(name, { message: `${spelled(specifier)} has no ${spelled(name.name)} to import.` });
+        for (const name of absent)
+          context.report(name, { message: `${spelled(specifier)} has no ${spelled(name.name)} to import.` });
       }
     },
   }),

@@ -4,10 +4,22 @@ import type { FileContext } from '../rule.ts';
 import { fileRule, inJavaScript } from './define.ts';
 import type { Resource } from './knowledge.ts';
 import { isCallTo } from './names.ts';
-import { blocksOf, contains, isName, lastName, namesIn, type NodeOf, type Site, sitesOf, spelled, unwrapped } from './syntax.ts';
+import {
+  blocksOf,
+  contains,
+  isName,
+  lastName,
+  namesIn,
+  type NodeOf,
+  type Site,
+  sitesOf,
+  spelled,
+  unwrapped,
+} from './syntax.ts';
 
 /** Library calls that read or write a resource, and do not keep it. */
-const BORROWERS = /^(?:load|dump|safe_load|print|len|list|next|enumerate|copyfileobj|read|write|f?(?:read|write|stat|sync)Sync)$/;
+const BORROWERS =
+  /^(?:load|dump|safe_load|print|len|list|next|enumerate|copyfileobj|read|write|f?(?:read|write|stat|sync)Sync)$/;
 /** Methods whose result keeps the resource open, or closes it in the end. */
 const LENDERS = /stream|cursor|makefile|fileno|^fd$|^on(?:ce)?$|readLines|newPage|newContext/i;
 
@@ -28,7 +40,10 @@ function handsOver(context: FileContext, { node, parent }: Site, name: string, r
       return LENDERS.test(outer.name) && (isKept || /stream|^on/i.test(outer.name));
     }
     case 'call':
-      return !closes(outer, name, resource) && (context.calleesOf(outer).length > 0 || !BORROWERS.test(lastName(outer.callee)));
+      return (
+        !closes(outer, name, resource) &&
+        (context.calleesOf(outer).length > 0 || !BORROWERS.test(lastName(outer.callee)))
+      );
     case 'assign':
       return outer.target !== node;
     default:
@@ -49,20 +64,25 @@ function findOpenExit(block: Statement[], closing: (node: Node) => boolean): Spa
       const exit = findOpenExit(inner, closing);
       if (typeof exit === 'object' && !isHandled) return exit;
     }
-    if (contains([statement], closing) && !(statement.kind === 'if' && endsEveryClose(statement, closing))) return 'closed';
+    if (contains([statement], closing) && !(statement.kind === 'if' && endsEveryClose(statement, closing)))
+      return 'closed';
   }
   return undefined;
 }
 
 /** Whether each branch that closes also leaves the function, so that the code after the `if` has it open. */
 const endsEveryClose = (statement: Statement, closing: (node: Node) => boolean): boolean =>
-  blocksOf(statement).every((block) => !contains(block, closing) || ['return', 'throw'].includes(block.at(-1)?.kind ?? ''));
+  blocksOf(statement).every(
+    (block) => !contains(block, closing) || ['return', 'throw'].includes(block.at(-1)?.kind ?? ''),
+  );
 
 function checkVariable(context: FileContext, site: Site<NodeOf<'assign'>>, name: string, resource: Resource): void {
   const { file } = context;
   const { owner, node } = site;
   const uses = sitesOf(file, 'name').filter((use) => use.node.name === name && use.owner === owner);
-  const isCaptured = sitesOf(file, 'function').some((inner) => inner.owner === owner && namesIn([inner.node]).has(name));
+  const isCaptured = sitesOf(file, 'function').some(
+    (inner) => inner.owner === owner && namesIn([inner.node]).has(name),
+  );
   if (isCaptured || uses.some((use) => handsOver(context, use, name, resource))) return;
 
   const closing = (each: Node) => closes(each, name, resource);
@@ -76,7 +96,8 @@ function checkVariable(context: FileContext, site: Site<NodeOf<'assign'>>, name:
   // A branch on the variable itself is for when it could not be opened.
   const rest = block.filter((each) => each.start >= node.end && !(each.kind === 'if' && testsOnly(each.test, name)));
   const exit = findOpenExit(rest, closing);
-  if (typeof exit === 'object') context.report(exit, { message: `${spelled(name)} is still open when the function leaves here.` });
+  if (typeof exit === 'object')
+    context.report(exit, { message: `${spelled(name)} is still open when the function leaves here.` });
 }
 
 const testsOnly = (test: Expression, name: string): boolean =>
@@ -93,8 +114,12 @@ export const rules = [
       'returns early without closing it. One that is returned, stored or passed on passes.',
     fix: 'Close it in a `finally`, or open it with `with` or `using`.',
     examples: inJavaScript(
-      ["import { open } from 'node:fs/promises';\nexport async function size() {\n  const file = await open('log');\n  return (await file.stat()).size;\n}"],
-      ["import { open } from 'node:fs/promises';\nexport async function size() {\n  await using file = await open('log');\n  return (await file.stat()).size;\n}"],
+      [
+        "import { open } from 'node:fs/promises';\nexport async function size() {\n  const file = await open('log');\n  return (await file.stat()).size;\n}",
+      ],
+      [
+        "import { open } from 'node:fs/promises';\nexport async function size() {\n  await using file = await open('log');\n  return (await file.stat()).size;\n}",
+      ],
     ),
     appliesTo: ({ resources }) => resources,
     check(context, { resources = [] }) {

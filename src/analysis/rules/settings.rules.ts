@@ -71,7 +71,9 @@ export const rules = [
     details: 'A repeated IV shows which messages start alike. With GCM or CTR, it gives away their content.',
     fix: 'Make a random IV for each message, and store it beside the ciphertext.',
     examples: inJavaScript(
-      [`${CRYPTO}const IV = Buffer.alloc(16);\nexport const open = (key) => crypto.createCipheriv('aes-256-cbc', key, IV);`],
+      [
+        `${CRYPTO}const IV = Buffer.alloc(16);\nexport const open = (key) => crypto.createCipheriv('aes-256-cbc', key, IV);`,
+      ],
       [`${CRYPTO}export const open = (key) => crypto.createCipheriv('aes-256-gcm', key, crypto.randomBytes(12));`],
     ),
   }),
@@ -106,7 +108,10 @@ export const rules = [
     summary: 'A version of TLS before 1.2 is allowed',
     details: 'SSL, TLS 1.0 and TLS 1.1 have known attacks, and are deprecated by RFC 8996.',
     fix: 'Remove the setting, or ask for TLS 1.2 or later.',
-    examples: inPython(['import ssl\nssl.SSLContext(ssl.PROTOCOL_TLSv1)'], ['import ssl\nssl.create_default_context()']),
+    examples: inPython(
+      ['import ssl\nssl.SSLContext(ssl.PROTOCOL_TLSv1)'],
+      ['import ssl\nssl.create_default_context()'],
+    ),
   }),
   settingRule({
     id: 'insecure-cookie',
@@ -178,6 +183,9 @@ export const rules = [
     summary: 'A temporary file is named before it is made',
     details: 'Another user can put a link at that name first.',
     fix: 'Use a call that makes and opens the file in one step, such as `tempfile.NamedTemporaryFile`.',
-    examples: inPython(['import tempfile\npath = tempfile.mktemp()'], ['import tempfile\nhandle, path = tempfile.mkstemp()']),
+    examples: inPython(
+      ['import tempfile\npath = tempfile.mktemp()'],
+      ['import tempfile\nhandle, path = tempfile.mkstemp()'],
+    ),
   }),
 ];

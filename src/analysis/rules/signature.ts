@@ -18,7 +18,12 @@ export const signature: Summary<Signature> = {
     isMethod: receiver !== undefined,
     async: async === true && !generator,
     decorated: decorators !== undefined,
-    parameters: parameters.map(({ name: each, default: value, keywordOnly, rest }) => ({ name: each, required: !value && !rest, keywordOnly, rest })),
+    parameters: parameters.map(({ name: each, default: value, keywordOnly, rest }) => ({
+      name: each,
+      required: !value && !rest,
+      keywordOnly,
+      rest,
+    })),
   }),
 };
 

@@ -28,10 +28,19 @@ function isFixed(context: FileContext, node: Expression, site: Site): boolean {
   if (node.kind !== 'name' || site.owner.parameters.some(({ name }) => name === node.name)) return false;
   // A buffer that is used anywhere else may be filled there.
   const owner = site.owner.locals.includes(node.name) ? site.owner : context.file.main;
-  const [first, ...uses] = sitesOf(context.file, 'name').filter((use) => use.node.name === node.name && use.owner === owner);
+  const [first, ...uses] = sitesOf(context.file, 'name').filter(
+    (use) => use.node.name === node.name && use.owner === owner,
+  );
   const definition = first?.parent?.node;
-  const isOnlyRead = uses.every(({ parent }) => parent?.node.kind === 'call' && !/rand|next|read|fill/i.test(lastName(parent.node.callee)));
-  return definition?.kind === 'assign' && definition.value.kind !== 'name' && isOnlyRead && isFixed(context, definition.value, site);
+  const isOnlyRead = uses.every(
+    ({ parent }) => parent?.node.kind === 'call' && !/rand|next|read|fill/i.test(lastName(parent.node.callee)),
+  );
+  return (
+    definition?.kind === 'assign' &&
+    definition.value.kind !== 'name' &&
+    isOnlyRead &&
+    isFixed(context, definition.value, site)
+  );
 }
 
 function holds(context: FileContext, condition: Condition, given: Argument[], site: Site): boolean {
@@ -41,11 +50,14 @@ function holds(context: FileContext, condition: Condition, given: Argument[], si
   if (fixed) return isFixed(context, argument, site);
   if (named) return isNamed(context, argument, named);
 
-  const known: Known = field ? context.fieldOf(argument, ...field.split('.')) : (context.constantOf(argument) ?? 'unknown');
+  const known: Known = field
+    ? context.fieldOf(argument, ...field.split('.'))
+    : (context.constantOf(argument) ?? 'unknown');
   if (off) return known === 'absent' || (known !== 'unknown' && known.value === false);
   if (!is && !text && below === undefined) return known !== 'absent';
   const elements = !field && argument.kind === 'list' ? argument.elements : [];
-  const constants = typeof known === 'string' ? elements.flatMap(({ value }) => context.constantOf(value) ?? []) : [known];
+  const constants =
+    typeof known === 'string' ? elements.flatMap(({ value }) => context.constantOf(value) ?? []) : [known];
   return constants.some(({ value }) => {
     if (is) return is.includes(value);
     return text ? typeof value === 'string' && text.test(value) : typeof value === 'number' && value < (below ?? 0);
@@ -75,13 +87,18 @@ function wordsAround(file: FileIR, site: Site): string {
     top = outer;
   }
   if (site.node.kind === 'call') names.push(...inputsOf(site.node));
-  return names.join(' , ').replaceAll(/([a-z\d])([A-Z])/g, '$1 $2').replaceAll('_', ' ').toLowerCase();
+  return names
+    .join(' , ')
+    .replaceAll(/([a-z\d])([A-Z])/g, '$1 $2')
+    .replaceAll('_', ' ')
+    .toLowerCase();
 }
 
 function servesPurpose(file: FileIR, { purpose }: Usage, site: Site): boolean {
   if (!purpose) return true;
   const words = wordsAround(file, site);
-  const isAboutSecrets = SECRET.test(words) && !/\b(?:cache|e ?tag|jitter|delay|retry|backoff|pwned|breach\w*)\b/.test(words);
+  const isAboutSecrets =
+    SECRET.test(words) && !/\b(?:cache|e ?tag|jitter|delay|retry|backoff|pwned|breach\w*)\b/.test(words);
   return isAboutSecrets || (purpose === 'not-checksums' && !CHECKSUM.test(words));
 }
 
@@ -110,6 +127,7 @@ export function findUsage(context: FileContext, usage: Usage, found: (at: Span) 
     }
   }
   for (const site of sitesOf(file, 'call')) {
-    for (const { name, value } of site.node.arguments) if (name && matches(name, option)) consider(site, [{ value }], value);
+    for (const { name, value } of site.node.arguments)
+      if (name && matches(name, option)) consider(site, [{ value }], value);
   }
 }

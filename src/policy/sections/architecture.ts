@@ -27,7 +27,10 @@ export const architecture = defineSection({
       .refine(({ to, packages }) => to ?? packages, 'needs `to` or `packages`');
     return z
       .strictObject({
-        layers: z.record(z.string(), z.union([glob(z), z.array(glob(z)).min(1)])).optional().describe('From a name to its paths.'),
+        layers: z
+          .record(z.string(), z.union([glob(z), z.array(glob(z)).min(1)]))
+          .optional()
+          .describe('From a name to its paths.'),
         order: z.array(z.string()).optional().describe('Layers from top to bottom. None may import one above it.'),
         forbid: z.array(boundary).optional(),
         cycles: z.enum(['allow', 'forbid']).optional().describe('Whether files may import each other.'),
@@ -36,7 +39,11 @@ export const architecture = defineSection({
         const check = (used: string[], path: (string | number)[]) => {
           for (const name of used.filter((each) => !Object.hasOwn(layers, each))) {
             const known = Object.keys(layers).join(', ') || 'none';
-            context.addIssue({ code: 'custom', path, message: `names the layer "${name}", which is not in layers (${known})` });
+            context.addIssue({
+              code: 'custom',
+              path,
+              message: `names the layer "${name}", which is not in layers (${known})`,
+            });
           }
         };
         check(order, ['order']);
@@ -49,9 +56,16 @@ export const architecture = defineSection({
   defaults: { layers: [], forbid: [], cycles: 'allow' } as Architecture,
   apply(current, { layers = {}, order = [], forbid = [], cycles }, trusted) {
     const layer = (name: string): Layer => ({ name, paths: listOf(layers[name]) });
-    const upward = order.slice(1).map((name, above) => ({ from: layer(name), to: order.slice(0, above + 1).map(layer), packages: [] }));
+    const upward = order
+      .slice(1)
+      .map((name, above) => ({ from: layer(name), to: order.slice(0, above + 1).map(layer), packages: [] }));
     const listed = forbid.flatMap(({ from, to, packages, reason }) =>
-      listOf(from).map((name) => ({ from: layer(name), to: listOf(to).map(layer), packages: listOf(packages), reason })),
+      listOf(from).map((name) => ({
+        from: layer(name),
+        to: listOf(to).map(layer),
+        packages: listOf(packages),
+        reason,
+      })),
     );
     // A project that describes its layers cares about its structure.
     const wanted = cycles ?? (Object.keys(layers).length > 0 ? 'forbid' : current.cycles);

@@ -25,6 +25,9 @@ interface Definition {
 export function definitionOf(builder: Builder, written: SyntaxNode): Definition {
   const node = fieldOf(written, 'definition') ?? written;
   const decorators = written.children.flatMap((child) => (child.type === 'decorator' ? child.children : []));
+  for (const variable of fieldOf(node, 'type_parameters')?.children ?? []) {
+    builder.bind(/\w+/.exec(builder.textOf(variable))?.[0] ?? '', variable);
+  }
   const marks = decorators.map((decorator) => builder.textOf(decorator));
   return { node, name: builder.textOf(fieldOf(node, 'name')), decorators, marks };
 }

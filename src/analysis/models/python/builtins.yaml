@@ -50,11 +50,20 @@ propagators:
       - '*.{ljust, rjust, center, substitute, safe_substitute, format_map, union}'
   - { call: 're.{findall, finditer, split}', from: [1, string] }
   - { call: 're.compile().{findall, finditer, split}', from: [0, string] }
-  - call: ['base64.{b16, b32, b64, b85, urlsafe_b64, standard_b64}decode', base64.decodebytes, 'binascii.{unhexlify, a2b_base64}']
+  - call:
+      [
+        'base64.{b16, b32, b64, b85, urlsafe_b64, standard_b64}decode',
+        base64.decodebytes,
+        'binascii.{unhexlify, a2b_base64}',
+      ]
     from: 0
     decodes: true
   - { call: [html.unescape, 'codecs.{decode, encode}', bytes.fromhex], from: 0, decodes: true }
-  - { call: ['{json, orjson, ujson, tomllib}.{loads, load}', ast.literal_eval, 'yaml.safe_load{, _all}'], from: 0, parses: true }
+  - {
+      call: ['{json, orjson, ujson, tomllib}.{loads, load}', ast.literal_eval, 'yaml.safe_load{, _all}'],
+      from: 0,
+      parses: true,
+    }
   - { call: ['{json, orjson, ujson}.dumps', 'yaml.{dump, safe_dump}'], from: 0 }
   - { call: 'io.{StringIO, BytesIO}().{write, writelines}', from: 0, to: receiver }
 
@@ -112,4 +121,5 @@ functions:
   search: re.search
   match-start: re.match
   match-whole: re.fullmatch
-  exit: ['{exit, quit}', sys.exit, 'os.{_exit, abort}', 'pytest.{fail, skip}', 'argparse.ArgumentParser().{error, exit}']
+  exit:
+    ['{exit, quit}', sys.exit, 'os.{_exit, abort}', 'pytest.{fail, skip}', 'argparse.ArgumentParser().{error, exit}']

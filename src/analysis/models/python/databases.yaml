@@ -36,12 +36,23 @@ sinks:
 
   - { kind: ldap, call: '*.{search_s, search_st, search_ext, search_ext_s}', argument: [0, 2, base, filterstr] }
   - { kind: ldap, call: ldap3.Connection().search, argument: [0, 1, search_base, search_filter] }
-  - { kind: ldap, call: '*.search', argument: [1, search_filter], when: { argument: [1, search_filter], text: '^\([&|!\w]' } }
+  - {
+      kind: ldap,
+      call: '*.search',
+      argument: [1, search_filter],
+      when: { argument: [1, search_filter], text: '^\([&|!\w]' },
+    }
 
 sanitizers:
   - { call: ['*.{escape_string, mogrify, quote_name}', 'psycopg2.extensions.{quote_ident, adapt}'], kinds: [sql] }
   - { call: 'bson.{, objectid.}ObjectId' }
-  - call: ['{ldap.filter, ldap3.utils.conv}.escape_filter_chars', ldap.filter.filter_format, ldap.dn.escape_dn_chars, ldap3.utils.dn.escape_rdn]
+  - call:
+      [
+        '{ldap.filter, ldap3.utils.conv}.escape_filter_chars',
+        ldap.filter.filter_format,
+        ldap.dn.escape_dn_chars,
+        ldap3.utils.dn.escape_rdn,
+      ]
     kinds: [ldap]
 
 validators:

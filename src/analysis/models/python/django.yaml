@@ -48,10 +48,17 @@ sanitizers:
   - { call: ['django.utils.text.{slugify, get_valid_filename}', slugify.slugify, django.utils.http.urlencode] }
 
 propagators:
-  - { call: ['django.utils.html.strip_tags', 'django.utils.encoding.{force_str, smart_str, force_bytes, iri_to_uri}'], from: 0 }
+  - {
+      call: ['django.utils.html.strip_tags', 'django.utils.encoding.{force_str, smart_str, force_bytes, iri_to_uri}'],
+      from: 0,
+    }
 
 validators:
   - { call: 'django.utils.http.{url_has_allowed_host_and_scheme, is_safe_url}', argument: [0, url], kinds: [redirect] }
-  - call: ['django.core.validators.validate_{slug, integer, ipv4_address, ipv46_address}', django.core.validators.RegexValidator()]
+  - call:
+      [
+        'django.core.validators.validate_{slug, integer, ipv4_address, ipv46_address}',
+        django.core.validators.RegexValidator(),
+      ]
     argument: 0
     outcome: returns

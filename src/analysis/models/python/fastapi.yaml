@@ -5,8 +5,16 @@ aliases:
   fastapi.responses: [starlette.responses]
   fastapi.responses.Response: [fastapi.Response]
 
-dataTypes: ['{pydantic.{BaseModel, RootModel}, sqlmodel.SQLModel, ninja.Schema}', '{fastapi, starlette.datastructures}.UploadFile', 'pydantic.{HttpUrl, AnyUrl, AnyHttpUrl, EmailStr, Json}']
-safeTypes: ['pydantic.{PositiveInt, NonNegativeInt, PositiveFloat, StrictInt, StrictBool, UUID4, conint, confloat, IPvAnyAddress, AwareDatetime}']
+dataTypes:
+  [
+    '{pydantic.{BaseModel, RootModel}, sqlmodel.SQLModel, ninja.Schema}',
+    '{fastapi, starlette.datastructures}.UploadFile',
+    'pydantic.{HttpUrl, AnyUrl, AnyHttpUrl, EmailStr, Json}',
+  ]
+safeTypes:
+  [
+    'pydantic.{PositiveInt, NonNegativeInt, PositiveFloat, StrictInt, StrictBool, UUID4, conint, confloat, IPvAnyAddress, AwareDatetime}',
+  ]
 
 sources:
   - name: fastapi.Request().{query_params, path_params, headers, cookies, form()}
@@ -33,7 +41,12 @@ handlers:
 
 sinks:
   - { kind: xss, call: fastapi.responses.HTMLResponse, argument: [0, content] }
-  - { kind: xss, call: fastapi.responses.Response, argument: [0, content], when: { argument: media_type, text: html|svg } }
+  - {
+      kind: xss,
+      call: fastapi.responses.Response,
+      argument: [0, content],
+      when: { argument: media_type, text: html|svg },
+    }
   - { kind: redirect, call: fastapi.responses.RedirectResponse, argument: [0, url] }
   - { kind: path, call: fastapi.responses.FileResponse, argument: [0, path] }
 
@@ -42,6 +55,11 @@ methods:
   identity: '*.{model_dump, model_copy}'
 
 functions:
-  schema-pattern: ['fastapi.{Query, Path, Header, Cookie, Form, Body}', '{pydantic, sqlmodel}.Field', 'pydantic.{constr, StringConstraints}']
+  schema-pattern:
+    [
+      'fastapi.{Query, Path, Header, Cookie, Form, Body}',
+      '{pydantic, sqlmodel}.Field',
+      'pydantic.{constr, StringConstraints}',
+    ]
   schema-refine: pydantic.{AfterValidator, BeforeValidator}
   run: '{starlette, fastapi}.concurrency.run_in_threadpool'

@@ -22,7 +22,12 @@ handlers:
     returns: xss
   - { call: '*.add_url_rule', rest: untrusted, restricted: *converters, returns: xss }
   - { decorator: 'flask.Flask().{errorhandler, app_errorhandler, before_request}', returns: xss }
-  - { extends: 'flask.views.{View, MethodView}', named: '{get, post, put, patch, delete, dispatch_request}', rest: untrusted, returns: xss }
+  - {
+      extends: 'flask.views.{View, MethodView}',
+      named: '{get, post, put, patch, delete, dispatch_request}',
+      rest: untrusted,
+      returns: xss,
+    }
   - { extends: '{flask_restful, flask_restx}.Resource', named: '{get, post, put, patch, delete}', rest: untrusted }
 
 sinks:

@@ -9,13 +9,19 @@ sinks:
     argument: [0, stream]
     unless:
       argument: [1, Loader]
-      is: [yaml.SafeLoader, yaml.CSafeLoader, yaml.BaseLoader, yaml.CBaseLoader, yaml.loader.SafeLoader, yaml.FullLoader]
+      is:
+        [yaml.SafeLoader, yaml.CSafeLoader, yaml.BaseLoader, yaml.CBaseLoader, yaml.loader.SafeLoader, yaml.FullLoader]
   - { kind: deserialization, call: numpy.load, when: { argument: allow_pickle, is: true } }
   - { kind: deserialization, call: torch.load, when: { argument: weights_only, is: false } }
 
   # The standard parsers, and lxml since 5.0, load external entities only when they are told to.
   - kind: xxe
-    call: ['lxml.{etree, objectify}.{fromstring, parse, XML}', 'xml.sax.make_parser().{parse, feed}', 'xml.dom.{minidom, pulldom}.{parse, parseString}']
+    call:
+      [
+        'lxml.{etree, objectify}.{fromstring, parse, XML}',
+        'xml.sax.make_parser().{parse, feed}',
+        'xml.dom.{minidom, pulldom}.{parse, parseString}',
+      ]
     when: { mark: external-entities }
   - { kind: xxe, call: lxml.etree.iterparse, when: { argument: resolve_entities, is: true } }
   - { kind: xpath, call: ['*.xpath', 'lxml.etree.{XPath, ETXPath}'] }
@@ -35,7 +41,14 @@ marks:
     when: [{ argument: 0, is: xml.sax.handler.feature_external_ges }, { argument: 1, is: true }]
 
 sanitizers:
-  - call: ['{markupsafe, markupsafe.Markup, flask}.escape', '{bleach, nh3}.clean', bleach.linkify, markupsafe.Markup().format, markupsafe.Markup().join]
+  - call:
+      [
+        '{markupsafe, markupsafe.Markup, flask}.escape',
+        '{bleach, nh3}.clean',
+        bleach.linkify,
+        markupsafe.Markup().format,
+        markupsafe.Markup().join,
+      ]
     kinds: [xss]
 
 propagators:

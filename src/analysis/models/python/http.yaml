@@ -24,7 +24,11 @@ sanitizers:
   - { call: urllib.parse.quote, when: { argument: [1, safe], is: '' } }
 
 propagators:
-  - { call: ['urllib.parse.{urlparse, urlsplit}', '{httpx, yarl}.URL', urllib3.util.parse_url], from: 0, vouches: [ssrf, redirect] }
+  - {
+      call: ['urllib.parse.{urlparse, urlsplit}', '{httpx, yarl}.URL', urllib3.util.parse_url],
+      from: 0,
+      vouches: [ssrf, redirect],
+    }
   - { call: '*.geturl', from: receiver, vouches: [ssrf, redirect] }
   - { call: 'urllib.parse.{unquote, unquote_plus, parse_qs, parse_qsl}', from: 0, decodes: true }
   - { call: ['socket.{gethostbyname, getaddrinfo}', 'ipaddress.ip_address'], from: 0, vouches: [ssrf] }

@@ -8,7 +8,13 @@ aliases:
 
 sinks:
   - kind: command
-    call: ['os.{system, popen}', 'subprocess.{getoutput, getstatusoutput}', asyncio.create_subprocess_shell, 'pexpect.{run, spawn}']
+    call:
+      [
+        'os.{system, popen}',
+        'subprocess.{getoutput, getstatusoutput}',
+        asyncio.create_subprocess_shell,
+        'pexpect.{run, spawn}',
+      ]
     argument: [0, cmd, command]
   - kind: command
     call: subprocess.{run, call, check_call, check_output, Popen}
@@ -21,7 +27,11 @@ sinks:
   - kind: command
     call: subprocess.{run, call, check_call, check_output, Popen}
     field: '2'
-    when: [{ field: '0', text: '(^|/)((ba|z|da)?sh|cmd(\.exe)?|powershell|python3?)$' }, { field: '1', text: '^(-l?c|/c|-command)$' }]
+    when:
+      [
+        { field: '0', text: '(^|/)((ba|z|da)?sh|cmd(\.exe)?|powershell|python3?)$' },
+        { field: '1', text: '^(-l?c|/c|-command)$' },
+      ]
   - { kind: command, call: ['os.exec{l, le, lp, v, ve, vp}', os.startfile, asyncio.create_subprocess_exec] }
   - kind: command
     call: asyncio.create_subprocess_exec
@@ -41,18 +51,29 @@ sinks:
     call: ['os.{rename, replace, link, symlink}', 'shutil.{copy, copy2, copyfile, copytree, move}']
     argument: [0, 1, src, dst]
   - kind: path
-    call: ['*.{read_text, read_bytes, write_text, write_bytes, unlink, rmdir, mkdir, iterdir, touch}', 'pathlib.Path().{open, rename, glob, rglob}']
+    call:
+      [
+        '*.{read_text, read_bytes, write_text, write_bytes, unlink, rmdir, mkdir, iterdir, touch}',
+        'pathlib.Path().{open, rename, glob, rglob}',
+      ]
     argument: receiver
   - { kind: path, call: '*.extractall', argument: [0, path] }
 
 sanitizers:
   # The extension, which is what `splitext` is called for, has no separator in it.
-  - { call: ['os.path.{basename, splitext}', 'werkzeug.{, utils.}secure_filename', pathvalidate.sanitize_filename], kinds: [path] }
+  - {
+      call: ['os.path.{basename, splitext}', 'werkzeug.{, utils.}secure_filename', pathvalidate.sanitize_filename],
+      kinds: [path],
+    }
   - { call: 'werkzeug.{, utils.}secure_filename' }
   - { call: ['{werkzeug.{utils, security}, flask, django.utils._os}.safe_join'], kinds: [path] }
 
 propagators:
-  - { call: ['os.path.{join, expanduser, dirname, split}', posixpath.join, pathlib.Path, os.fspath], from: '*', vouches: [path] }
+  - {
+      call: ['os.path.{join, expanduser, dirname, split}', posixpath.join, pathlib.Path, os.fspath],
+      from: '*',
+      vouches: [path],
+    }
   - { call: '*.{joinpath, with_name, with_suffix, with_stem}' }
   - { call: ['os.path.{abspath, realpath, normpath}', posixpath.normpath], from: 0, normalizes: true, vouches: [path] }
   - { call: os.path.relpath, from: 0, normalizes: true, vouches: [path] }

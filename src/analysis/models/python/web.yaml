@@ -8,14 +8,30 @@ sources:
   - { name: 'bottle.request.{query, forms, params, cookies, headers, json}', container: true }
 
 handlers:
-  - { call: ['aiohttp.web.{get, post, put, delete}', 'aiohttp.web.Application().router.add_{get, post, put, delete, route}'], parameters: [aiohttp.web.Request()] }
+  - {
+      call:
+        [
+          'aiohttp.web.{get, post, put, delete}',
+          'aiohttp.web.Application().router.add_{get, post, put, delete, route}',
+        ],
+      parameters: [aiohttp.web.Request()],
+    }
   - { decorator: 'aiohttp.web.RouteTableDef().{get, post, put, delete}', parameters: [aiohttp.web.Request()] }
-  - { decorator: 'bottle.{, Bottle().}{route, get, post}', rest: untrusted, restricted: '<(\w+):(?:int|float)>', returns: xss }
+  - {
+      decorator: 'bottle.{, Bottle().}{route, get, post}',
+      rest: untrusted,
+      restricted: '<(\w+):(?:int|float)>',
+      returns: xss,
+    }
   - { decorator: '*.route', rest: untrusted, restricted: '<(?:int|float|uuid|any)(?:\([^)]*\))?:(\w+)>', returns: xss }
   - { signature: ['^request$'], parameters: [django.http.HttpRequest()] }
 
 sinks:
   - { kind: xss, call: aiohttp.web.Response, argument: [text, body], when: { argument: content_type, text: html } }
   - { kind: xss, call: 'tornado.web.RequestHandler().{write, finish}' }
-  - { kind: redirect, call: ['aiohttp.web.HTTP{Found, SeeOther}', tornado.web.RequestHandler().redirect, bottle.redirect], argument: [0, location] }
+  - {
+      kind: redirect,
+      call: ['aiohttp.web.HTTP{Found, SeeOther}', tornado.web.RequestHandler().redirect, bottle.redirect],
+      argument: [0, location],
+    }
   - { kind: path, call: aiohttp.web.FileResponse }

@@ -8,7 +8,11 @@ const IS_FALSE = [{ argument: 0, is: [false] }];
 const settings: Knowledge['settings'] = {
   'weak-hash': [
     { call: 'crypto.{createHash,hash}', when: [{ argument: 0, text: /^md[245]$/i }], purpose: 'not-checksums' },
-    { call: ['crypto.{createHash,hash}', '*.subtle.digest'], when: [{ argument: 0, text: /^sha-?1$/i }], purpose: 'secrets' },
+    {
+      call: ['crypto.{createHash,hash}', '*.subtle.digest'],
+      when: [{ argument: 0, text: /^sha-?1$/i }],
+      purpose: 'secrets',
+    },
     { call: ['{md5,sha1,js-md5,crypto-js/md5,crypto-js/sha1}', 'crypto-js.{MD5,SHA1}'], purpose: 'secrets' },
   ],
   'weak-cipher': [
@@ -22,20 +26,36 @@ const settings: Knowledge['settings'] = {
     { call: 'crypto.createDiffieHellman', when: [{ argument: 0, below: 2048 }] },
   ],
   'fixed-iv': [
-    { call: 'crypto.createCipheriv', when: [{ argument: 2, fixed: true }], unless: [{ argument: 0, text: /ecb$|^rc4|wrap/i }] },
+    {
+      call: 'crypto.createCipheriv',
+      when: [{ argument: 2, fixed: true }],
+      unless: [{ argument: 0, text: /ecb$|^rc4|wrap/i }],
+    },
   ],
-  'weak-random': [{ call: ['Math.random', 'crypto.pseudoRandomBytes', 'lodash.{random,sample,sampleSize}'], purpose: 'secrets' }],
+  'weak-random': [
+    { call: ['Math.random', 'crypto.pseudoRandomBytes', 'lodash.{random,sample,sampleSize}'], purpose: 'secrets' },
+  ],
   'disabled-tls-check': [
     { option: '{rejectUnauthorized,strictSSL}', when: IS_FALSE },
     { assign: '*.rejectUnauthorized', when: IS_FALSE },
     { assign: '*.NODE_TLS_REJECT_UNAUTHORIZED', when: [{ argument: 0, is: ['0', 0] }] },
-    { option: '{tlsInsecure,tlsAllowInvalidCertificates,tlsAllowInvalidHostnames}', when: [{ argument: 0, is: [true] }] },
+    {
+      option: '{tlsInsecure,tlsAllowInvalidCertificates,tlsAllowInvalidHostnames}',
+      when: [{ argument: 0, is: [true] }],
+    },
   ],
   'obsolete-tls': [
-    { option: '{minVersion,maxVersion,secureProtocol}', when: [{ argument: 0, text: /^(?:TLSv1(?:[._]1)?|SSLv3)(?:_[a-z_]+)?$/ }] },
+    {
+      option: '{minVersion,maxVersion,secureProtocol}',
+      when: [{ argument: 0, text: /^(?:TLSv1(?:[._]1)?|SSLv3)(?:_[a-z_]+)?$/ }],
+    },
   ],
   'insecure-cookie': [
-    ...cookieWithout(['*.{res,response,reply}.{cookie,setCookie}', '{express,fastify}*.{cookie,setCookie}'], 0, flagsIn(2)),
+    ...cookieWithout(
+      ['*.{res,response,reply}.{cookie,setCookie}', '{express,fastify}*.{cookie,setCookie}'],
+      0,
+      flagsIn(2),
+    ),
     ...cookieWithout('hono/cookie.setCookie', 1, flagsIn(3)),
     ...cookieWithout(['next/headers.cookies().set', 'next/server.*.cookies.set'], 0, flagsIn(2)),
     { call: '{express-session,@fastify/session}', when: [option(0, 'cookie.secure', false)] },
@@ -74,7 +94,10 @@ export const knowledge: Knowledge = {
       { call: ['*.{req,request}.{headers,cookies}.get', 'next/headers.{cookies,headers}().get'], count: 1 },
       { call: ['*.req.{get,header,query}', '*.ctx.cookies.get', '{localStorage,sessionStorage}.getItem'], count: 1 },
       { call: 'hono/cookie.getCookie', count: 2 },
-      { call: '*.{findUnique,findFirst,findOne,findOneBy,findById,findByPk,findByIdAndUpdate,findByIdAndDelete}', pending: true },
+      {
+        call: '*.{findUnique,findFirst,findOne,findOneBy,findById,findByPk,findByIdAndUpdate,findByIdAndDelete}',
+        pending: true,
+      },
       { call: '*.{findOne,findById}().{lean,exec,populate,select}', pending: true },
       { call: ['*.{executeTakeFirst,oneOrNone,getOne}', '*.{where,bind}().first'], form: 'row', pending: true },
       { call: '*.prepare().get', form: 'row' },
@@ -89,12 +112,16 @@ export const knowledge: Knowledge = {
   },
   resources: [
     { open: ['fs.{openSync,opendirSync}', '{fs/promises,fs.promises}.{open,opendir}'], close: ['close', 'closeSync'] },
-    { open: ['pg.Pool().connect', '{mysql,mysql2,mysql2/promise,mariadb}.createPool().getConnection'], close: ['release', 'end', 'destroy', 'releaseConnection'] },
+    {
+      open: ['pg.Pool().connect', '{mysql,mysql2,mysql2/promise,mariadb}.createPool().getConnection'],
+      close: ['release', 'end', 'destroy', 'releaseConnection'],
+    },
     { open: '{mysql2/promise,mariadb}.createConnection', close: ['end', 'destroy'] },
     { open: '*.createQueryRunner', close: ['release'] },
     { open: ['puppeteer.launch', 'playwright.{chromium,firefox,webkit}.launch'], close: ['close'] },
   ],
-  pureMethods: '*.{trim,trimStart,trimEnd,toLowerCase,toUpperCase,padStart,padEnd,toFixed,toSorted,toReversed,toSpliced,substring}',
+  pureMethods:
+    '*.{trim,trimStart,trimEnd,toLowerCase,toUpperCase,padStart,padEnd,toFixed,toSorted,toReversed,toSpliced,substring}',
   voidCalls: '*.forEach',
   resizers: ['splice', 'shift', 'unshift'],
   predicates: ['filter', 'find', 'findIndex', 'findLast', 'findLastIndex', 'some', 'every', 'sort', 'toSorted'],

@@ -8,10 +8,24 @@ const PRIMITIVES = 'cryptography.hazmat.{primitives,decrepit}';
 
 const settings: Knowledge['settings'] = {
   'weak-hash': [
-    { call: ['hashlib.md5', `${CRYPTO}.Hash.MD{2,4,5}.new`, `${PRIMITIVES}.hashes.MD5`], unless: NOT_FOR_SECURITY, purpose: 'not-checksums' },
-    { call: 'hashlib.new', when: [{ argument: [0, 'name'], text: /^md[245]$/i }], unless: NOT_FOR_SECURITY, purpose: 'not-checksums' },
+    {
+      call: ['hashlib.md5', `${CRYPTO}.Hash.MD{2,4,5}.new`, `${PRIMITIVES}.hashes.MD5`],
+      unless: NOT_FOR_SECURITY,
+      purpose: 'not-checksums',
+    },
+    {
+      call: 'hashlib.new',
+      when: [{ argument: [0, 'name'], text: /^md[245]$/i }],
+      unless: NOT_FOR_SECURITY,
+      purpose: 'not-checksums',
+    },
     { call: ['hashlib.sha1', `${CRYPTO}.Hash.SHA{,1}.new`], unless: NOT_FOR_SECURITY, purpose: 'secrets' },
-    { call: 'hashlib.new', when: [{ argument: [0, 'name'], text: /^sha-?1$/i }], unless: NOT_FOR_SECURITY, purpose: 'secrets' },
+    {
+      call: 'hashlib.new',
+      when: [{ argument: [0, 'name'], text: /^sha-?1$/i }],
+      unless: NOT_FOR_SECURITY,
+      purpose: 'secrets',
+    },
   ],
   'weak-cipher': [
     { call: `${CRYPTO}.Cipher.{DES,DES3,ARC2,ARC4,Blowfish}.new` },
@@ -19,15 +33,31 @@ const settings: Knowledge['settings'] = {
     { call: `${CRYPTO}.Cipher.AES.new`, when: [{ argument: [1, 'mode'], named: '*.MODE_ECB' }] },
   ],
   'weak-key': [
-    { call: `${PRIMITIVES}.asymmetric.{rsa.generate_private_key,dh.generate_parameters}`, when: [{ argument: [1, 'key_size'], below: 2048 }] },
-    { call: [`${CRYPTO}.PublicKey.{RSA,DSA}.generate`, `${PRIMITIVES}.asymmetric.dsa.generate_private_key`, 'rsa.newkeys'], when: [{ argument: [0, 'bits', 'key_size'], below: 2048 }] },
+    {
+      call: `${PRIMITIVES}.asymmetric.{rsa.generate_private_key,dh.generate_parameters}`,
+      when: [{ argument: [1, 'key_size'], below: 2048 }],
+    },
+    {
+      call: [
+        `${CRYPTO}.PublicKey.{RSA,DSA}.generate`,
+        `${PRIMITIVES}.asymmetric.dsa.generate_private_key`,
+        'rsa.newkeys',
+      ],
+      when: [{ argument: [0, 'bits', 'key_size'], below: 2048 }],
+    },
   ],
   'fixed-iv': [
     { call: `${CRYPTO}.Cipher.AES.new`, when: [{ argument: [2, 'iv', 'IV', 'nonce'], fixed: true }] },
-    { call: [`${PRIMITIVES}.ciphers.modes.{CBC,CTR,GCM,CFB,OFB}`, `${PRIMITIVES}.ciphers.aead.*().encrypt`], when: [{ argument: 0, fixed: true }] },
+    {
+      call: [`${PRIMITIVES}.ciphers.modes.{CBC,CTR,GCM,CFB,OFB}`, `${PRIMITIVES}.ciphers.aead.*().encrypt`],
+      when: [{ argument: 0, fixed: true }],
+    },
   ],
   'weak-random': [
-    { call: 'random.{,Random().}{random,randint,randrange,choice,choices,sample,getrandbits,randbytes}', purpose: 'secrets' },
+    {
+      call: 'random.{,Random().}{random,randint,randrange,choice,choices,sample,getrandbits,randbytes}',
+      purpose: 'secrets',
+    },
   ],
   'disabled-tls-check': [
     { call: ['{requests,httpx,hvac,boto3}.*'], when: [given('verify', false)] },
@@ -35,16 +65,32 @@ const settings: Knowledge['settings'] = {
     { call: 'urllib3.*', when: [given('cert_reqs', 'CERT_NONE', 'NONE')] },
     { call: 'elasticsearch.*', when: [given('verify_certs', false)] },
     { assign: 'requests.{Session,session}().verify', when: [given(0, false)] },
-    { assign: ['*.verify_mode', '*._create_default_https_context'], when: [{ argument: 0, named: 'ssl.{CERT_NONE,_create_unverified_context}' }] },
+    {
+      assign: ['*.verify_mode', '*._create_default_https_context'],
+      when: [{ argument: 0, named: 'ssl.{CERT_NONE,_create_unverified_context}' }],
+    },
     { option: '{cert_reqs,ssl_cert_reqs}', when: [{ argument: 0, named: 'ssl.CERT_NONE' }] },
     { call: 'ssl._create_unverified_context' },
-    { call: '*.set_missing_host_key_policy', when: [{ argument: 0, named: 'paramiko.{,client.}{AutoAdd,Warning}Policy{,()}' }] },
+    {
+      call: '*.set_missing_host_key_policy',
+      when: [{ argument: 0, named: 'paramiko.{,client.}{AutoAdd,Warning}Policy{,()}' }],
+    },
   ],
   'obsolete-tls': [
-    { read: ['ssl.PROTOCOL_{SSLv2,SSLv3,TLSv1,TLSv1_1}', 'ssl.TLSVersion.{SSLv3,TLSv1,TLSv1_1}', 'OpenSSL.SSL.{SSLv3,TLSv1,TLSv1_1}_METHOD'] },
+    {
+      read: [
+        'ssl.PROTOCOL_{SSLv2,SSLv3,TLSv1,TLSv1_1}',
+        'ssl.TLSVersion.{SSLv3,TLSv1,TLSv1_1}',
+        'OpenSSL.SSL.{SSLv3,TLSv1,TLSv1_1}_METHOD',
+      ],
+    },
   ],
   'insecure-cookie': [
-    ...cookieWithout('*.{set_cookie,set_signed_cookie}', [0, 'key'], [{ argument: [6, 'secure'] }, { argument: [7, 'httponly'] }]),
+    ...cookieWithout(
+      '*.{set_cookie,set_signed_cookie}',
+      [0, 'key'],
+      [{ argument: [6, 'secure'] }, { argument: [7, 'httponly'] }],
+    ),
     { assign: '*.SESSION_COOKIE_HTTPONLY', when: [given(0, false)] },
     { option: 'SESSION_COOKIE_HTTPONLY', when: [given(0, false)] },
   ],
@@ -54,12 +100,18 @@ const settings: Knowledge['settings'] = {
     { call: '{jwt,jose.jwt}.decode', when: [given([2, 'algorithms'], 'none')] },
   ],
   'permissive-cors': [
-    { call: ['*.add_middleware', '{fastapi,starlette}.*Middleware'], when: [given('allow_origins', '*'), given('allow_credentials', true)] },
+    {
+      call: ['*.add_middleware', '{fastapi,starlette}.*Middleware'],
+      when: [given('allow_origins', '*'), given('allow_credentials', true)],
+    },
     { call: 'flask_cors.{CORS,cross_origin}', when: [given('supports_credentials', true), given('origins', '*')] },
   ],
   'debug-server': [
     { call: 'flask.Flask().run', when: [given([2, 'debug'], true), given([0, 'host'], '0.0.0.0', '::')] },
-    { call: 'werkzeug.{,serving.}run_simple', when: [given('use_debugger', true), given([0, 'hostname'], '0.0.0.0', '::')] },
+    {
+      call: 'werkzeug.{,serving.}run_simple',
+      when: [given('use_debugger', true), given([0, 'hostname'], '0.0.0.0', '::')],
+    },
   ],
   'disabled-escaping': [{ assign: '*.jinja_env.autoescape', when: [given(0, false)] }],
   'insecure-temporary-file': [{ call: 'tempfile.mktemp' }],
@@ -91,11 +143,26 @@ export const knowledge: Knowledge = {
     lookups: [
       { call: 're.{,compile().}{match,search,fullmatch}', form: 'regex' },
       { call: '*.get', count: 1, form: 'map' },
-      { call: ['os.{getenv,environ.get}', '*.request.{args,form,values,files,cookies,query_params,GET,POST,FILES,COOKIES}.get'], count: 1 },
+      {
+        call: [
+          'os.{getenv,environ.get}',
+          '*.request.{args,form,values,files,cookies,query_params,GET,POST,FILES,COOKIES}.get',
+        ],
+        count: 1,
+      },
       { call: '*.request.headers.get', count: 1 },
       { call: 'next', count: 2, form: 'default' },
-      { call: ['*.objects.{first,last}', '*.{filter,filter_by,exclude,order_by,where,query,scalars,exec}().{first,last}'], count: 0 },
-      { call: ['*.{one_or_none,scalar_one_or_none,fetchone,fetchrow,fetch_one}', '*.{execute,mappings}().first'], form: 'row' },
+      {
+        call: [
+          '*.objects.{first,last}',
+          '*.{filter,filter_by,exclude,order_by,where,query,scalars,exec}().{first,last}',
+        ],
+        count: 0,
+      },
+      {
+        call: ['*.{one_or_none,scalar_one_or_none,fetchone,fetchrow,fetch_one}', '*.{execute,mappings}().first'],
+        form: 'row',
+      },
       { call: ['*.query.get', '*.query().get', 'shutil.which'], count: 1 },
       { call: ['*.{db,session}.get', '{sqlalchemy,sqlmodel}.*Session().get'], count: 2, form: 'entity' },
       { call: ['*.{find_one,get_or_none}', 'django.contrib.auth.authenticate'] },
@@ -107,9 +174,21 @@ export const knowledge: Knowledge = {
     implicit: true,
   },
   resources: [
-    { open: ['open', '{io,codecs,gzip,bz2,lzma,tarfile,os}.open', 'pathlib.Path().open', 'zipfile.ZipFile'], close: ['close'] },
-    { open: ['socket.{socket,create_connection}', '{psycopg,psycopg2,pymysql,MySQLdb,mysql.connector,pyodbc,asyncpg}.connect'], close: ['close', 'detach'] },
-    { open: ['aiohttp.ClientSession', 'httpx.AsyncClient', 'sqlalchemy.create_engine().connect'], close: ['close', 'aclose'] },
+    {
+      open: ['open', '{io,codecs,gzip,bz2,lzma,tarfile,os}.open', 'pathlib.Path().open', 'zipfile.ZipFile'],
+      close: ['close'],
+    },
+    {
+      open: [
+        'socket.{socket,create_connection}',
+        '{psycopg,psycopg2,pymysql,MySQLdb,mysql.connector,pyodbc,asyncpg}.connect',
+      ],
+      close: ['close', 'detach'],
+    },
+    {
+      open: ['aiohttp.ClientSession', 'httpx.AsyncClient', 'sqlalchemy.create_engine().connect'],
+      close: ['close', 'aclose'],
+    },
     { open: 'psycopg2.pool.*().getconn', close: ['putconn', 'close'] },
   ],
   pureMethods: '*.{strip,lstrip,rstrip,lower,upper,casefold,zfill,removeprefix,removesuffix}',

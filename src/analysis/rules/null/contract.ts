@@ -44,7 +44,8 @@ function describe(context: FunctionContext): Contract | null {
   const { parameters, returnType } = lowered;
   if (lowered.abstract) return null;
   const { exits, needed } = new NullFlow(context, { contractsOf: (call) => contractsOf(context, call) }).follow();
-  const keysOf = (positions: Iterable<number>) => [...new Set(positions)].flatMap((at) => [String(at), parameters[at]?.name ?? '']);
+  const keysOf = (positions: Iterable<number>) =>
+    [...new Set(positions)].flatMap((at) => [String(at), parameters[at]?.name ?? '']);
 
   const isImplicit = knowledgeOf(context.language).nulls?.implicit === true;
   const isEmpty = ({ statement, fact }: Exit) =>
@@ -53,13 +54,19 @@ function describe(context: FunctionContext): Contract | null {
   // A function that only ever returns null is a hook for others to override.
   const hasValue = exits.some(({ statement, fact }) => statement?.value && fact?.kind !== 'null');
   const open = hasValue ? empty.filter((exit) => decidersOf(lowered, exit).length === 0) : [];
-  const isDeclared = hasValue && empty.length === 0 && returnType?.nullable === true && parameters.every(({ type }) => !type?.nullable);
+  const isDeclared =
+    hasValue && empty.length === 0 && returnType?.nullable === true && parameters.every(({ type }) => !type?.nullable);
   const nullable = open.length > 0 || isDeclared;
   const kinds = new Set(open.map(({ fact }) => fact?.gives));
   const parts = [...new Set(exits.flatMap(({ fact }) => Object.keys(fact?.parts ?? {})))];
-  const result = { nullable, gives: kinds.size === 1 ? [...kinds][0] : undefined, parts: parts.length > 0 ? parts : undefined };
+  const result = {
+    nullable,
+    gives: kinds.size === 1 ? [...kinds][0] : undefined,
+    parts: parts.length > 0 ? parts : undefined,
+  };
 
-  const isEnsured = (name: string) => exits.length > 0 && exits.every(({ state }) => state.get(name)?.kind === 'present');
+  const isEnsured = (name: string) =>
+    exits.length > 0 && exits.every(({ state }) => state.get(name)?.kind === 'present');
   const runsLater = lowered.generator === true;
   return {
     result: !runsLater && (nullable || result.parts) ? result : undefined,
@@ -76,6 +83,7 @@ export const nullContract: Summary<Contract | null> = { id: 'null-contract', com
 /** The contracts of all that a call may run, or none when one is not known. */
 export function contractsOf(context: FunctionContext, call: Call): Contract[] {
   const callees = context.calleesOf(call);
-  const contracts = callees.length > MOST_CALLEES ? [] : callees.map((callee) => context.summaryOf(nullContract, callee));
+  const contracts =
+    callees.length > MOST_CALLEES ? [] : callees.map((callee) => context.summaryOf(nullContract, callee));
   return contracts.includes(undefined) ? [] : contracts.flatMap((contract) => contract ?? []);
 }

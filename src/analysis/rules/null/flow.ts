@@ -25,7 +25,12 @@ function flagsOf(node: IR.Statement, test?: IR.Expression): () => Set<string> {
   const find = () => {
     const names = new Set([...namesIn(test ? [test] : []), ...assignedIn([node])]);
     walk([node], (inner) => {
-      const changed = inner.kind === 'assign' ? inner.target : inner.kind === 'expression' && inner.expression.kind === 'call' ? inner.expression.callee : undefined;
+      const changed =
+        inner.kind === 'assign'
+          ? inner.target
+          : inner.kind === 'expression' && inner.expression.kind === 'call'
+            ? inner.expression.callee
+            : undefined;
       if (changed) names.add(rootOf(placeOf(changed) ?? ''));
       if (inner.kind === 'if') for (const name of namesIn([inner.test])) names.add(name);
     });
@@ -143,7 +148,7 @@ export class NullFlow extends Values {
 
   private switch(node: IR.Switch): void {
     this.evaluate(node.subject);
-    this.correlate(node.subject);
+    this.hints.settle(this.state, node.subject);
     const entry = this.state;
     this.breakable({ label: node.label, broken: undefined }, node, () => {
       let previous: State;
@@ -155,12 +160,13 @@ export class NullFlow extends Values {
 
   private loop(node: IR.Loop | IR.Each): void {
     if (node.kind === 'each') {
-      if (node.over === 'values' && this.context.function.locals.includes(lastName(node.iterable))) this.dereference(node.iterable);
+      if (node.over === 'values' && this.context.function.locals.includes(lastName(node.iterable)))
+        this.dereference(node.iterable);
       else this.evaluate(node.iterable);
-      this.vouchFor(node.iterable);
-      this.vouched.add(`key ${node.variable.name}`);
+      this.hints.vouchFor(node.iterable);
+      this.hints.vouched.add(`key ${node.variable.name}`);
       // A loop over what came from a value that is null does not run.
-      if (node.iterable.kind !== 'name') this.correlate(node.iterable);
+      if (node.iterable.kind !== 'name') this.hints.settle(this.state, node.iterable);
     }
     const before = copy(this.state);
     const assigned = assignedIn([node]);
@@ -189,7 +195,9 @@ export class NullFlow extends Values {
       for (const name of assigned) forget(state, name);
       return state;
     };
-    this.isMuted ||= node.handlers.some(({ types }) => types.some((type) => this.nulls.errors?.includes(lastName(type))));
+    this.isMuted ||= node.handlers.some(({ types }) =>
+      types.some((type) => this.nulls.errors?.includes(lastName(type))),
+    );
     if (node.handlers.length > 0) this.branch(this.state, node.body);
     else this.run(node.body);
     this.isMuted = wasMuted;
@@ -202,7 +210,8 @@ export class NullFlow extends Values {
       // The assignment that failed is taken to be the first, so the variable keeps the null that it started with.
       const [first] = assigned;
       const fact = first === undefined ? undefined : before?.get(first);
-      if (first && fact?.kind === 'null' && !namesIn(body).has(first)) this.set(first, { ...fact, reason: 'the `try` may fail before it is set' });
+      if (first && fact?.kind === 'null' && !namesIn(body).has(first))
+        this.set(first, { ...fact, reason: 'the `try` may fail before it is set' });
       after = join(after, end, flagsOf(node));
     }
     if (!node.finalizer) this.state = after;
@@ -223,5 +232,10 @@ function isSearchFor({ body }: IR.Each, name: string): boolean {
   });
   const setsIt = (statement: IR.Statement) => assignedIn([statement]).has(name);
   const isGuarded = (statement: IR.Statement) => statement.kind === 'if' && statement.alternate.length === 0;
-  return writes === 1 && reads === 1 && body.filter(setsIt).every(isGuarded) && !contains(body, ({ kind }) => kind === 'throw');
+  return (
+    writes === 1 &&
+    reads === 1 &&
+    body.filter(setsIt).every(isGuarded) &&
+    !contains(body, ({ kind }) => kind === 'throw')
+  );
 }

@@ -7,12 +7,15 @@ import { contains, isNull, lastName, namesIn, placeOf, spelled, unwrapped } from
 import type { Fact } from './facts.ts';
 
 /** SQL that always gives a row. */
-const ALWAYS_A_ROW = /\b(?:count|sum|avg|min|max|exists|version|now|last\w*id)\s*\(|\b(?:returning|pragma|insert)\b|select 1\b/i;
+const ALWAYS_A_ROW =
+  /\b(?:count|sum|avg|min|max|exists|version|now|last\w*id)\s*\(|\b(?:returning|pragma|insert)\b|select 1\b/i;
 
 /** As `placeOf`, and also for a call with plain arguments, which is taken to give the same each time. */
 export function lookupPlace(node: Expression): string | undefined {
   if (node.kind !== 'call') return placeOf(node);
-  const given = node.arguments.map(({ value }) => (value.kind === 'literal' ? JSON.stringify(value.value) : placeOf(value)));
+  const given = node.arguments.map(({ value }) =>
+    value.kind === 'literal' ? JSON.stringify(value.value) : placeOf(value),
+  );
   const callee = placeOf(node.callee);
   return callee && given.every(Boolean) ? `${callee}(${given.join()})` : undefined;
 }
@@ -30,7 +33,8 @@ function patternOf(context: FunctionContext, call: Call): string | undefined {
   for (const part of [receiver, first]) if (part?.kind === 'regex') return part.pattern;
   const written = first && isNamed(context, receiver, 're') ? context.constantOf(first)?.value : undefined;
   if (typeof written === 'string') return written;
-  const isRegex = (part?: Expression) => part && (context.shapeOf(part) === 'regex' || isNamed(context, part, 're{,.*}'));
+  const isRegex = (part?: Expression) =>
+    part && (context.shapeOf(part) === 'regex' || isNamed(context, part, 're{,.*}'));
   return isRegex(receiver) || isRegex(first) ? '' : undefined;
 }
 
@@ -44,7 +48,9 @@ function alwaysMatches(pattern: string): boolean {
 }
 
 const isFixedChoice = ({ parameters }: FunctionIR, key: Expression) =>
-  parameters.some(({ name, type }) => key.kind === 'name' && key.name === name && (type?.name || type?.primitive === 'choice'));
+  parameters.some(
+    ({ name, type }) => key.kind === 'name' && key.name === name && (type?.name || type?.primitive === 'choice'),
+  );
 
 function canFail(context: FunctionContext, { form }: Lookup, call: Call): boolean {
   const [first, second] = call.arguments.map(({ value }) => value);
@@ -65,7 +71,10 @@ function canFail(context: FunctionContext, { form }: Lookup, call: Call): boolea
       return pattern !== undefined && !alwaysMatches(pattern);
     }
     case 'row':
-      return /\bwhere\b|\bfilter/i.test(textOf(context.file, context.function)) && !ALWAYS_A_ROW.test(textOf(context.file, context.function));
+      return (
+        /\bwhere\b|\bfilter/i.test(textOf(context.file, context.function)) &&
+        !ALWAYS_A_ROW.test(textOf(context.file, context.function))
+      );
     case 'default':
       return isNull(second);
     default:
@@ -74,7 +83,12 @@ function canFail(context: FunctionContext, { form }: Lookup, call: Call): boolea
 }
 
 /** `vouched` has the collections and keys that the function has already tested, filled or looped over. */
-export function lookupFact(context: FunctionContext, lookups: Lookup[], call: Call, vouched: Set<string>): Fact | undefined {
+export function lookupFact(
+  context: FunctionContext,
+  lookups: Lookup[],
+  call: Call,
+  vouched: Set<string>,
+): Fact | undefined {
   const lookup = lookups.find(
     (each) =>
       (each.count ?? call.arguments.length) === call.arguments.length &&
@@ -83,7 +97,10 @@ export function lookupFact(context: FunctionContext, lookups: Lookup[], call: Ca
   );
   if (!lookup || vouched.has(collectionOf(call) ?? '')) return undefined;
   const isVouchedKey = ({ value }: Call['arguments'][number]) =>
-    contains(value.kind === 'function' ? value.function.body : [value], (node) => node.kind === 'name' && vouched.has(`key ${node.name}`));
+    contains(
+      value.kind === 'function' ? value.function.body : [value],
+      (node) => node.kind === 'name' && vouched.has(`key ${node.name}`),
+    );
   if ((lookup.form === 'map' || lookup.form === 'search') && call.arguments.some(isVouchedKey)) return undefined;
   const { gives, pending } = lookup;
   return { kind: 'maybe', reason: `${spelled(`${lastName(call.callee)}()`)} may find nothing`, gives, pending };

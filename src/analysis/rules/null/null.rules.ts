@@ -20,8 +20,12 @@ export const rules = [
       'an optional parameter, or a test that does not end the branch. A value that is only not known passes.',
     fix: 'Handle the missing case first, and leave the function or branch there.',
     examples: inJavaScript(
-      ['export function price(items, id) {\n  const item = items.find((each) => each.id === id);\n  return item.price;\n}'],
-      ['export function price(items, id) {\n  const item = items.find((each) => each.id === id);\n  return item?.price;\n}'],
+      [
+        'export function price(items, id) {\n  const item = items.find((each) => each.id === id);\n  return item.price;\n}',
+      ],
+      [
+        'export function price(items, id) {\n  const item = items.find((each) => each.id === id);\n  return item?.price;\n}',
+      ],
     ),
     appliesTo: ({ nulls }) => nulls,
     summaries: [nullContract],
@@ -32,7 +36,8 @@ export const rules = [
           contractsOf: (call) => contractsOf(context, call),
           report(value, { kind, reason }, at, by) {
             const use = by ? `, but ${spelled(`${lastName(by.callee)}()`)} uses it without a test` : '';
-            const state = kind === 'null' ? `is ${nulls?.word} here${use}` : `may be ${nulls?.word} here, as ${reason}${use}`;
+            const state =
+              kind === 'null' ? `is ${nulls?.word} here${use}` : `may be ${nulls?.word} here, as ${reason}${use}`;
             file.report(at, { message: `${describe(value)} ${state}.` });
           },
         }).follow();

@@ -1,11 +1,24 @@
 import type * as IR from '../../ir/nodes.ts';
-import { forEachChild, walk } from '../../ir/walk.ts';
+import { forEachChild } from '../../ir/walk.ts';
 import type { FunctionContext } from '../../rule.ts';
 import { type Knowledge, knowledgeOf } from '../knowledge.ts';
 import { isCallTo, isNamed } from '../names.ts';
-import { assignedByClosures, isNull, lastName, namesIn, placeOf, spelled, unwrapped } from '../syntax.ts';
+import { assignedByClosures, isNull, lastName, namesIn, placeOf, spelled } from '../syntax.ts';
+import { checkIn, isOptionalChain, objectOf } from './checks.ts';
 import type { Contract } from './contract.ts';
-import { ANY_VARIABLE, copy, either, type Fact, forget, isDoubtful, join, partOf, PRESENT, rootOf, type State } from './facts.ts';
+import {
+  ANY_VARIABLE,
+  copy,
+  either,
+  type Fact,
+  forget,
+  isDoubtful,
+  join,
+  partOf,
+  PRESENT,
+  type State,
+} from './facts.ts';
+import { Hints } from './hints.ts';
 import { lookupFact, lookupPlace } from './lookups.ts';
 
 export interface Hooks {
@@ -14,17 +27,14 @@ export interface Hooks {
   report?(value: IR.Expression, fact: Fact, at: IR.Span, by?: IR.Call): void;
 }
 
-const THROWS = /^_*(?:throw|raise|fail|abort|panic|die|fatal|exit|unreachable|bail|skip|notFound|forbidden|unauthorized)/i;
+const THROWS =
+  /^_*(?:throw|raise|fail|abort|panic|die|fatal|exit|unreachable|bail|skip|notFound|forbidden|unauthorized)/i;
 const ASSERTS = /assert|ensure|require|check|valid|verify|invariant|expect|guard|^ok$/i;
 const FILLS = /^(?:set|put|add|push|append|insert|setdefault|update|create|save|Add|keys|Keys|keySet)$/;
-const MEMBERSHIP = /^(?:includes|has|contains|containsKey|Contains|ContainsKey|hasOwn)$/;
+const TESTED = 'a test above allows for that, and then goes on';
 const RUNS_AT_ONCE = /^(?:map|flatMap|filter|forEach|find|findIndex|some|every|reduce|sort)$/;
 /** Past this many, new facts are not kept, so that the cost of a branch stays small. */
 const MOST_FACTS = 100;
-
-const isOptionalChain = (node: IR.Expression): boolean =>
-  (node.kind === 'member' || node.kind === 'index' || node.kind === 'call') &&
-  (node.optional === true || isOptionalChain(node.kind === 'call' ? node.callee : node.object));
 
 /** Follows what may be null through the expressions of one function. */
 export abstract class Values {
@@ -34,10 +44,8 @@ export abstract class Values {
   /** Whether the code in hand may be skipped by some run. */
   protected isConditional = false;
   protected isMuted = false;
-  protected readonly vouched = new Set<string>();
+  protected readonly hints = new Hints();
   protected readonly nulls: NonNullable<Knowledge['nulls']>;
-  /** The variables that each variable was worked out from. */
-  private readonly inputs = new Map<string, IR.Expression[]>();
   private readonly tracked: Set<string>;
 
   constructor(
@@ -68,7 +76,12 @@ export abstract class Values {
   }
 
   /** Evaluates an expression whose value must not be null. */
-  protected dereference(node: IR.Expression, at: IR.Span = node, by?: IR.Call, fact = this.evaluate(node)): Fact | undefined {
+  protected dereference(
+    node: IR.Expression,
+    at: IR.Span = node,
+    by?: IR.Call,
+    fact = this.evaluate(node),
+  ): Fact | undefined {
     if (!fact || fact.pending || !this.state) return fact;
     if (isDoubtful(fact) && !this.isMuted) this.hooks.report?.(node, fact, at, by);
     if (fact.parameter !== undefined && !this.isConditional && !this.isMuted) this.needed.add(fact.parameter);
@@ -78,14 +91,19 @@ export abstract class Values {
 
   private markPresent(state: State, node: IR.Expression): void {
     const place = lookupPlace(node.kind === 'assign' ? node.target : node);
-    if (place && state && (state.size < MOST_FACTS || state.has(place))) state.set(place, { ...PRESENT, parts: state.get(place)?.parts });
+    if (place && state && (state.size < MOST_FACTS || state.has(place)))
+      state.set(place, { ...PRESENT, parts: state.get(place)?.parts });
   }
 
   protected evaluate(node: IR.Expression, isUsed = true): Fact | undefined {
     switch (node.kind) {
       case 'literal':
         if (!isNull(node)) return undefined;
-        return { kind: 'null', reason: 'it is not always given a value', gives: node.value === null ? 'null' : 'undefined' };
+        return {
+          kind: 'null',
+          reason: 'it is not always given a value',
+          gives: node.value === null ? 'null' : 'undefined',
+        };
       case 'name':
         return this.state?.get(node.name);
       case 'member':
@@ -132,7 +150,8 @@ export abstract class Values {
       const fact = this.evaluate(entry.value);
       const name = node.kind === 'list' && node.type !== 'set' && position < 4 ? String(position) : key;
       // A null that is written out is a placeholder, which is filled later or goes with another field's value.
-      if (name && fact?.kind === 'maybe' && fact.parameter === undefined) parts = { ...parts, [name]: { ...fact, parts: undefined } };
+      if (name && fact?.kind === 'maybe' && fact.parameter === undefined)
+        parts = { ...parts, [name]: { ...fact, parts: undefined } };
       if (!name && node.kind === 'record') parts = undefined;
     }
     return parts && { kind: 'unknown', parts };
@@ -149,7 +168,8 @@ export abstract class Values {
     const key = node.kind === 'member' ? node.name : node.index.kind === 'literal' ? String(node.index.value) : '';
     const part = object?.pending ? undefined : partOf(object, key);
     if (part) return this.derived(part, node.object);
-    if (!isNamed(this.context, node, this.nulls.members) || this.vouched.has(placeOf(node) ?? '')) return undefined;
+    if (!isNamed(this.context, node, this.nulls.members) || this.hints.vouched.has(placeOf(node) ?? ''))
+      return undefined;
     return { kind: 'maybe', reason: 'the client need not send it', gives: 'undefined' };
   }
 
@@ -177,10 +197,10 @@ export abstract class Values {
     const place = placeOf(target);
     if (place) forget(this.state, place);
     if (target.kind === 'name') {
-      this.inputs.set(target.name, [...(this.inputs.get(target.name) ?? []).slice(-3), value]);
+      this.hints.noteAssignment(target.name, value);
       this.set(target.name, fact && fact.kind !== 'present' ? { ...fact, parameter: undefined } : undefined);
     } else {
-      this.vouched.add(placeOf(target.object) ?? '?');
+      this.hints.vouched.add(placeOf(target.object) ?? '?');
       if (place) this.set(place, PRESENT);
     }
     return fact;
@@ -192,21 +212,25 @@ export abstract class Values {
     const isCutShort = isOptionalChain(node);
     if (node.callee.kind === 'name' && !node.optional) this.dereference(node.callee);
     else this.evaluate(node.callee);
-    if (node.callee.kind === 'member' && FILLS.test(name)) this.vouched.add(placeOf(node.callee.object) ?? '?');
+    if (node.callee.kind === 'member' && FILLS.test(name)) this.hints.vouched.add(placeOf(node.callee.object) ?? '?');
     const facts = this.guarded(isCutShort, () => node.arguments.map(({ value }) => this.argument(value, name)));
 
     const isOfInterest = isUsed || facts.some((fact) => isDoubtful(fact) || fact?.parameter !== undefined);
     const contracts = isOfInterest && this.state ? this.hooks.contractsOf(node) : [];
     if (!isCutShort) this.pass(node, facts, contracts);
-    if (!isUsed && (context.neverReturns(node) || (THROWS.test(name) && node.callee.kind === 'name'))) this.state = undefined;
+    if (!isUsed && (context.neverReturns(node) || (THROWS.test(name) && node.callee.kind === 'name')))
+      this.state = undefined;
     if (!isUsed || isCutShort || node.construct || this.state?.has(lookupPlace(node) ?? '')) return undefined;
     if (contracts.length > 0) return this.resultOf(node, facts, contracts);
 
     const [initial] = node.arguments;
     if ((!initial || isNull(initial.value)) && isCallTo(context, node, nulls.states)) {
-      return { kind: 'unknown', parts: { 0: { kind: 'maybe', reason: 'the state starts out empty', related: ANY_VARIABLE } } };
+      return {
+        kind: 'unknown',
+        parts: { 0: { kind: 'maybe', reason: 'the state starts out empty', related: ANY_VARIABLE } },
+      };
     }
-    return lookupFact(context, nulls.lookups, node, this.vouched);
+    return lookupFact(context, nulls.lookups, node, this.hints.vouched);
   }
 
   private argument(value: IR.Expression, callee: string): Fact | undefined {
@@ -220,14 +244,16 @@ export abstract class Values {
     const isAssertion = ASSERTS.test(placeOf(call.callee) ?? '');
     for (const [position, { value, name, spread, out }] of call.arguments.entries()) {
       const key = name ?? String(position);
-      const all = (has: (contract: Contract) => string[]) => contracts.length > 0 && contracts.every((each) => has(each).includes(key));
+      const all = (has: (contract: Contract) => string[]) =>
+        contracts.length > 0 && contracts.every((each) => has(each).includes(key));
       const fact = facts[position];
       if (out) forget(this.state, placeOf(value) ?? '?');
       else if (spread) return;
       else if (fact && all(({ needs }) => needs)) this.dereference(value, value, call, fact);
-      else if (fact && position === 0 && isCallTo(this.context, call, this.nulls.consumers)) this.dereference(value, value, undefined, fact);
+      else if (fact && position === 0 && isCallTo(this.context, call, this.nulls.consumers))
+        this.dereference(value, value, undefined, fact);
       else if (all(({ ensures }) => ensures)) this.markPresent(this.state, value);
-      else if (isAssertion) this.correlate(value);
+      else if (isAssertion) this.hints.settle(this.state, value);
       else if (fact?.parts && value.kind === 'name') this.set(value.name, { ...fact, parts: undefined });
     }
   }
@@ -235,11 +261,22 @@ export abstract class Values {
   private resultOf(call: IR.Call, facts: (Fact | undefined)[], contracts: Contract[]): Fact | undefined {
     const results = contracts.map(({ result, follows, pending }): Fact | undefined => {
       const reason = `${spelled(`${lastName(call.callee)}()`)} can return it`;
-      const passed = call.arguments.findIndex(({ name }, at) => isDoubtful(facts[at]) && follows.includes(name ?? String(at)));
+      const passed = call.arguments.findIndex(
+        ({ name }, at) => isDoubtful(facts[at]) && follows.includes(name ?? String(at)),
+      );
       if (passed >= 0 && !result) return { kind: 'maybe', reason, pending, related: namesIn([call]) };
       if (!result) return undefined;
-      const entries = result.parts?.map((key) => [key, { kind: 'maybe', reason: `${spelled(`${lastName(call.callee)}()`)} can leave it empty` }] as const);
-      return { kind: result.nullable ? 'maybe' : 'unknown', reason, gives: result.gives, pending, parts: entries && Object.fromEntries(entries) };
+      const entries = result.parts?.map(
+        (key) =>
+          [key, { kind: 'maybe', reason: `${spelled(`${lastName(call.callee)}()`)} can leave it empty` }] as const,
+      );
+      return {
+        kind: result.nullable ? 'maybe' : 'unknown',
+        reason,
+        gives: result.gives,
+        pending,
+        parts: entries && Object.fromEntries(entries),
+      };
     });
     return results.every(Boolean) ? results[0] : undefined;
   }
@@ -265,14 +302,18 @@ export abstract class Values {
       this.state = before;
       // `?? null` only tidies a value whose doubt is not known here.
       if (isNull(node.right) && !isDoubtful(left)) return undefined;
-      return isDoubtful(right.fact) ? { ...right.fact, kind: 'maybe', reason: left?.reason ?? right.fact.reason, pending: false } : undefined;
+      return isDoubtful(right.fact)
+        ? { ...right.fact, kind: 'maybe', reason: left?.reason ?? right.fact.reason, pending: false }
+        : undefined;
     }
     const left = this.state?.get(placeOf(test) ?? '');
     const [ifTrue, ifFalse, fact = left] = this.split(test);
     const right = branch(node.operator === 'and' ? ifTrue : ifFalse, node.right);
     this.state = this.rejoin(right.state, node.operator === 'and' ? ifFalse : ifTrue, related);
     if (node.operator === 'and') return isDoubtful(fact) ? this.derived(fact, test) : undefined;
-    return isDoubtful(right.fact) && isDoubtful(fact) ? { ...fact, kind: 'maybe', gives: right.fact.gives, parameter: undefined } : undefined;
+    return isDoubtful(right.fact) && isDoubtful(fact)
+      ? { ...fact, kind: 'maybe', gives: right.fact.gives, parameter: undefined }
+      : undefined;
   }
 
   /** A test inside an expression, such as `a != null && a.b`, is no sign that `a` may be null further on. */
@@ -299,14 +340,17 @@ export abstract class Values {
     if (test.kind === 'literal') return test.value ? [this.state, undefined] : [undefined, this.state];
 
     const fact = this.evaluate(test);
-    const check = this.checkIn(test);
-    this.correlate(test, check?.subject, check?.absent !== undefined);
+    const check = checkIn(this.context, this.nulls, test);
+    this.hints.settle(this.state, test, check.subject, check.absent !== undefined);
     const [present, other] = [this.state, copy(this.state)];
-    if (!check) return [present, other, fact];
     const place = placeOf(check.subject.kind === 'assign' ? check.subject.target : check.subject) ?? '';
     const known = present?.get(place);
     if (check.only && known?.gives && check.only !== known.gives) return [present, other];
-    for (let link: IR.Expression | undefined = check.subject; link; link = isOptionalChain(link) ? objectOf(link) : undefined) {
+    for (
+      let link: IR.Expression | undefined = check.subject;
+      link;
+      link = isOptionalChain(link) ? objectOf(link) : undefined
+    ) {
       this.markPresent(present, link);
     }
     if (check.absent && this.tracked.has(place) && known?.kind !== 'present') {
@@ -316,65 +360,4 @@ export abstract class Values {
     const reachable = known?.kind === 'null' ? undefined : present;
     return check.isPresentIf ? [reachable, other, fact] : [other, reachable, fact];
   }
-
-  private checkIn(test: IR.Expression): Check | undefined {
-    if (test.kind === 'call') {
-      const subject = test.arguments[0]?.value;
-      if (subject && isCallTo(this.context, test, this.nulls.presentIf)) return { subject, isPresentIf: true };
-      if (subject && isCallTo(this.context, test, this.nulls.absentIf)) return { subject, isPresentIf: false };
-    }
-    if (test.kind !== 'binary') return { subject: unwrapped(test), isPresentIf: true, absent: 'falsy' };
-    const [left, right] = test.left.kind === 'literal' ? [test.right, test.left] : [test.left, test.right];
-    const isEqual = test.operator === 'equal' || test.operator === 'same';
-    const isUnequal = test.operator === 'notEqual' || test.operator === 'notSame';
-    const isTypeOf = left.kind === 'unary' && left.operator === 'typeof';
-    const subject = isTypeOf ? left.operand : left;
-    if ((isEqual || isUnequal) && right.kind === 'literal' && (isTypeOf ? right.value === 'undefined' : isNull(right))) {
-      const isStrict = test.operator === 'same' || test.operator === 'notSame';
-      const only = isStrict ? (right.value === null ? 'null' : 'undefined') : undefined;
-      return { subject, isPresentIf: isUnequal, absent: 'null', only };
-    }
-    return { subject, isPresentIf: !isUnequal && test.operator !== 'notIn' };
-  }
-
-  /** After a branch on `test`, drops each doubt that the branch may have settled in a way that is not followed here. */
-  protected correlate(test: IR.Expression, subject?: IR.Expression, isNullCheck = false): void {
-    const isPlain = isNullCheck && subject && (subject.kind !== 'call' || subject.arguments[0]?.value.kind === 'literal');
-    if (isPlain) this.vouched.add(placeOf(subject) ?? '?');
-    else this.vouchFor(test);
-    if (!this.state || ![...this.state.values()].some((fact) => fact.kind === 'maybe' || fact.parts)) return;
-    const names = namesIn([test]);
-    for (const name of names) for (const input of namesIn(this.inputs.get(name) ?? [])) names.add(input);
-    let direct = subject?.kind === 'assign' ? subject.target : subject;
-    while (direct && isOptionalChain(direct)) direct = objectOf(direct);
-    const settled = direct && placeOf(direct);
-    for (const [place, fact] of this.state) {
-      if (place === settled || (fact.kind !== 'maybe' && !fact.parts)) continue;
-      const isRelated = [...(fact.related ?? [])].some((name) => name === '*' || (names.has(name) && name !== place));
-      if (isRelated || names.has(rootOf(place))) this.state.set(place, { kind: fact.kind === 'maybe' ? 'unknown' : fact.kind });
-    }
-  }
-
-  protected vouchFor(expression: IR.Expression): void {
-    walk([expression], (node) => {
-      if (node.kind === 'name' || node.kind === 'member') this.vouched.add(placeOf(node) ?? '?');
-      const isIn = node.kind === 'binary' && (node.operator === 'in' || node.operator === 'notIn');
-      const keys = isIn ? [node.left] : node.kind === 'call' && MEMBERSHIP.test(lastName(node.callee)) ? node.arguments.map(({ value }) => value) : [];
-      for (const name of namesIn(keys)) this.vouched.add(`key ${name}`);
-    });
-  }
 }
-
-/** A test whose outcome `isPresentIf` shows that its subject is not null. `absent` is what the other outcome shows. */
-interface Check {
-  subject: IR.Expression;
-  isPresentIf: boolean;
-  absent?: 'null' | 'falsy';
-  /** It tests for one of two kinds of null. */
-  only?: Fact['gives'];
-}
-
-export const TESTED = 'a test above allows for that, and then goes on';
-
-const objectOf = (node: IR.Expression): IR.Expression | undefined =>
-  node.kind === 'call' ? node.callee : node.kind === 'member' || node.kind === 'index' ? node.object : undefined;

@@ -1,0 +1,180 @@
+import { programsIn } from '../twins.ts';
+
+const { twin, sound } = programsIn('app.py');
+
+twin(
+  476,
+  'a match',
+  `
+import re
+CODE = re.compile(r"(\\d+)-(\\w+)")
+def number(text):
+    match = CODE.match(text)
+    «pass¦if match is None: raise ValueError(text)»
+    return match.group(1) ◀
+`,
+);
+
+twin(
+  476,
+  'a dictionary in another file',
+  `
+from plans import PLANS
+def price(name):
+    plan = PLANS.get(name«¦, PLANS["free"]»)
+    return plan["price"] ◀
+--- plans.py
+PLANS = {"free": {"price": 0}}
+`,
+);
+
+twin(
+  476,
+  'a search that runs off its end',
+  `
+from flask import abort
+def find(items, sku):
+    for item in items:
+        if item.sku == sku:
+            return item
+def price(items, sku):
+    item = find(items, sku)
+    if item is None:
+        «print("missing")¦abort(404)»
+    return item.price ◀
+`,
+);
+
+twin(
+  476,
+  'a query parameter',
+  `
+from flask import request
+def term():
+    return request.args.get("q"«¦, ""»).strip() ◀
+`,
+);
+
+twin(
+  476,
+  "a session's lookup",
+  `
+from fastapi import HTTPException
+from models import Hero
+def rename(session, key, name):
+    hero = session.get(Hero, key)
+    «pass¦if not hero: raise HTTPException(404)»
+    hero.name = name ◀
+`,
+);
+
+twin(
+  476,
+  'a row that is unpacked',
+  `
+def login(conn, name):
+    row = conn.execute("SELECT id, hash FROM users WHERE name = ?", (name,)).fetchone()
+    user_id, digest = row«¦ or (0, "")» ◀
+    return user_id, digest
+`,
+);
+
+twin(
+  476,
+  'next with a default',
+  `
+def first(items, kind):
+    «item = next((i for i in items if i.kind == kind), None)¦item = next(i for i in items if i.kind == kind)»
+    return item.name ◀
+`,
+);
+
+twin(
+  476,
+  'an optional parameter',
+  `
+def search(q: str | None = None):
+    return q.lower()«¦ if q else ""» ◀
+`,
+);
+
+twin(
+  476,
+  'a loop that may find nothing',
+  `
+def owner(users, name):
+    found = None
+    for user in users:
+        if user.name == name:
+            found = user
+            break
+    «pass¦assert found is not None»
+    return found.id ◀
+`,
+);
+
+twin(
+  476,
+  'an environment variable',
+  `
+import os
+def port():
+    return int(os.environ.get("PORT"«¦, "80"»)) ◀
+`,
+);
+
+twin(
+  476,
+  'a walrus',
+  `
+import re
+def year(text):
+    if (found := re.search(r"\\d{4}", text)) is «None¦not None»:
+        return found[0] ◀
+    return ""
+`,
+);
+
+sound(
+  'doubts that other tests settle',
+  `
+import re
+TABLE = {"a": [1]}
+def known(key):
+    if key in TABLE:
+        return TABLE.get(key)[0]
+    return 0
+def load(key):
+    if key == "":
+        return None, "empty"
+    return TABLE, None
+def paired(key):
+    table, error = load(key)
+    if error:
+        return error
+    return table.keys()
+def forgiving(text):
+    try:
+        return re.match("a+", text).group()
+    except AttributeError:
+        return ""
+def existing(Order, user):
+    orders = Order.objects.filter(user=user)
+    return orders.first().total if orders.exists() else 0
+def counted(conn):
+    return conn.execute("SELECT count(*) FROM t WHERE a").fetchone()[0]
+def filled(items=None):
+    items = items or []
+    return items.copy()
+def fetched(client, url):
+    return client.get(url).json()
+def strict(key, quiet=False):
+    if key in TABLE:
+        return TABLE[key]
+    if quiet:
+        return None
+    raise KeyError(key)
+def used(key):
+    return strict(key)[0]
+`,
+);
