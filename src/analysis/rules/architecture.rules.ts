@@ -1,10 +1,13 @@
 import { globMatcher } from '../../policy/globs.ts';
-import type { Architecture } from '../../policy/sections/architecture.ts';
+import { type Architecture, architecture } from '../../policy/sections/architecture.ts';
 import type { Resolution } from '../languages/language.ts';
 import type { ProjectContext, ResolvedImport } from '../rule.ts';
 import { defineRule } from './define.ts';
 
-const architectureOf = (context: ProjectContext) => context.architecture as Architecture;
+const architectureOf = (context: ProjectContext): Architecture => ({
+  ...architecture.defaults,
+  ...(context.architecture as Partial<Architecture>),
+});
 
 function filesOf(target: Resolution): string[] {
   return target.kind === 'file' ? [target.path] : target.kind === 'package' ? target.files : [];

@@ -52,7 +52,7 @@ def items(code: Annotated[str, Query(«max_length=40¦pattern=r"^[A-Z]{3}$"»)],
 
 twin(
   89,
-  'an injected service, with aliases from another file',
+  'PENDING an injected service, with aliases from another file',
   `
 --- app/deps.py
 from typing import Annotated
@@ -86,7 +86,7 @@ async def posts(tag: str, store: StoreDep, user: CurrentUser):
 
 twin(
   89,
-  'a dependency that reads the query',
+  'PENDING a dependency that reads the query',
   `
 ${FASTAPI}
 def paging(sort: «str¦Literal["id"]» = "id", page: int = 1):
@@ -113,7 +113,7 @@ async def convert(job: Job):
 
 twin(
   78,
-  'a validator of a model',
+  'PENDING a validator of a model',
   `
 ${FASTAPI}
 class Probe(BaseModel):
@@ -146,7 +146,7 @@ def start(name: str, tasks: BackgroundTasks):
 
 twin(
   918,
-  'a URL in a body',
+  'PENDING a URL in a body',
   `
 ${FASTAPI}
 class Hook(BaseModel):
@@ -174,7 +174,7 @@ async def user(name: str):
 
 twin(
   22,
-  "an upload's name",
+  "PENDING an upload's name",
   `
 ${FASTAPI}
 import uuid

@@ -31,7 +31,6 @@ sinks:
     call: '*.{find_one, find_one_and_update, find_one_and_delete, update_one, update_many, delete_one, delete_many, count_documents}'
     argument: [0, filter]
     deep: true
-  - { kind: nosql, call: '*.find', deep: true, unless: { argument: 1, text: '^[^\x00]' } }
   - { kind: code, call: '*.{find, find_one, count_documents, delete_many, update_many}', field: $where }
 
   - { kind: ldap, call: '*.{search_s, search_st, search_ext, search_ext_s}', argument: [0, 2, base, filterstr] }

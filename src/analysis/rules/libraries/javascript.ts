@@ -111,12 +111,9 @@ export const knowledge: Knowledge = {
     implicit: true,
   },
   resources: [
-    { open: ['fs.{openSync,opendirSync}', '{fs/promises,fs.promises}.{open,opendir}'], close: ['close', 'closeSync'] },
-    {
-      open: ['pg.Pool().connect', '{mysql,mysql2,mysql2/promise,mariadb}.createPool().getConnection'],
-      close: ['release', 'end', 'destroy', 'releaseConnection'],
-    },
-    { open: '{mysql2/promise,mariadb}.createConnection', close: ['end', 'destroy'] },
+    { open: 'fs.{open,openSync,opendirSync}', close: ['close', 'closeSync'] },
+    { open: ['pg.Pool().connect', 'mysql.*.getConnection'], close: ['release', 'end', 'destroy', 'releaseConnection'] },
+    { open: 'mysql.createConnection', close: ['end', 'destroy'] },
     { open: '*.createQueryRunner', close: ['release'] },
     { open: ['puppeteer.launch', 'playwright.{chromium,firefox,webkit}.launch'], close: ['close'] },
   ],

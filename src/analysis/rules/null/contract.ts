@@ -31,7 +31,8 @@ function endsOpenly(body: Statement[]): boolean {
 
 /** The parameters whose being null, or whose being a flag, led to this exit. The caller knows what it passed. */
 function decidersOf({ parameters }: FunctionIR, { state, fact }: Exit): number[] {
-  if (fact?.parameter !== undefined) return [fact.parameter];
+  const own = fact?.parameter ?? fact?.follows;
+  if (own !== undefined) return [own];
   return parameters.flatMap(({ name, default: fallback }, position) => {
     const kind = state.get(name)?.kind;
     const isFlag = kind === 'present' && fallback?.kind === 'literal';

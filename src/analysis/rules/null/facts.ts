@@ -13,6 +13,8 @@ export interface Fact {
   parts?: Record<string, Fact>;
   /** It is still what the caller passed at this position. */
   parameter?: number;
+  /** It is null only when the parameter at this position is. */
+  follows?: number;
 }
 
 /** By place. `undefined` is code that cannot be reached. */

@@ -293,7 +293,13 @@ export abstract class Values {
       const [ifTrue, ifFalse] = this.split(test);
       const [a, b] = [branch(ifTrue, node.consequent), branch(ifFalse, node.alternate)];
       this.state = this.rejoin(a.state, b.state, related);
-      return a.state && b.state ? either(a.fact, b.fact, related) : (a.fact ?? b.fact);
+      const fact = a.state && b.state ? either(a.fact, b.fact, related) : (a.fact ?? b.fact);
+      // `a ? f(a) : null` is as doubtful as `a` is.
+      const passedOn = this.state?.get(placeOf(checkIn(this.context, this.nulls, test).subject) ?? '');
+      const isPassedOn = isDoubtful(fact) && !isDoubtful(passedOn) && passedOn?.parameter !== undefined;
+      return isPassedOn && (isNull(node.consequent) || isNull(node.alternate))
+        ? { ...fact, follows: passedOn.parameter }
+        : fact;
     }
     if (node.operator === 'coalesce') {
       const left = this.evaluate(test);
@@ -319,7 +325,9 @@ export abstract class Values {
   /** A test inside an expression, such as `a != null && a.b`, is no sign that `a` may be null further on. */
   private rejoin(a: State, b: State, related: () => Iterable<string>): State {
     const joined = join(a, b, related);
-    for (const [place, fact] of joined ?? []) if (fact.reason === TESTED) joined?.delete(place);
+    for (const [place, { reason, parameter }] of joined ?? []) {
+      if (reason === TESTED) joined?.set(place, { kind: 'unknown', parameter });
+    }
     return joined;
   }
 
