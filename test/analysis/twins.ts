@@ -24,7 +24,7 @@ async function findingsIn(files: Record<string, string>) {
  */
 export function programsIn(firstPath: string) {
   return {
-    twin(cwe: number, name: string, source: string) {
+    twin: (cwe: number, name: string, source: string) => {
       test.skipIf(name.startsWith('PENDING') && !process.env.PENDING)(name, async () => {
         const flawed = filesIn(variant(source, '$1'), firstPath);
         const marked = Object.entries(flawed).flatMap(([path, text]) =>
@@ -35,7 +35,7 @@ export function programsIn(firstPath: string) {
         expect(await findingsIn(filesIn(variant(source, '$2'), firstPath)), 'sound').toEqual([]);
       });
     },
-    sound(name: string, source: string) {
+    sound: (name: string, source: string) => {
       test(name, async () => expect(await findingsIn(filesIn(source, firstPath))).toEqual([]));
     },
   };

@@ -42,6 +42,7 @@ propagators:
   - { call: '*.{lower, upper, casefold, strip, lstrip, rstrip}', from: receiver, vouches: all }
   - { call: '*.{encode, decode}', from: receiver, vouches: all }
   - call:
+      - '{Exception, {Value, Key, Lookup, Type, Runtime, Permission, FileNotFound}Error}'
       - '{repr, ascii, bytes, bytearray, memoryview, min, max, compile, chr}'
       - '{io.{StringIO, BytesIO, TextIOWrapper}, textwrap.*, shlex.split, pprint.pformat, unicodedata.normalize}'
       - '{gzip, bz2, lzma, zlib}.decompress'

@@ -35,6 +35,7 @@ sinks:
   - { kind: xss, call: ['{markupsafe, flask, jinja2}.Markup'] }
 
 marks:
+  - { mark: unescaped-template, call: 'jinja2.{Template, Environment}', unless: { argument: autoescape } }
   - { mark: external-entities, call: lxml.etree.XMLParser, when: { argument: resolve_entities, is: true } }
   - mark: external-entities
     call: '*.setFeature'
@@ -54,4 +55,4 @@ sanitizers:
 propagators:
   - { call: ['{markdown, markdown2}.markdown', mistune.html], from: 0 }
   # Jinja escapes only when its environment says so.
-  - { call: jinja2.Template().render, from: '*' }
+  - { call: jinja2.Template().render, from: '*', when: { mark: unescaped-template } }

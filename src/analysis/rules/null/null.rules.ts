@@ -1,4 +1,4 @@
-import type { Expression } from '../../ir/nodes.ts';
+import type { Expression, FileIR, Span } from '../../ir/nodes.ts';
 import { fileRule, inJavaScript } from '../define.ts';
 import { lastName, spelled, unwrapped } from '../syntax.ts';
 import { contractsOf, nullContract } from './contract.ts';
@@ -7,6 +7,12 @@ import { NullFlow } from './flow.ts';
 function describe(node: Expression): string {
   const name = lastName(unwrapped(node));
   return name && !name.startsWith('%') ? spelled(name) : 'This value';
+}
+
+/** The author has told a type checker that the line is right, as `!` does. */
+function isAsserted({ text }: FileIR, { start }: Span): boolean {
+  const end = text.indexOf('\n', start);
+  return /# *(?:type|pyright): *ignore/.test(text.slice(start, end < 0 ? undefined : end));
 }
 
 export const rules = [
@@ -35,6 +41,7 @@ export const rules = [
         new NullFlow(context, {
           contractsOf: (call) => contractsOf(context, call),
           report(value, { kind, reason }, at, by) {
+            if (isAsserted(file.file, at)) return;
             const use = by ? `, but ${spelled(`${lastName(by.callee)}()`)} uses it without a test` : '';
             const state =
               kind === 'null' ? `is ${nulls?.word} here${use}` : `may be ${nulls?.word} here, as ${reason}${use}`;

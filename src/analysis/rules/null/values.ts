@@ -290,12 +290,12 @@ export abstract class Values {
     const test = node.kind === 'logical' ? node.left : node.test;
     const related = () => namesIn([test]);
     if (node.kind === 'conditional') {
+      const passedOn = this.state?.get(placeOf(checkIn(this.context, this.nulls, test).subject) ?? '');
       const [ifTrue, ifFalse] = this.split(test);
       const [a, b] = [branch(ifTrue, node.consequent), branch(ifFalse, node.alternate)];
       this.state = this.rejoin(a.state, b.state, related);
       const fact = a.state && b.state ? either(a.fact, b.fact, related) : (a.fact ?? b.fact);
       // `a ? f(a) : null` is as doubtful as `a` is.
-      const passedOn = this.state?.get(placeOf(checkIn(this.context, this.nulls, test).subject) ?? '');
       const isPassedOn = isDoubtful(fact) && !isDoubtful(passedOn) && passedOn?.parameter !== undefined;
       return isPassedOn && (isNull(node.consequent) || isNull(node.alternate))
         ? { ...fact, follows: passedOn.parameter }
