@@ -26,11 +26,19 @@ export const startMarker = (address: string): string => `${address}.starting`;
 
 export const START_MILLISECONDS = 10_000;
 
-export function readAddress(file: string): Address | undefined {
-  const [format, port, knock, proof, pid] = readText(file)?.trim().split(' ') ?? [];
+/** Inside `gatehook sandbox`, this variable holds the address of the only listener that may answer. */
+export const SANDBOX_VARIABLE = 'GATEHOOK_SANDBOX';
+
+export function parseAddress(text: string | undefined): Address | undefined {
+  const [format, port, knock, proof, pid] = text?.trim().split(' ') ?? [];
   return format === FORMAT && knock && proof ? { port: Number(port), knock, proof, pid: Number(pid) } : undefined;
 }
 
-export function writeAddress(file: string, { port, knock, proof, pid }: Address): void {
-  writeAtomically(file, `${FORMAT} ${port} ${knock} ${proof} ${pid}\n`);
+export const formatAddress = ({ port, knock, proof, pid }: Address): string =>
+  `${FORMAT} ${port} ${knock} ${proof} ${pid}`;
+
+export const readAddress = (file: string): Address | undefined => parseAddress(readText(file));
+
+export function writeAddress(file: string, address: Address): void {
+  writeAtomically(file, `${formatAddress(address)}\n`);
 }

@@ -34,7 +34,7 @@ function isExecutable(path: string): boolean {
   }
 }
 
-function bashLauncher({ state, config }: Locations): string {
+export function bashLauncher({ state, config }: Locations): string {
   // The folders are pinned because an agent started from a desktop may lack the XDG variables of the person's shell.
   const values = { gh_node: process.execPath, gh_dist: distFile(''), gh_state: state, gh_config: config };
   const assignments = Object.entries(values).map(([name, value]) => `${name}=${shellQuote(value)}\n`);

@@ -26,8 +26,11 @@ gh_receive() {
 
 gh_ask_daemon() {
   local gh_build gh_port gh_knock gh_proof gh_answer
-  read -r gh_build <"$gh_dist/build-id" &&
-    read -r _ gh_port gh_knock gh_proof _ <"$gh_state/daemons/$gh_build" || return
+  if [ -n "$GATEHOOK_SANDBOX" ]; then
+    read -r _ gh_port gh_knock gh_proof _ <<<"$GATEHOOK_SANDBOX"
+  else
+    read -r gh_build <"$gh_dist/build-id" && read -r _ gh_port gh_knock gh_proof _ <"$gh_state/daemons/$gh_build"
+  fi || return
   {
     # Anyone may listen on a dead daemon's port. Only one that knows the proof gets the event.
     echo "$gh_knock" >&3
@@ -57,6 +60,7 @@ gh_cause=''
 gh_payload=$(command -p cat)
 {
   gh_ask_daemon
-  gh_decide_in_process
+  # In the sandbox, the policy's trust, the checkpoints and the log are out of reach.
+  [ -n "$GATEHOOK_SANDBOX" ] || gh_decide_in_process
 } 4>&2 2>/dev/null
 gh_refuse "gatehook gave no answer${gh_cause:+ ($gh_cause)}."

@@ -1,71 +1,46 @@
-import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
-import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { basename } from 'node:path';
 import { handle } from '../engine/handle.ts';
 import type { Locations } from '../state/locations.ts';
 import { addressFile, readAddress, startMarker, writeAddress } from './address.ts';
 import { control, type DaemonStatus } from './client.ts';
-import { formatReply, readFields, toHookCall, withHeartbeat } from './wire.ts';
+import { listen, type Listener, type Responder } from './listener.ts';
 
 const IDLE_MILLISECONDS = 30 * 60_000;
 const WATCH_MILLISECONDS = 5000;
-/** A relay sends its request at once. Whatever is slower is not a relay. */
-const SILENCE_MILLISECONDS = 10_000;
 
 /** Serves until it is told to stop, is idle or has been replaced, and its last call is answered. */
 export async function serve(locations: Locations, idleMilliseconds = IDLE_MILLISECONDS): Promise<void> {
   const file = addressFile(locations);
-  const [knock, proof] = [randomBytes(16).toString('hex'), randomBytes(16).toString('hex')];
-  const server = createServer({ noDelay: true }, admit);
+  let listener: Listener;
   let events = 0;
   let running = 0;
   let lastActive = performance.now();
 
-  const isAddressed = () => readAddress(file)?.knock === knock;
+  const isAddressed = () => readAddress(file)?.knock === listener.address.knock;
 
   function retire(): void {
     if (isAddressed()) rmSync(file, { force: true });
-    server.close();
+    listener.server.close();
   }
 
-  function admit(socket: Socket): void {
-    socket.on('error', () => {});
-    socket.setTimeout(SILENCE_MILLISECONDS, () => socket.destroy());
-    socket.once('data', (line: Buffer) => {
-      const expected = Buffer.from(`${knock}\n`);
-      if (line.length !== expected.length || !timingSafeEqual(line, expected)) return void socket.destroy();
-      socket.write(`${proof}\n`);
-      // Dropping the connection sends the relay to its in-process path.
-      answer(socket).catch(() => socket.destroy());
-    });
-  }
-
-  async function answer(socket: Socket): Promise<void> {
-    // bash writes line by line and cannot turn Nagle's algorithm off. Answering each part acknowledges it at once,
-    // where the kernel would wait 40 ms.
-    const fields = await readFields(socket, () => socket.write('\n'));
-    if (!fields) return;
-    const request = String(fields[0]);
-    if (request.startsWith(':')) {
+  const responder: Responder = {
+    async hook(call, signal) {
+      events++;
+      running++;
+      try {
+        return await handle(call, locations, { signal });
+      } finally {
+        running--;
+        lastActive = performance.now();
+      }
+    },
+    control(request) {
       if (request === ':stop') retire();
-      socket.end(JSON.stringify(status()));
-      return;
-    }
-    const relayGone = new AbortController();
-    const abort = () => relayGone.abort();
-    socket.on('close', abort);
-    events++;
-    running++;
-    try {
-      const reply = await withHeartbeat(socket, handle(toHookCall(fields), locations, relayGone.signal));
-      socket.off('close', abort).end(formatReply(reply));
-    } finally {
-      running--;
-      lastActive = performance.now();
-    }
-  }
+      return JSON.stringify(status());
+    },
+  };
 
   const status = (): DaemonStatus => ({
     build: basename(file),
@@ -78,8 +53,8 @@ export async function serve(locations: Locations, idleMilliseconds = IDLE_MILLIS
   try {
     const predecessor = readAddress(file);
     if (predecessor && (await control(predecessor, ':status'))) return;
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    writeAddress(file, { port: (server.address() as AddressInfo).port, knock, proof, pid: process.pid });
+    listener = await listen(responder);
+    writeAddress(file, listener.address);
   } finally {
     rmSync(startMarker(file), { force: true });
   }
@@ -92,7 +67,7 @@ export async function serve(locations: Locations, idleMilliseconds = IDLE_MILLIS
     Math.min(WATCH_MILLISECONDS, idleMilliseconds),
   );
   process.once('SIGTERM', retire);
-  await once(server, 'close');
+  await once(listener.server, 'close');
   process.off('SIGTERM', retire);
   clearInterval(watch);
 }

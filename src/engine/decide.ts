@@ -20,7 +20,7 @@ const STAGE_SECONDS: Record<Stage, number> = {
   record: CHECK_SECONDS,
 };
 
-export interface DecideOptions {
+export interface DecideOptions extends Pick<CheckContext, 'runGate'> {
   stages?: readonly Stage[];
   checks?: readonly Check[];
   /** Aborted when nobody waits for the answer any more. */
@@ -65,7 +65,7 @@ async function withDeadline<T>(seconds: number, outer: AbortSignal | undefined, 
 /** Runs the checks on one event, stage by stage. The daemon, the fallback and the CLI all decide through this. */
 export async function decide(
   setting: Pick<CheckContext, 'event' | 'policy' | 'project' | 'locations'>,
-  { stages = STAGES, checks = ALL_CHECKS, signal: outer, resolveAsk = (ask) => ask }: DecideOptions = {},
+  { stages = STAGES, checks = ALL_CHECKS, signal: outer, runGate, resolveAsk = (ask) => ask }: DecideOptions = {},
 ): Promise<Decided> {
   const { event, locations } = setting;
   const policyOf: CheckContext['policyOf'] = async (other) => (await loadPolicy(other, locations)).policy;
@@ -84,7 +84,9 @@ export async function decide(
   async function run(check: Check): Promise<Verdict | undefined> {
     try {
       const seconds = STAGE_SECONDS[check.stage];
-      return await withDeadline(seconds, outer, (signal) => check.run({ ...setting, effects, policyOf, signal }));
+      return await withDeadline(seconds, outer, (signal) =>
+        check.run({ ...setting, effects, policyOf, runGate, signal }),
+      );
     } catch (error) {
       const cause = `the ${check.name} check failed (${messageOf(error)})`;
       if (check.stage !== 'record') return failure(event, cause);

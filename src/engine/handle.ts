@@ -13,13 +13,15 @@ import type { Locations } from '../state/locations.ts';
 import { oncePerSession } from '../state/once.ts';
 import { Approvals } from './approvals.ts';
 import { oncePerEvent } from './arrivals.ts';
-import { decide, failure } from './decide.ts';
+import { decide, failure, type DecideOptions } from './decide.ts';
 import { loadPolicy, type LoadedPolicy } from './load-policy.ts';
 import { projectOf } from './session-project.ts';
 import { limitTries, withTurnKnown } from './stop-tries.ts';
 
+type HandleOptions = Pick<DecideOptions, 'signal' | 'runGate'>;
+
 /** The whole way of an event, from an agent's payload to the reply in that agent's terms. */
-export async function handle(call: HookCall, locations: Locations, signal?: AbortSignal): Promise<HookReply> {
+export async function handle(call: HookCall, locations: Locations, options: HandleOptions = {}): Promise<HookReply> {
   let event: Event;
   try {
     if (call.payload.length > MOST_PAYLOAD_BYTES) {
@@ -31,12 +33,12 @@ export async function handle(call: HookCall, locations: Locations, signal?: Abor
     return encode(event, answerFailure(event, error, locations));
   }
   const verdict = await oncePerEvent(event, `${call.agent} ${call.scope ?? ''}`, locations, () =>
-    answer(event, locations, signal).catch((error: unknown) => answerFailure(event, error, locations)),
+    answer(event, locations, options).catch((error: unknown) => answerFailure(event, error, locations)),
   );
   return encode(event, verdict);
 }
 
-async function answer(received: Event, locations: Locations, signal?: AbortSignal): Promise<Verdict> {
+async function answer(received: Event, locations: Locations, options: HandleOptions): Promise<Verdict> {
   const started = performance.now();
   const event = withTurnKnown(received, locations);
   const project = projectOf(event, locations);
@@ -69,7 +71,7 @@ async function answer(received: Event, locations: Locations, signal?: AbortSigna
     );
   }
 
-  const decided = await decide({ event, policy, project, locations }, { signal, resolveAsk });
+  const decided = await decide({ event, policy, project, locations }, { ...options, resolveAsk });
   const verdict = withoutSecrets(limitTries(decided.verdict, event, locations, policy.gates.stopTries), redact);
   const outcome = {
     verdict,

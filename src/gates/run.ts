@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir, readFile, readlink } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import type { Environment } from '../core/event.ts';
+import type { GateFailure, GateRun } from '../core/command.ts';
 
 const TAIL = { lines: 40, characters: 3000 };
 
@@ -13,25 +13,6 @@ const TAIL = { lines: 40, characters: 3000 };
  */
 const SUPERVISOR =
   '(read _ <&3; kill -s KILL 0) >/dev/null 2>&1 & gate=$1; shift; exec /bin/sh -c "$gate" sh "$@" 2>&1 3<&-';
-
-export interface GateRun {
-  command: string;
-  /** Reach the command as `$1` and so on. */
-  args?: string[];
-  cwd: string;
-  env: Environment;
-  seconds: number;
-  signal: AbortSignal;
-}
-
-/** How a gate went wrong. */
-export interface GateFailure {
-  /** As in "`npm test` failed with exit code 1". */
-  how: string;
-  timedOut: boolean;
-  /** The end of what it printed. */
-  tail: string;
-}
 
 function kill(pid: number): void {
   try {
@@ -43,6 +24,8 @@ function kill(pid: number): void {
 
 /** On Linux, finds the processes that left the group by the variable that they inherited from this run. */
 async function killStrays(marker: string): Promise<void> {
+  // In a sandbox, /proc may number the processes differently.
+  if ((await readlink('/proc/self').catch(() => '')) !== String(process.pid)) return;
   const pids = (await readdir('/proc').catch(() => [])).filter((name) => /^\d+$/.test(name));
   for (const pid of pids) {
     if ((await readFile(`/proc/${pid}/environ`).catch(() => '')).includes(marker)) kill(Number(pid));

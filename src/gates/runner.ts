@@ -1,15 +1,15 @@
+import type { GateFailure, GateRun } from '../core/command.ts';
 import { GATE_SECONDS } from '../core/limits.ts';
 import type { CheckContext } from '../policy/check.ts';
 import type { Gate } from '../policy/sections/gates.ts';
-import type { GateFailure, GateRun } from './run.ts';
 
 export type Runner = (gate: Gate, run: Pick<GateRun, 'cwd'> & Partial<GateRun>) => Promise<GateFailure | undefined>;
 
 /** Runs the gates of one event, which share one allowance of time so that the agent never gives up first. */
-export function gateRunner({ event, signal }: CheckContext): Runner {
+export function gateRunner({ event, signal, runGate: inSandbox }: CheckContext): Runner {
   const end = performance.now() + GATE_SECONDS.most * 1000;
   return async (gate, run) => {
-    const { runGate } = await import('./run.ts');
+    const runGate = inSandbox ?? (await import('./run.ts')).runGate;
     const seconds = Math.max(0, Math.min(gate.timeout, (end - performance.now()) / 1000));
     return runGate({ command: gate.run, env: event.env, seconds, signal, ...run });
   };

@@ -1,3 +1,4 @@
+import type { RunGate } from '../core/command.ts';
 import type { Effect } from '../core/effect.ts';
 import type { Event, Moment } from '../core/event.ts';
 import type { Verdict } from '../core/verdict.ts';
@@ -14,6 +15,8 @@ export interface CheckContext {
   effects: readonly Effect[];
   /** For a call that reaches into another project. */
   policyOf: (project: Project) => Promise<Policy>;
+  /** Set for a sandboxed agent. Whatever the policy runs must run through it, since the agent can edit what that is. */
+  runGate?: RunGate;
   /** Aborted when the stage's time is up. */
   signal: AbortSignal;
 }

@@ -5,6 +5,7 @@ import type { Action } from '../../core/event.ts';
 import { CHECK_SECONDS } from '../../core/limits.ts';
 import { digest, listSome } from '../../core/text.ts';
 import type { Verdict } from '../../core/verdict.ts';
+import type { CheckContext } from '../../policy/check.ts';
 import { ruleSetting } from '../../policy/sections/rules.ts';
 import { redactSecrets } from '../../secrets/redact.ts';
 import { writeAtomically } from '../../state/files.ts';
@@ -12,7 +13,7 @@ import { oncePerSession } from '../../state/once.ts';
 import { takeCheckpoint } from '../../workspace/checkpoints/checkpoint.ts';
 import { toText } from '../../workspace/checkpoints/raw-paths.ts';
 import { Store } from '../../workspace/checkpoints/store.ts';
-import type { Scene } from '../scene.ts';
+import { sceneOf, type Scene } from '../scene.ts';
 import { Authorship } from './authorship.ts';
 import { NO_CHECKPOINT } from './checkpoints.rules.ts';
 import { CallsInFlight } from './in-flight.ts';
@@ -76,7 +77,8 @@ function failed(scene: Scene, error: unknown): Verdict {
 }
 
 /** Takes the checkpoint before a call. */
-export async function beginCall(scene: Scene): Promise<Verdict | undefined> {
+export async function beginCall(context: CheckContext): Promise<Verdict | undefined> {
+  const scene = sceneOf(context);
   const { event, effects, policy, project, locations } = scene;
   const places = placesFor(scene);
   const repositories = [...new Set(effects.flatMap((effect) => (effect.kind === 'drop-ref' ? effect.root : [])))];

@@ -1,10 +1,10 @@
+import { PROBE_SESSION } from '../../audit/fired.ts';
 import { isReadOnly } from '../../core/effect.ts';
 import type { Check, CheckContext } from '../../policy/check.ts';
 import { CallsInFlight } from './in-flight.ts';
 
-const sceneOf = async (context: CheckContext) => (await import('../scene.ts')).sceneOf(context);
-
-const mayChangeFiles = ({ policy, effects }: CheckContext) => policy.checkpoints.enabled && !isReadOnly(effects);
+const mayChangeFiles = ({ event, policy, effects }: CheckContext) =>
+  policy.checkpoints.enabled && event.sessionId !== PROBE_SESSION && !isReadOnly(effects);
 
 export const checks: Check[] = [
   {
@@ -13,15 +13,14 @@ export const checks: Check[] = [
     moments: ['before-tool'],
     run: async (context) =>
       mayChangeFiles(context) && context.effects.some(({ kind }) => ['delete', 'write', 'discard'].includes(kind))
-        ? (await import('./too-large.ts')).warnOfTooLarge(await sceneOf(context))
+        ? (await import('./too-large.ts')).warnOfTooLarge(context)
         : undefined,
   },
   {
     name: 'checkpoint',
     stage: 'record',
     moments: ['before-tool'],
-    run: async (context) =>
-      mayChangeFiles(context) ? (await import('./begin.ts')).beginCall(await sceneOf(context)) : undefined,
+    run: async (context) => (mayChangeFiles(context) ? (await import('./begin.ts')).beginCall(context) : undefined),
   },
   {
     name: 'loss',

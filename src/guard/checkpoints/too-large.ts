@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { listSome } from '../../core/text.ts';
 import type { Verdict } from '../../core/verdict.ts';
+import type { CheckContext } from '../../policy/check.ts';
 import { costOf } from '../../workspace/checkpoints/budget.ts';
 import { statOf, toText } from '../../workspace/checkpoints/raw-paths.ts';
 import { readHead } from '../../workspace/checkpoints/snapshot.ts';
@@ -9,7 +10,7 @@ import { inTurns } from '../../workspace/checkpoints/stamps.ts';
 import { Store } from '../../workspace/checkpoints/store.ts';
 import { isGeneratedName } from '../../workspace/disposable.ts';
 import { isWithin } from '../../workspace/paths.ts';
-import type { Scene } from '../scene.ts';
+import { sceneOf, type Scene } from '../scene.ts';
 import { destroyedBy, isThrowaway, isTooWide } from './reach.ts';
 
 /** A folder with more than this is left to the checkpoint itself to report. */
@@ -46,7 +47,8 @@ function foldersLeftOut({ locations, project, event }: Scene): string[] {
 }
 
 /** Said along with the guard's own question, so that whoever answers it knows that there is no way back. */
-export async function warnOfTooLarge(scene: Scene): Promise<Verdict | undefined> {
+export async function warnOfTooLarge(context: CheckContext): Promise<Verdict | undefined> {
+  const scene = sceneOf(context);
   const targets = destroyedBy(scene.effects).filter((path) => !isThrowaway(path, scene));
   const found = new Set<string>();
   for (const target of targets) {
