@@ -290,7 +290,8 @@ export abstract class Values {
     const test = node.kind === 'logical' ? node.left : node.test;
     const related = () => namesIn([test]);
     if (node.kind === 'conditional') {
-      const passedOn = this.state?.get(placeOf(checkIn(this.context, this.nulls, test).subject) ?? '');
+      const { subject, absent } = checkIn(this.context, this.nulls, test);
+      const passedOn = absent && this.state?.get(placeOf(subject) ?? '');
       const [ifTrue, ifFalse] = this.split(test);
       const [a, b] = [branch(ifTrue, node.consequent), branch(ifFalse, node.alternate)];
       this.state = this.rejoin(a.state, b.state, related);
