@@ -1,29 +1,36 @@
-import type { Finding } from '../core/finding.ts';
+import type { Finding, Location } from '../core/finding.ts';
 import { groupBy } from './groups.ts';
+
+/** A place, with the lines of its file. */
+export interface Spot extends Location {
+  lines: readonly string[];
+}
 
 /** A finding in one version of the project. */
 export interface Sighting {
   finding: Finding;
-  /** Of its file, in that version. */
-  lines: readonly string[];
+  /** Where it is and, for a flow, where that starts. */
+  ends: Spot[];
 }
 
 /** The share of its words that a line must keep to count as the same line, edited. */
 const LEAST_LIKENESS = 0.5;
+/** A formatter may wrap one line over about this many. */
+const MOST_WRAPPED_LINES = 10;
 
 /** Without what a formatter changes. */
 export const squash = (line = ''): string => line.replace(/[\s;,]/g, '').replace(/['`]/g, '"');
 
-const codeOf = ({ finding, lines }: Sighting, offset = 0) => squash(lines[finding.line - 1 + offset]);
+const codeAt = ({ lines, line }: Spot, offset = 0) => squash(lines[line - 1 + offset]);
 
 /**
  * From the surest sign that two findings are one to the weakest. Surroundings come first, since among equal lines a
  * fingerprint cannot tell which one was added. The last follows code into another file.
  */
 const IDENTITIES: ((sighting: Sighting) => unknown[])[] = [
-  (each) => [each.finding.path, each.finding.trace?.[0]?.path, [-2, -1, 0, 1].map((offset) => codeOf(each, offset))],
+  ({ ends }) => ends.map((end) => [end.path, [-2, -1, 0, 1].map((offset) => codeAt(end, offset))]),
   ({ finding }) => [finding.path, finding.fingerprint],
-  (each) => [codeOf(each)],
+  ({ ends }) => ends.map((end) => codeAt(end)),
 ];
 
 const wordsOf = (line = '') => new Set(line.match(/[\p{L}\p{N}_]+/gu));
@@ -34,19 +41,22 @@ function likeness(a: Set<string>, b: Set<string>): number {
 }
 
 /** Whether the line of `now` is what the line of `old` became, through an edit or by being wrapped anew. */
-function isSuccessor(old: Sighting, now: Sighting): boolean {
-  if (old.finding.rule !== now.finding.rule || old.finding.path !== now.finding.path) return false;
-  const following = ({ finding, lines }: Sighting) => squash(lines.slice(finding.line - 1, finding.line + 9).join(''));
-  const longer = Math.max(codeOf(old).length, codeOf(now).length);
+function isSuccessor(old: Spot, now: Spot | undefined): boolean {
+  if (old.path !== now?.path) return false;
+  const following = ({ line, lines }: Spot) => squash(lines.slice(line - 1, line - 1 + MOST_WRAPPED_LINES).join(''));
+  const longer = Math.max(codeAt(old).length, codeAt(now).length);
   if (following(old).slice(0, longer) === following(now).slice(0, longer)) return true;
 
-  const words = wordsOf(old.lines[old.finding.line - 1]);
-  const score = likeness(words, wordsOf(now.lines[now.finding.line - 1]));
+  const words = wordsOf(old.lines[old.line - 1]);
+  const score = likeness(words, wordsOf(now.lines[now.line - 1]));
   if (score < LEAST_LIKENESS) return false;
   // If another new line is closer, the old flaw was mended there, and this one is a second.
   const unchanged = new Set(old.lines);
   return !now.lines.some((line) => !unchanged.has(line) && likeness(words, wordsOf(line)) > score);
 }
+
+const isEdited = (old: Sighting, now: Sighting) =>
+  old.finding.rule === now.finding.rule && old.ends.every((end, position) => isSuccessor(end, now.ends[position]));
 
 /** Those of `now` that are none of `old`. Each old finding accounts for one, so a copy of a flaw is new. */
 export function unmatched<T extends Sighting>(now: readonly T[], old: readonly Sighting[]): T[] {
@@ -58,5 +68,5 @@ export function unmatched<T extends Sighting>(now: readonly T[], old: readonly S
     const byKey = groupBy(spare, keyOf);
     left = left.filter((sighting) => !takes(byKey.get(keyOf(sighting))?.shift()));
   }
-  return left.filter((sighting) => !takes([...spare].find((each) => isSuccessor(each, sighting))));
+  return left.filter((sighting) => !takes([...spare].find((each) => isEdited(each, sighting))));
 }

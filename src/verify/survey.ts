@@ -54,11 +54,12 @@ export class Surveyor {
       return lines;
     };
     const sightings = [...findings, ...(everywhere ? elsewhere : [])].map((finding): Judged => {
-      const lines = linesOf(finding.path);
-      const reason = suppressionAt(lines, finding.line, finding.rule);
-      if (reason !== '') return { finding, lines, suppressed: reason };
+      const places = placesOf(finding).slice(0, 2);
+      const ends = places.map(({ path, line, column }) => ({ path, line, column, lines: linesOf(path) }));
+      const reason = suppressionAt(linesOf(finding.path), finding.line, finding.rule);
+      if (reason !== '') return { finding, ends, suppressed: reason };
       const message = `${finding.message} Its gatehook-ignore comment gives no reason, so it does not count.`;
-      return { finding: { ...finding, message }, lines };
+      return { finding: { ...finding, message }, ends };
     });
     return { sightings, notVerified, verified, linesOf };
   }

@@ -1,0 +1,148 @@
+import type { NotVerified } from '../analysis/api.ts';
+import { backgroundAnalyzer } from '../analysis/background.ts';
+import { analysisSettings, indexFolder } from '../analysis/settings.ts';
+import { messageOf } from '../core/errors.ts';
+import { SEVERITIES, type Finding } from '../core/finding.ts';
+import { combine, type Verdict } from '../core/verdict.ts';
+import type { CheckContext } from '../policy/check.ts';
+import type { Policy } from '../policy/policy.ts';
+import { ruleSetting } from '../policy/sections/rules.ts';
+import { oncePerSession } from '../state/once.ts';
+import { findProject, type Project } from '../workspace/project.ts';
+import { keyOf, readBaseline } from './baseline.ts';
+import { gitOptions } from './calls.ts';
+import { hasSources, ignoredAmong, sourcesOutsideGit } from './sources.ts';
+import { SUPPRESSION_FORM } from './suppressions.ts';
+import { Surveyor, type Judged } from './survey.ts';
+import { NOT_VERIFIED, SUPPRESSED } from './verify.rules.ts';
+import { describeNotVerified } from './wording.ts';
+
+/** Below the stage's own limit, so that the cause can be named. */
+const MOST_SECONDS = 45;
+const MOST_NOTICES = 10;
+
+export const IF_WRONG = `If a finding is wrong, say why in a comment on its line (\`${SUPPRESSION_FORM}\`). The person is shown it.`;
+
+const analyzerOf = ({ locations }: CheckContext, root: string) =>
+  backgroundAnalyzer({ root, folder: indexFolder(locations, root) });
+
+/** Brings the index up to date in the background, in a project that has something to analyse. */
+export async function warmIndex(context: CheckContext): Promise<void> {
+  const { project, policy, event } = context;
+  if (!(await hasSources(project, { cwd: project.root, env: event.env }))) return;
+  await analyzerOf(context, project.root).index(analysisSettings(policy));
+}
+
+export async function inTime<T>(work: Promise<T>): Promise<T> {
+  let timer: NodeJS.Timeout | undefined;
+  const overdue = new Promise<never>((_resolve, reject) => {
+    const cause = `the analysis took more than ${MOST_SECONDS} s. \`gatehook index\` builds the index ahead of time`;
+    timer = setTimeout(() => reject(new Error(cause)), MOST_SECONDS * 1000);
+  });
+  return Promise.race([work, overdue]).finally(() => clearTimeout(timer));
+}
+
+/** To the agent and the person, once a session. */
+export function couldNotVerify({ locations, event }: CheckContext, what: string, error: unknown): Verdict {
+  const { id: rule } = NOT_VERIFIED;
+  const text = `gatehook [${rule}]: ${what} not verified: ${messageOf(error)}.`;
+  const told = event.moment === 'stop' ? text : oncePerSession(locations, event, text);
+  return { decision: 'pass', rule, context: event.moment === 'stop' ? undefined : told, message: told };
+}
+
+/** One hook's look at one project. */
+export class Review {
+  readonly surveyor: Surveyor;
+
+  private constructor(
+    private readonly context: CheckContext,
+    readonly project: Project,
+    private readonly policy: Policy,
+  ) {
+    this.surveyor = new Surveyor(project.root, analyzerOf(context, project.root), analysisSettings(policy));
+  }
+
+  static async of(context: CheckContext, root: string): Promise<Review> {
+    const isCurrent = root === context.project.root;
+    const project = isCurrent ? context.project : { ...findProject(root), root };
+    // It throws for a folder that is too large to be a project.
+    if (!project.git) await sourcesOutsideGit(root);
+    return new Review(context, project, isCurrent ? context.policy : await context.policyOf(project));
+  }
+
+  /** What the policy does about a finding at a gate. */
+  decisionOn({ rule, severity }: Finding): 'deny' | 'ask' | 'off' {
+    const isGrave = SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(this.policy.analysis.blockAt);
+    return isGrave ? ruleSetting(this.policy, { id: rule, decision: 'deny' }) : 'off';
+  }
+
+  /** A finding with paths that the agent can open, wherever its session is. */
+  located = (finding: Finding): Finding => ({
+    ...this.placed(finding),
+    trace: finding.trace?.map((step) => this.placed(step)),
+  });
+
+  /** The findings that count, and a verdict that tells of what was suppressed or not verified. */
+  async sift(result: { introduced: Judged[]; notVerified: NotVerified[] }): Promise<[Finding[], Verdict]> {
+    const { root } = this.project;
+    const paths = [...result.introduced.map(({ finding }) => finding), ...result.notVerified].map(({ path }) => path);
+    const ignored = await ignoredAmong(paths, this.project, gitOptions(this.context, root));
+    const accepted = new Set(result.introduced.length > 0 ? this.baseline().map(keyOf) : []);
+    const introduced = result.introduced.filter(
+      ({ finding }) => !ignored.has(finding.path) && !accepted.has(keyOf(finding)),
+    );
+    const notices = [
+      ...introduced.flatMap(({ finding, suppressed }) => (suppressed ? this.tellSuppressed(finding, suppressed) : [])),
+      ...result.notVerified.filter(({ path }) => !ignored.has(path)).map((each) => this.tellNotVerified(each)),
+    ].filter(({ context, message }) => context ?? message);
+    if (notices.length > MOST_NOTICES) {
+      const rest = `gatehook: and ${notices.length - MOST_NOTICES} more, which \`gatehook analyze\` counts.`;
+      notices.splice(MOST_NOTICES, Infinity, { decision: 'pass', message: rest });
+    }
+    return [
+      introduced.flatMap(({ finding, suppressed }) => (suppressed ? [] : finding)),
+      combine([...notices, this.trouble]),
+    ];
+  }
+
+  private trouble?: Verdict;
+
+  /** A broken baseline accepts nothing, and never keeps a finding from being told. */
+  private baseline() {
+    try {
+      return readBaseline(this.project.root);
+    } catch (error) {
+      const { locations, event } = this.context;
+      this.trouble = { decision: 'pass', message: oncePerSession(locations, event, `gatehook: ${messageOf(error)}.`) };
+      return [];
+    }
+  }
+
+  private placed<T extends { path: string }>(place: T): T {
+    const { root } = this.project;
+    return root === this.context.project.root ? place : { ...place, path: `${root}/${place.path}` };
+  }
+
+  private isNews(...identity: string[]): boolean {
+    const { locations, event } = this.context;
+    return oncePerSession(locations, event, [this.project.root, ...identity].join('\0')) !== undefined;
+  }
+
+  /** When it happens, and again at the end of the turn, which is when most people look. */
+  private tellSuppressed(finding: Finding, reason: string): Verdict {
+    const { rule, path, line, severity } = this.placed(finding);
+    if (!this.isNews(String(this.context.event.moment === 'stop'), keyOf(finding), reason)) return { decision: 'pass' };
+    const message = `gatehook [${SUPPRESSED.id}]: ${rule} (${severity}) is now suppressed at ${path}:${line}: "${reason}"`;
+    return { decision: 'pass', rule: SUPPRESSED.id, message };
+  }
+
+  /** A syntax error is for the agent to mend, so it hears of it each time, and the person again if it outlasts the turn. */
+  private tellNotVerified(file: NotVerified): Verdict {
+    const { id: rule } = NOT_VERIFIED;
+    const text = `gatehook [${rule}]: ${describeNotVerified(this.placed(file))}`;
+    const [isBroken, isStop] = [file.cause === 'syntax-error', this.context.event.moment === 'stop'];
+    const isNews = (isBroken && isStop) || this.isNews(file.path, file.cause);
+    const context = !isStop && (isNews || isBroken) ? text : undefined;
+    return { decision: 'pass', rule, context, message: isNews ? text : undefined };
+  }
+}
