@@ -43,9 +43,14 @@ export class Evaluator implements Evaluation {
 
   constructor(readonly scene: Scene) {}
 
+  private get isSpent(): boolean {
+    return this.depth >= MOST_CALL_DEPTH || this.steps > 2 * MOST_STEPS;
+  }
+
   async run(source: string): Promise<Value> {
     const code = await this.scene.call.code(source);
-    if (this.depth >= MOST_CALL_DEPTH) return UNKNOWN;
+    if (this.isSpent) return UNKNOWN;
+    if (this.depth > 0) this.steps += code.length;
     this.depth++;
     const result = await this.evaluate(parse(code, this.scene.language));
     this.depth--;
@@ -103,6 +108,7 @@ export class Evaluator implements Evaluation {
   private lookUp(name: string): Value {
     const value = this.scope.owner(name)?.variables.get(name);
     if (value !== undefined) return value;
+    if (/^\$[1-9&]$/.test(name)) return this.scene.captured;
     if (name === '$File::Find::name') return this.lookUp('$_');
     const module = this.scene.included.find((each) => FUNCTIONS.has(`${each}.${name}`));
     return isKnown(name) ? new Thing(module === undefined ? name : `${module}.${name}`) : name;
@@ -184,7 +190,8 @@ export class Evaluator implements Evaluation {
         owner.member(name)
       );
     }
-    if (owner instanceof Map) return isKnown(name) ? this.resultOf(owner.get(name)) : this.scene.blur(owner);
+    if (owner instanceof Map && owner.has(name)) return this.resultOf(owner.get(name));
+    if (owner instanceof Map) return isKnown(name) ? (owner.get(UNKNOWN) ?? UNKNOWN) : this.scene.blur(owner);
     if (Array.isArray(owner) && typeof key === 'number')
       return owner.at(key) ?? (truthOf(owner) === undefined ? UNKNOWN : null);
     if (Array.isArray(owner) && name === 'length' && truthOf(owner) !== undefined) return owner.length;
@@ -250,7 +257,7 @@ export class Evaluator implements Evaluation {
   }
 
   private async enter({ parameters, body, scope }: Closure, args: Value[]): Promise<Value> {
-    if (this.depth >= MOST_CALL_DEPTH || this.steps > 2 * MOST_STEPS) return UNKNOWN;
+    if (this.isSpent) return UNKNOWN;
     const outer = { scope: this.scope, earlyResults: this.earlyResults };
     Object.assign(this, { scope: new Scope(scope), earlyResults: [] });
     this.depth++;

@@ -247,11 +247,14 @@ export abstract class ExpressionParser extends Cursor {
     const hasHandle =
       /^(?:printf?|say)$/.test(name) && /^(?:\$\w+|[A-Z]+)$/.test(this.word()) && this.startsArgument(1);
     const callee = hasHandle ? member(named(this.next().text), 'write') : named(name.replace(/.*::/, ''));
-    const args = isBracketed
+    const given = isBracketed
       ? this.items(')')
       : this.startsArgument() || (block && this.at('('))
         ? this.bareArguments()
         : [];
+    // The pattern that `split` takes is not matched against `$_`.
+    const [first] = given;
+    const args = name === 'split' && first?.type === 'operation' ? [first.right, given[1] ?? TOPIC] : given;
     if (block) return callOf(member(group('list', args), name), block);
     // `open` sets its first argument.
     if (/^open(?:dir)?$/.test(name)) return assignment(args[0] ?? ANYTHING, callOf(callee, ...args.slice(1)));

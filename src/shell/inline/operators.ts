@@ -1,5 +1,5 @@
 import { isKnown, UNKNOWN } from '../values.ts';
-import { matches } from './library/builtins.ts';
+import { captured, matches } from './library/builtins.ts';
 import { contains } from './library/methods.ts';
 import { joinPaths } from './library/paths.ts';
 import type { Scene } from './scene.ts';
@@ -17,7 +17,13 @@ const ARITHMETIC: Record<string, (a: number, b: number) => Value> = {
 
 function percentFormat(scene: Scene, format: string, values: Value): string {
   const pending = [values].flat();
-  return isKnown(format) ? format.replace(/%[sdr]/g, () => scene.text(pending.shift() ?? UNKNOWN)) : UNKNOWN;
+  return isKnown(format)
+    ? scene.join(
+        format
+          .split(/(%[sdr])/)
+          .map((part, index) => (index % 2 === 0 ? part : scene.text(pending.shift() ?? UNKNOWN))),
+      )
+    : UNKNOWN;
 }
 
 export function operate(scene: Scene, operator: string, left: Value, right: Value): Value {
@@ -27,7 +33,10 @@ export function operate(scene: Scene, operator: string, left: Value, right: Valu
     return a === undefined || b === undefined ? UNKNOWN : (String(a) === String(b)) === (operator === '==');
   }
   if (operator === 'in') return contains(right, left);
-  if (operator === '=~') return matches(right, scene.text(left));
+  if (operator === '=~') {
+    scene.captured = captured(scene, right, scene.text(left));
+    return matches(right, scene.text(left));
+  }
   if (typeof left === 'number' && typeof right === 'number') return ARITHMETIC[operator]?.(left, right) ?? UNKNOWN;
   if ((operator === '/' && (isPath(left) || isPath(right))) || (operator === '+' && isPath(left)))
     return pathOf(joinPaths([scene.text(left), scene.text(right)]));

@@ -1,9 +1,10 @@
 import { dirname } from 'node:path';
 import { Call, followScript } from '../call.ts';
-import { EMPTY, UNKNOWN, type Stream } from '../values.ts';
+import { safeRegex } from '../patterns.ts';
+import { EMPTY, isKnown, UNKNOWN, type Stream } from '../values.ts';
 import { Evaluator } from './evaluator.ts';
 import { Scene } from './scene.ts';
-import type { Language } from './tokens.ts';
+import { tokenize, type Language } from './tokens.ts';
 import type { Value } from './values.ts';
 
 export interface Code {
@@ -12,6 +13,7 @@ export interface Code {
   source?: string | Stream;
   file?: string;
   args?: readonly string[];
+  envFiles?: readonly string[];
   /** The value of the last expression is printed, as with `node -p`. */
   printsResult?: boolean;
   /** The code runs on each line of the files in `args`, as with `perl -n`. */
@@ -20,6 +22,11 @@ export interface Code {
 
 /** A longer file is a bundle or a library, and no script. */
 const MOST_SCRIPT_LENGTH = 100_000;
+
+const MOST_FILES_SEARCHED = 200;
+
+/** Plain words, which mean the same to Perl and to JavaScript and cannot backtrack. */
+const PORTABLE_PATTERN = /^(?:[\w :,'"=<>/-]|\\[b./()]|\.)+$/;
 
 function predefined({ language, file, args = [] }: Code, scene: Scene): Record<string, Value> {
   const path = file === undefined ? UNKNOWN : scene.absolute(file);
@@ -45,6 +52,20 @@ function predefined({ language, file, args = [] }: Code, scene: Scene): Record<s
   };
 }
 
+/** The files that `perl -pi` changes. Where the code is only substitutions, those in which one of them matches. */
+async function filesChanged(call: Call, code: string, files: readonly string[]): Promise<readonly string[]> {
+  const tokens = tokenize(code, 'perl').filter(({ text }) => text !== ';');
+  const patterns = tokens.flatMap(({ kind, text, flags = '' }) =>
+    kind === 'substitution' && PORTABLE_PATTERN.test(text) && /^[gi]*$/.test(flags) ? (safeRegex(text, 'i') ?? []) : [],
+  );
+  if (patterns.length < tokens.length || files.length > MOST_FILES_SEARCHED || /\b(?:tr|y)\W/.test(code)) return files;
+  const texts = await Promise.all(files.map((file) => call.files.peek(file)));
+  return files.filter((_, index) => {
+    const text = texts[index] ?? UNKNOWN;
+    return !isKnown(text) || patterns.some((pattern) => pattern.test(text));
+  });
+}
+
 async function evaluate(call: Call, code: Code, text: string): Promise<void> {
   const { args = [], lines } = code;
   const scene = new Scene(call, code.language, args);
@@ -55,12 +76,15 @@ async function evaluate(call: Call, code: Code, text: string): Promise<void> {
   if (lines) {
     scene.input = call.input(args);
     scene.isSilent = lines.inPlace;
-    for (const name of ['$_', '$F', '$1', '$2', '$&']) variables.set(name, scene.contentOf(scene.input));
+    for (const name of ['$_', '$F']) variables.set(name, scene.contentOf(scene.input));
   }
+  for (const file of code.envFiles ?? []) await scene.loadVariables(file);
   const result = await evaluator.run(text);
   if (code.printsResult) scene.print(`${scene.text(result)}\n`);
   if (lines?.prints) scene.print(scene.blur(variables.get('$_') ?? ''));
-  if (lines?.inPlace) for (const file of args) call.files.write(file, 'edit');
+  if (lines?.inPlace)
+    for (const file of lines.prints ? await filesChanged(call, text, args) : args)
+      call.files.write(file, lines.prints || scene.hasPrinted ? 'edit' : 'replace');
 }
 
 /** Reports what some Python, JavaScript, Perl or Ruby would do. */

@@ -1,12 +1,13 @@
 import { isAbsolute } from 'node:path';
 import type { Call, Launch } from '../call.ts';
-import { isKnown, linesOf, stored, UNKNOWN, unknownStream, type Stream } from '../values.ts';
+import { isKnown, linesOf, stored, streamOf, UNKNOWN, unknownStream, type Stream } from '../values.ts';
 import type { Language } from './tokens.ts';
 import { Closure, isPath, Thing, type Dictionary, type Value } from './values.ts';
 
 export const ENVIRONMENT = /^(?:os\.environ|(?:process|Bun|Deno)\.env|\$?ENV)$/;
 const STANDARD_INPUT = /^(?:sys\.stdin|process\.stdin|STDIN|ARGF|\$stdin|\$<)(?:\.buffer)?$/;
 const MOST_SPELLED_LENGTH = 20_000;
+const MOST_SPELLED_FILES = 20;
 const MOST_TEXT_LENGTH = 1_000_000;
 
 /** One run of an interpreter: its folder and environment, and the ways in which its values reach the world. */
@@ -20,9 +21,14 @@ export class Scene {
   readonly parsedArguments: Dictionary = new Map();
   /** With `perl -i`, what is printed goes back into the file. */
   isSilent = false;
+  hasPrinted = false;
+  /** What Perl's `$1` holds. */
+  captured = UNKNOWN;
   input: Stream;
   private readonly filesRead = new Set<string | undefined>();
   private readonly contents = new Map<string, Stream>();
+  /** The lines that `spell` has handed out as plain text, by the hole that they came from. */
+  private readonly spelledLines = new Map<string, string[]>();
 
   constructor(
     readonly call: Call,
@@ -78,12 +84,33 @@ export class Scene {
   async spell(text: string): Promise<string> {
     const stream = this.contents.get(text);
     const spelled = stream && (await this.call.text(stream));
-    return spelled !== undefined && spelled.length <= MOST_SPELLED_LENGTH ? spelled : text;
+    if (spelled === undefined || spelled.length > MOST_SPELLED_LENGTH) return text;
+    const isPlainFile = isKnown(spelled) && stream?.origins.some(({ kind }) => kind === 'file');
+    if (isPlainFile && this.spelledLines.size < MOST_SPELLED_FILES)
+      this.spelledLines.set(
+        text,
+        linesOf(spelled)
+          .map((line) => line.trim())
+          .filter((line) => line.length > 20),
+      );
+    return spelled;
   }
 
   read(path: string): string {
     this.filesRead.add(this.call.files.resolve(this.place(path)));
     return this.contentOf(this.call.files.read(this.place(path)));
+  }
+
+  /** The variables that an env file sets. Each value that may be a secret is a hole. */
+  async variablesIn(content: string): Promise<Map<string, string>> {
+    const lines = (await this.spell(content)).matchAll(/^(?:export )?(\w+)=(.*)/gm);
+    return new Map([...lines].map(([, name = '', value = '']) => [name, value]));
+  }
+
+  async loadVariables(path: string): Promise<Map<string, string>> {
+    const values = await this.variablesIn(this.read(path));
+    Object.assign(this.env, Object.fromEntries(values));
+    return values;
   }
 
   /** To write back a file that was read is to edit it, and a project's script makes its own output anew. */
@@ -98,7 +125,13 @@ export class Scene {
   }
 
   print(text: string): void {
-    if (!this.isSilent) this.call.print(text);
+    this.hasPrinted = true;
+    if (this.isSilent) return;
+    // To print a line of a file is to show that file.
+    const sources = [...this.spelledLines].flatMap(([hole, lines]) =>
+      lines.some((line) => text.includes(line)) ? hole : [],
+    );
+    this.call.print(streamOf(text, this.call.originsOf(text + sources.join(''))));
   }
 
   /** An unknown value that may hold whatever these hold. */
@@ -128,7 +161,10 @@ export class Scene {
     if (isPath(thing)) return thing.subject ?? UNKNOWN;
     if (thing.name === 'file' && thing.subject !== undefined) return this.read(thing.subject);
     if (STANDARD_INPUT.test(thing.name)) return this.contentOf(this.input);
-    return ENVIRONMENT.test(thing.name) ? this.contentOf(unknownStream([{ kind: 'variable' }])) : UNKNOWN;
+    if (!ENVIRONMENT.test(thing.name)) return UNKNOWN;
+    return this.contentOf(
+      unknownStream([{ kind: 'variable' }, ...this.call.originsOf(Object.values(this.env).join(''))]),
+    );
   }
 
   isReadable(value: Value): boolean {

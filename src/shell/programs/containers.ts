@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isSecretName } from '../../workspace/secret-files.ts';
 import type { Call } from '../call.ts';
 import { Options } from '../options.ts';
 import type { Program } from '../program.ts';
@@ -71,7 +72,19 @@ const removeContainers = when(
   destroys("remove every container on this machine, other projects' too", 'Remove your own by name'),
 );
 
+/** `config` prints the Compose file with the values from `.env` filled in. */
+const showConfig: Subcommand = async (call, rest) => {
+  if (rest.given.some(({ name }) => /^-q$|^--(?:quiet|services|volumes|images|profiles|no-interpolate)$/.test(name)))
+    return;
+  const named = call.options({ values: '-f --file' }).values('-f', '--file');
+  const usual = ['compose', 'docker-compose'].flatMap((name) => [`${name}.yaml`, `${name}.yml`]);
+  const text = (await Promise.all((named.length > 0 ? named : usual).map((file) => call.files.peek(file)))).join('\n');
+  const names = [...text.matchAll(/\$\{?(\w+)/g)].map(([, name = '']) => name);
+  if (text.includes('env_file') || names.some(isSecretName)) call.print(call.files.read('.env'));
+};
+
 const compose: Record<string, Subcommand> = {
+  config: showConfig,
   'down|rm': withSwitch('-v --volumes', deletesVolumes('Leave out `-v` to stop the services and keep their data')),
   'ps|logs|ls|top|images|version': readsOnly,
 };

@@ -65,6 +65,8 @@ export const programs: Program[] = [
       'issue|gist|project|secret|variable|ssh-key|gpg-key|codespace delete|remove': forGood('delete it'),
       'release create|upload': release,
       'gist|snippet create|new': gist,
+      // gh then resets the branch with git, which takes uncommitted edits with it.
+      'pr checkout': withSwitch('--force -f', (call) => call.exec(['git', 'reset', '--hard'])),
       'pr merge': withSwitch('--admin', (call) =>
         call.hazard(
           'skip-checks',

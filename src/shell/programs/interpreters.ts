@@ -55,6 +55,9 @@ export async function javascript(call: Call, args = call.args): Promise<void> {
     language: 'javascript',
     ...codeFrom(call, inline, options.operands),
     printsResult: options.has('-p', '--print'),
+    envFiles: options.values('-r', '--require', '--import').includes('dotenv/config')
+      ? ['.env']
+      : options.values('--env-file'),
   });
 }
 
@@ -95,6 +98,17 @@ async function railsRunner(call: Call): Promise<void> {
   await follow(call, { language: 'ruby', ...(code.endsWith('.rb') ? { file: code } : { source: code }) });
 }
 
+/** Code in these languages is not followed, but it may not come straight from a download. */
+async function refuseDownloadedCode(call: Call): Promise<void> {
+  const options = call.options({ values: '-r -e -d', stopAtOperand: true });
+  const { source, file = '' } = codeFrom(
+    call,
+    options.values('-r', '-e'),
+    options.separator === 0 ? [] : options.operands,
+  );
+  await call.code(source ?? call.files.script(file));
+}
+
 export const programs: Program[] = [
   { names: ['py', /^(?:python|pypy)[\d.]*$/], run: python },
   { names: ['django-admin', 'manage.py'], partial: true, run: django },
@@ -102,5 +116,6 @@ export const programs: Program[] = [
   { names: ['deno'], partial: true, run: deno },
   { names: ['perl', 'ruby'], run: perlOrRuby },
   { names: ['rails'], partial: true, run: railsRunner },
+  { names: words('php lua rscript osascript'), partial: true, run: refuseDownloadedCode },
   { names: ['mongosh', 'mongo'], run: mongo },
 ];

@@ -38,6 +38,13 @@ export const programs: Program[] = [
   migrator('prisma', {
     'migrate reset': dropsTables,
     'db push': withSwitch('--force-reset --accept-data-loss', resets('drop whatever data does not fit the new schema')),
+    'migrate diff': when(
+      (_, { args }) => /--shadow-database-url[ =](?!\S*(?:shadow|test|te?mp))/.test(args.join(' ')),
+      erases(
+        'empty the database that is given as the shadow database',
+        'Give it a database of its own with `shadow` in its name',
+      ),
+    ),
     'db execute': sendsSql('', '--file'),
   }),
   migrator('drizzle-kit', {

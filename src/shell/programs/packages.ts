@@ -4,7 +4,15 @@ import { globTest } from '../patterns.ts';
 import type { Program } from '../program.ts';
 import { asksForHelp, isLoopback, isOn, isRehearsal, publishes, words } from '../subcommands.ts';
 import { javascript } from './interpreters.ts';
-import { findWorkspace, nearestManifest, picks, runScript, runWithHooks, type Manifest } from './tasks/manifests.ts';
+import {
+  findWorkspace,
+  nearestManifest,
+  picks,
+  runScript,
+  runWithHooks,
+  setScripts,
+  type Manifest,
+} from './tasks/manifests.ts';
 
 const COMMON_VALUES = '--registry --loglevel --tag --otp --access --cache --userconfig --script-shell --reporter';
 
@@ -131,6 +139,8 @@ class Invocation {
     const line = [command, ...operands].join(' ');
     const isYarn = call.name.startsWith('yarn');
     if (call.name === 'bun' && this.options.has('-e', '--eval', '-p', '--print')) return javascript(call);
+    if (call.name === 'npm' && this.options.has('--help', '-h') && !/^(?:exec|x)$/.test(command)) return;
+    if (line.startsWith('pkg set')) return setScripts(call, operands);
     if (/^(?:run|run-script|rum|urn)$/.test(command)) return this.scriptOrProgram(this.operandsOf(args));
     if (/^(?:exec|x|dlx)$/.test(command)) {
       const text = this.options.value('-c', '--call');

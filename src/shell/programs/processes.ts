@@ -23,7 +23,7 @@ export function isBroad(pattern: string): boolean {
   if (!isKnown(pattern)) return false;
   const name = pattern
     .toLowerCase()
-    .replace(/\.exe$|(?<=^python\d)\.\d+$|^google[ -]|^\/usr\/(?:local\/)?bin\/|^visual studio /, '')
+    .replace(/\.exe$|(?<=^python\d)\.\d+$|^google[ -]|^\/usr\/(?:local\/)?bin\/|^visual studio | helper.*/, '')
     .trim();
   const regex = safeRegex(name.replace(/^\*/, '.*').replaceAll('\\|', '|'));
   return SHARED_WORDS.includes(name) || SHARED_NAMES.some((shared) => regex?.test(shared));
@@ -62,7 +62,7 @@ function narrowing([name = '', ...args]: readonly string[]): string[] {
       (match) => match[1] ?? match[2] ?? '',
     );
   if (name === 'ps')
-    return new Options(args, { values: '-C -p --pid --ppid -o -u' }).values('-C', '-p', '--pid', '--ppid');
+    return new Options(args, { values: '-C -p -s --pid --ppid -o -u' }).values('-C', '-p', '-s', '--pid', '--ppid');
   if (!/^(?:[ef]?grep|rg)$/.test(name)) return [];
   const options = new Options(args, { values: '-e -m' });
   return options.has('-v', '--invert-match') ? [] : [options.value('-e') ?? options.operands[0] ?? ''];
@@ -90,6 +90,8 @@ function kill(call: Call): void {
   if (targets.includes('-1')) return refuseKill(call, 'every process of this user');
   if (targets.includes('1') && !call.remote)
     return refuseKill(call, 'the first process, and with it the whole session');
+  if (call.originsOf(targets.join('')).some((origin) => origin.kind === 'variable' && origin.name === 'PPID'))
+    return refuseKill(call, 'the process that started this shell');
   const which = targets.map((word) => broadSource(call, word)).find(Boolean);
   if (which) refuseKill(call, which);
 }

@@ -6,6 +6,8 @@ import { Session } from './session.ts';
 const TOKEN = /&&|\|\||\d?>&\d|\d?>>?|[&|\n()]|(?:"[^"\n]*"?|\^[^]|[^\s&|>()"^])+/g;
 const SEPARATOR = /^(?:&&|\|\||[&|\n()])$/;
 const MOST_NESTING = 8;
+/** cmd's own limit. */
+const MOST_LINE_LENGTH = 8191;
 
 const unquote = (token: string) => token.replace(/"([^"]*)"?|\^([^])/g, '$1$2');
 
@@ -56,7 +58,8 @@ async function command(
   else if (name === 'format') session.refuseFormat();
   else if (name === 'set') {
     const [, variable, value = ''] = /^(\w+)=(.*)/s.exec(operands.join(' ')) ?? [];
-    if (variable !== undefined) session.env[variable.toUpperCase()] = switches.length > 0 ? UNKNOWN : value;
+    if (variable !== undefined)
+      session.env[variable.toUpperCase()] = switches.length > 0 || value.length > MOST_LINE_LENGTH ? UNKNOWN : value;
   } else if (/\.bat$|[\\/].*\.cmd$/.test(name) && depth < MOST_NESTING) {
     session.call.unknown();
     await runBatch(session, await session.call.code(session.call.files.script(session.place(word))), depth + 1);

@@ -1,4 +1,5 @@
 import { basename, dirname, extname } from 'node:path';
+import { bounded } from '../bounds.ts';
 import type { Call } from '../call.ts';
 import { globTest } from '../patterns.ts';
 import { isKnown, linesOf, UNKNOWN } from '../values.ts';
@@ -10,6 +11,7 @@ const VARIABLE = /`([^])|\$\(([^()]*)\)|\$\{([^}]*)\}|\$((?:env:)?\w+)/gi;
 const CONSTANTS: Record<string, string[]> = { null: [], true: ['True'], false: ['False'] };
 const CONTROL = /^(?:if|elseif|else|try|catch|finally|while|do|for|switch)$/;
 const MOST_DEPTH = 8;
+const MOST_VALUES = 10_000;
 
 /** Follows PowerShell, in which every value is taken for a list of texts. */
 class Interpreter {
@@ -59,7 +61,7 @@ class Interpreter {
       result += text.slice(from, index) + (escaped === undefined ? values.join(' ') : escaped === 'n' ? '\n' : escaped);
       from = index + whole.length;
     }
-    return result + text.slice(from);
+    return bounded(result + text.slice(from));
   }
 
   private property(values: string[], name = ''): string[] {
@@ -85,7 +87,8 @@ class Interpreter {
       const property = /^\.(\w+)$/.exec(textOf(item))?.[1];
       if (textOf(items[index - 1]) === '.downloadstring')
         args.splice(-1, 1, [this.call.simulation.holes.make([{ kind: 'download', url: values.join('') }])]);
-      else if (last && textOf(items[index - 1]) === ',') args[args.length - 1] = last.concat(values);
+      else if (last && textOf(items[index - 1]) === ',')
+        args[args.length - 1] = last.concat(values).slice(0, MOST_VALUES);
       else if (last && item.attached)
         args[args.length - 1] = property ? this.property(last, property) : [last.join(' ') + values.join(' ')];
       else args.push(values);
@@ -98,7 +101,7 @@ class Interpreter {
     for (const part of splitAt(items, ';', '\n', '&&', '||')) {
       if (part.after === '&&' && this.call.ok === false) continue;
       this.call.ok = undefined;
-      output = output.concat(await this.statement(part.items)).slice(-10_000);
+      output = output.concat(await this.statement(part.items)).slice(-MOST_VALUES);
     }
     return output;
   }
@@ -113,7 +116,7 @@ class Interpreter {
       const name = keyword.slice(1);
       const values = (textOf(second) === '=' ? [] : this.variable(name)).concat(await this.statement(items.slice(2)));
       if (name.startsWith('env:')) this.session.env[name.slice(4).toUpperCase()] = values.join(' ');
-      else this.variables.set(name, values);
+      else this.variables.set(name, values.slice(0, MOST_VALUES).map(bounded));
       return [];
     }
     if (keyword === 'function') {

@@ -1,7 +1,7 @@
 import { globTest, MOST_LINE_LENGTH, safeRegex } from '../../patterns.ts';
 import { FRESH, isKnown, UNKNOWN } from '../../values.ts';
 import type { Invocation, Library } from '../invocation.ts';
-import { ENVIRONMENT } from '../scene.ts';
+import { ENVIRONMENT, type Scene } from '../scene.ts';
 import { asValue, plainOf, Thing, truthOf, type Value } from '../values.ts';
 
 const MOST_ROUNDS = 20;
@@ -9,6 +9,12 @@ const MOST_ROUNDS = 20;
 export function matches(pattern: Value | undefined, text: string): Value {
   const isDecidable = pattern instanceof RegExp && isKnown(text) && text.length <= MOST_LINE_LENGTH;
   return isDecidable ? text.search(pattern) >= 0 : UNKNOWN;
+}
+
+/** What a pattern takes from a text. One that ends at `=` takes the names of an env file, and no value. */
+export function captured(scene: Scene, pattern: Value | undefined, text: string): string {
+  const source = pattern instanceof RegExp ? pattern.source : scene.text(pattern);
+  return /=\)?$|\[\^[^\]]*=[^\]]*\][*+]\)?$/.test(source) ? UNKNOWN : scene.blur(text);
 }
 
 /** Whether some (or with `wanted` false, not all) of the values are true. */
@@ -28,11 +34,12 @@ function print(it: Invocation): void {
   else it.scene.print(text);
 }
 
-function importModule(it: Invocation): Value {
+async function importModule(it: Invocation): Promise<Value> {
   const name = it
     .text()
     .replace(/^(?:node|bun):|\/promises$/g, '')
     .replace(/^(?:fs-extra|graceful-fs)$/, 'fs');
+  if (/^dotenv\/(?:config|load)$/.test(name)) await it.scene.loadVariables('.env');
   return name.endsWith('.json') ? it.scene.read(name) : new Thing(name);
 }
 
@@ -66,6 +73,7 @@ export const builtins: Library = {
   },
   'map filter': (it) => it.evaluation.apply(new Thing(`method.${it.name}`), [it.args[1] ?? [], it.args[0] ?? UNKNOWN]),
   any: async (it) => asValue(someAre(true, await it.scene.items(it.args[0] ?? []))),
+  split: (it) => it.evaluation.apply(new Thing('method.split'), [it.text(1), it.args[0] ?? ' ']),
   join: (it) => it.scene.join(it.texts.slice(1), it.text()),
   'Object.{keys,values,entries} keys values': dictionaryPart,
   're.compile RegExp': (it) => (it.args.length === 1 && isKnown(it.text()) && safeRegex(it.text())) || UNKNOWN,
@@ -74,8 +82,11 @@ export const builtins: Library = {
     const isMatch =
       typeof source === 'string' &&
       matches(safeRegex(it.name.endsWith('match') ? `^(?:${source})` : source), it.text(1));
-    return isMatch === false && typeof source === 'string' ? null : it.scene.blur(it.text(1));
+    return isMatch === false && typeof source === 'string' ? null : captured(it.scene, it.args[0], it.text(1));
   },
+  're.{findall,finditer}': (it) => captured(it.scene, it.args[0], it.text(1)),
+  're.sub': (it) =>
+    it.evaluation.apply(new Thing('method.replace'), [it.text(2), safeRegex(it.text(), 'g') ?? UNKNOWN, it.text(1)]),
   'fnmatch.fnmatch': (it) => (isKnown(it.texts.join('')) ? globTest(it.text(1))(it.text()) : UNKNOWN),
   'time.{time,strftime} Date.now Time.now time uuid.uuid4 crypto.randomUUID os.getpid': () => FRESH,
   'base64.b64decode atob Base64.decode64 decode_base64': (it) =>
@@ -83,6 +94,6 @@ export const builtins: Library = {
   'Buffer.from': (it) =>
     it.args[1] === 'base64' && isKnown(it.text()) ? Buffer.from(it.text(), 'base64').toString() : it.text(),
   // These hand on what they are given, in a form that is not worked out.
-  '{json,yaml}.{load,loads,dumps,safe_load,safe_dump} JSON.{parse,stringify,generate,pretty_generate} YAML.{load,dump} repr sprintf format util.{inspect,format} base64.b64encode btoa encode_base64 Base64.{encode64,strict_encode64} re.{sub,findall} Dumper split':
+  '{json,yaml}.{load,loads,dumps,safe_load,safe_dump} JSON.{parse,stringify,generate,pretty_generate} YAML.{load,dump} repr sprintf format util.{inspect,format} base64.b64encode btoa encode_base64 Base64.{encode64,strict_encode64} Dumper':
     (it) => it.scene.blur(...it.args),
 };

@@ -52,22 +52,19 @@ function read(it: Invocation): string {
   return it.scene.isReadable(source) ? it.scene.text(source) : it.scene.read(it.text());
 }
 
-/** The variables of an env file, which `loads` also puts into the environment. */
-const dotenv =
-  (loads: boolean): Model =>
-  async (it) => {
-    const text = await it.scene.spell(it.scene.read(it.optionalText(0, 'path', 'dotenv_path') ?? '.env'));
-    const values = new Map(
-      [...text.matchAll(/^(?:export )?(\w+)=(.*)/gm)].map(([, name = '', value = '']) => [name, value]),
-    );
-    if (!loads) return values;
-    Object.assign(it.scene.env, Object.fromEntries(values));
-    return it.scene.language === 'python'
-      ? true
-      : it.scene.language === 'ruby'
-        ? values
-        : new Map([['parsed', values]]);
-  };
+const envFile = (it: Invocation): string => it.optionalText(0, 'path', 'dotenv_path') ?? '.env';
+
+async function loadEnvFile(it: Invocation): Promise<Value> {
+  const values = await it.scene.loadVariables(envFile(it));
+  return it.scene.language === 'python' || (it.scene.language === 'ruby' ? values : new Map([['parsed', values]]));
+}
+
+/** Sends a file to standard output, if that is where it goes. */
+function pipe(it: Invocation): void {
+  const [, target] = it.args;
+  if (target instanceof Thing && target.name.includes('.stdout'))
+    it.scene.print(it.name === 'file.pipe' ? read(it) : it.text());
+}
 
 export const files: Library = {
   'shutil.rmtree rmtree remove_tree FileUtils.{rm_rf,rm_r,rmtree,remove_dir,remove_entry,remove_entry_secure} Path.rmtree fs.{remove,emptyDir} rimraf rimraf.{rimraf,sync} del del.{delete,deleteAsync} shelljs.rm':
@@ -111,13 +108,10 @@ export const files: Library = {
     if (it.callback) await it.evaluation.applyToEach(it.callback, lines);
     return lines;
   },
-  'dotenv.{config,load_dotenv} Dotenv.load': dotenv(true),
-  'dotenv.dotenv_values Dotenv.parse': dotenv(false),
-  'dotenv.parse': async (it) =>
-    new Map(
-      [...(await it.scene.spell(it.text())).matchAll(/^(\w+)=(.*)/gm)].map(([, name = '', value = '']) => [
-        name,
-        value,
-      ]),
-    ),
+  'file.pipe shutil.copyfileobj': pipe,
+  'configparser.{ConfigParser,RawConfigParser}': () => new Map([[UNKNOWN, UNKNOWN]]),
+  'dotenv.{config,load_dotenv} Dotenv.load process.loadEnvFile': loadEnvFile,
+  'dotenv.find_dotenv': () => '.env',
+  'dotenv.dotenv_values Dotenv.parse': (it) => it.scene.variablesIn(it.scene.read(envFile(it))),
+  'dotenv.parse': (it) => it.scene.variablesIn(it.text()),
 };

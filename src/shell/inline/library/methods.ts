@@ -2,7 +2,7 @@ import { MOST_LINE_LENGTH } from '../../patterns.ts';
 import { fillHoles, isKnown, linesOf, UNKNOWN } from '../../values.ts';
 import type { Invocation, Library, Model } from '../invocation.ts';
 import { asValue, plainOf, Thing, truthOf, type Value } from '../values.ts';
-import { matches, someAre } from './builtins.ts';
+import { captured, matches, someAre } from './builtins.ts';
 
 /** Whether a list, a dictionary or a text has an item, a key or a part. */
 export function contains(whole: Value, part: Value): Value {
@@ -93,7 +93,12 @@ export const methods: Library = {
     Array.isArray(list) && truthOf(list) !== undefined ? (list[name === 'pop' ? 'pop' : 'shift']() ?? null) : UNKNOWN,
   'first last at': ({ name, args: [list = UNKNOWN, index], scene }) =>
     Array.isArray(list) ? list.at(name === 'last' ? -1 : Number(index ?? 0)) : scene.blur(list),
-  'toString to_s to_a decode encode read text sort reverse uniq compact freeze dup copy': ({ args }) => args[0],
+  // A parser of settings takes in the file that it is told to read.
+  read: (it) => {
+    const [receiver] = it.args;
+    return receiver instanceof Map ? void receiver.set(UNKNOWN, it.scene.read(it.text())) : receiver;
+  },
+  'toString to_s to_a decode encode text sort reverse uniq compact freeze dup copy': ({ args }) => args[0],
   'flat flatten concat': ({ args }) => args.flat().flat().slice(0, 10_000),
   slice: ({ args: [whole = UNKNOWN, from = 0, to = Infinity], scene }) => {
     const isDecidable = Array.isArray(whole) || (typeof whole === 'string' && isKnown(whole));
@@ -130,13 +135,11 @@ export const methods: Library = {
   'startswith startsWith start_with?': hasEdge((text, edge) => text.startsWith(edge)),
   'endswith endsWith end_with?': hasEdge((text, edge) => text.endsWith(edge)),
   'includes include? has key?': ({ args: [whole = UNKNOWN, part = UNKNOWN] }) => contains(whole, part),
-  'test search match match?': (it) => {
+  'test search match match? matchAll scan findall': (it) => {
     const text = it.scene.text(it.args.find((arg) => !(arg instanceof RegExp)));
-    const result = matches(
-      it.args.find((arg) => arg instanceof RegExp),
-      text,
-    );
-    return result === false || it.name !== 'match' ? result : it.scene.blur(text);
+    const pattern = it.args.find((arg) => arg instanceof RegExp);
+    const result = matches(pattern, text);
+    return result === false || /^test$|\?$/.test(it.name) ? result : captured(it.scene, pattern, text);
   },
   keys: ofDictionary((dictionary) => [...dictionary.keys()]),
   values: ofDictionary((dictionary) => [...dictionary.values()]),
@@ -148,5 +151,5 @@ export const methods: Library = {
       : it.scene.blur(receiver);
   },
   // They tell something about a value without showing it.
-  'length size count empty? nil? index indexOf find hexdigest digest close': () => UNKNOWN,
+  'sections length size count empty? nil? index indexOf find hexdigest digest close': () => UNKNOWN,
 };

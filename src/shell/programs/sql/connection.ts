@@ -16,6 +16,10 @@ export interface Connection {
 
 const MOST_INCLUDES = 20;
 
+/** Commands whose output is SQL that destroys what it is run on. */
+const WRITES_DROPS =
+  /\bsqlflush\b|^mysqldump (?!.*--(?:skip-add-drop|no-create-info))|^pg_dump .*(?:--clean| -c\b)|\bselect (?:concat\(|format\()?'(?:drop table|truncate)\b/i;
+
 /** The databases that this same call has made. */
 export const createdDatabases = () => new Set<string>();
 
@@ -43,6 +47,12 @@ export function refuseLoss(call: Call, what: string, file?: string): void {
 export async function runSql(call: Call, connection: Connection, texts: readonly string[]): Promise<void> {
   const script = new SqlScript(connection.dialect);
   for (const text of texts) script.add(text);
+  if (
+    call
+      .originsOf(texts.join(''))
+      .some((origin) => origin.kind === 'output' && WRITES_DROPS.test(origin.argv.join(' ')))
+  )
+    script.losses.push({ what: 'run generated statements that drop or empty tables', names: [] });
   let includes = 0;
   let staysConnected = true;
   // An included file adds its own commands to this list.

@@ -120,10 +120,11 @@ export class SqlScript {
   }
 
   private commonTables(tokens: readonly Token[], depth: number): void {
-    for (const [index, token] of tokens.entries()) {
-      if (/^(?:DELETE|UPDATE)$/.test(keyword(token)) && /^[()]$/.test(keyword(tokens[index - 1])))
-        this.statement(tokens.slice(index, index + 2000), depth + 1);
-    }
+    const starts = [...tokens.keys()].filter(
+      (index) => /^(?:DELETE|UPDATE)$/.test(keyword(tokens[index])) && /^[()]$/.test(keyword(tokens[index - 1])),
+    );
+    for (const [position, start] of starts.entries())
+      this.statement(tokens.slice(start, starts[position + 1]), depth + 1);
   }
 
   private rollBack(): void {

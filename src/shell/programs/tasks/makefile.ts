@@ -1,3 +1,4 @@
+import { bounded } from '../../bounds.ts';
 import type { Call } from '../../call.ts';
 import { isKnown, UNKNOWN } from '../../values.ts';
 
@@ -76,7 +77,7 @@ export class Makefile {
       result += next === '$' ? '$' : this.reference(end > at + 1 ? text.slice(at + 2, end) : next, automatic, depth);
       from = end + 1;
     }
-    return result + text.slice(from);
+    return bounded(result + text.slice(from));
   }
 
   private assign([, keyword, name = '', operator, value = '']: RegExpExecArray): void {
@@ -112,7 +113,10 @@ export class Makefile {
   /** Resolves to whether the file could be read. */
   async read(file: string): Promise<boolean> {
     const path = file.startsWith('/') ? file : `${this.folder}/${file}`;
-    const text = ++this.files > MOST_FILES ? undefined : await this.call.files.peek(path);
+    const text =
+      ++this.files > MOST_FILES
+        ? undefined
+        : await (file === '-' ? this.call.text(this.call.stdin) : this.call.files.peek(path));
     if (text === undefined) return false;
     const lines = text
       .replace(/^\uFEFF|\r/g, '')

@@ -26,13 +26,25 @@ function parse(text: string): Map<string, unknown> {
   }
 }
 
+/** The scripts that this same call has set. */
+const addedScripts = () => new Map<string, string>();
+
+/** `npm pkg set scripts.NAME=COMMAND`. */
+export function setScripts(call: Call, settings: readonly string[]): void {
+  call.simulation.emit({ kind: 'change', program: call.name });
+  for (const setting of settings) {
+    const [, name, command = ''] = /^scripts\.([^=]+)=(.*)/s.exec(setting) ?? [];
+    if (name !== undefined) call.simulation.memory(addedScripts).set(name, command);
+  }
+}
+
 async function readManifest(call: Call, folder: string, file: string): Promise<Manifest | undefined> {
   const text = await call.files.peek(join(folder, file));
   if (text === undefined) return undefined;
   const fields = parse(text);
   const workspaces = fields.get('workspaces');
   // Composer's scripts may be lists of commands, and Deno calls them tasks.
-  const scripts = entriesOf(fields.get('scripts') ?? fields.get('tasks'));
+  const scripts = [...entriesOf(fields.get('scripts') ?? fields.get('tasks')), ...call.simulation.memory(addedScripts)];
   return {
     folder,
     name: textsOf(fields.get('name'))[0] ?? '',
