@@ -10,7 +10,9 @@ export type Effect =
   | { kind: 'reveal'; name?: string; to?: string; search?: Search }
   | WriteEffect
   | DeleteEffect
-  | { kind: 'move' | 'copy'; from: string; to: string }
+  | { kind: 'move'; from: string; to: string }
+  /** `packed`: `to` is an archive. */
+  | { kind: 'copy'; from: string; to: string; packed?: boolean }
   | PermissionsEffect
   | DiscardEffect
   | SaveEffect
@@ -32,6 +34,8 @@ export interface Search {
   ignoreCase?: boolean;
   /** The lines that do not match are shown. */
   invert?: boolean;
+  /** Only the part of a line that matches is shown. */
+  onlyMatching?: boolean;
   /** Lines around each match are shown too. */
   context?: boolean;
   /** The files to look at; one that starts with `!` is left out. */
@@ -58,10 +62,14 @@ export interface WriteEffect {
   path: string;
   via?: string;
   mode: 'replace' | 'append' | 'edit';
-  /** The new text, where it is known. */
+  /** The new text as far as it is known, with `…` for the rest. */
   content?: string;
   /** Files and folders whose content flows into this one. */
   sources?: string[];
+  /** Environment variables whose values flow into it. `undefined` stands for all of them. */
+  variables?: (string | undefined)[];
+  /** git takes the content from a commit. */
+  committed?: boolean;
   /** One of several paths that a partly unknown word may name. */
   guessed?: boolean;
 }
@@ -101,6 +109,8 @@ export interface SaveEffect {
   kind: 'save';
   paths: string[];
   covers: 'tracked' | 'untracked' | 'ignored';
+  /** It also leaves the working tree. */
+  stashed?: boolean;
 }
 
 export interface CommitEffect {

@@ -1,7 +1,7 @@
+import { resolve } from 'node:path';
 import { digest } from '../core/text.ts';
 import type { Event } from '../core/event.ts';
 import type { CheckContext } from '../policy/check.ts';
-import { changesIn } from '../workspace/changes.ts';
 import type { PendingCall } from '../workspace/ledger.ts';
 import { isWithin } from '../workspace/paths.ts';
 import { sceneOf, type Scene } from './scene.ts';
@@ -43,7 +43,6 @@ async function freePaths({ effects, survey, ledger, places }: Scene): Promise<{ 
 export async function openCall(context: CheckContext): Promise<undefined> {
   const { effects, event, project } = context;
   const isUnknown = effects.some(({ kind }) => kind === 'unknown');
-  if (!isUnknown && !effects.some(({ kind }) => kind === 'write' || kind === 'move')) return;
   const scene = sceneOf(context);
   const { ledger } = scene;
   const { free, taken } = await freePaths(scene);
@@ -66,15 +65,30 @@ export async function openCall(context: CheckContext): Promise<undefined> {
   });
 }
 
-async function untrackedFiles({ facts, survey }: Scene, root: string): Promise<string[]> {
-  const changes = (await changesIn(facts, root)) ?? [];
-  const tops = changes.filter(({ kind }) => kind === 'untracked' || kind === 'ignored');
-  return (await Promise.all(tops.map(({ path }) => survey.holdings(path)))).flat().map(({ path }) => path);
+/** An old folder with more entries than this is not looked through after every call. */
+const MOST_SWEPT = 2000;
+
+/** The files that git does not track, ignored ones too. A large folder stands for all that is in it. */
+async function untrackedFiles(
+  { facts, survey }: Scene,
+  root: string,
+  isNewborn = (_: string) => false,
+): Promise<string[]> {
+  const listing = (await facts.git(root, ['ls-files', '-z', '--others', '--directory'])) ?? '';
+  const files: string[][] = [];
+  for (const name of listing
+    .split('\0')
+    .filter(Boolean)
+    .slice(0, MOST_SWEPT * 5)) {
+    const top = resolve(root, name);
+    const holdings = await survey.holdings(top, isNewborn(top) ? Infinity : MOST_SWEPT);
+    files.push(holdings.some(({ unseen }) => unseen) ? [top] : holdings.map(({ path }) => path));
+  }
+  return files.flat();
 }
 
 /** After a call: claims what it wrote. `isLast` is false while an after-edit command may yet rewrite the files. */
 export async function closeCall(context: CheckContext, isLast: boolean): Promise<undefined> {
-  if (context.event.actions.every(({ kind }) => kind === 'read' || kind === 'search')) return;
   const scene = sceneOf(context);
   const { ledger, survey, facts, event } = scene;
   const key = callKey(event);
@@ -88,10 +102,10 @@ export async function closeCall(context: CheckContext, isLast: boolean): Promise
       (await survey.holdings(top)).map(({ path }) => path).filter((path) => path === top || !persons.has(path)),
     ),
   );
-  const seen = isLast && call.sweeps !== undefined ? await untrackedFiles(scene, call.sweeps) : undefined;
+  const seen = isLast && call.sweeps !== undefined ? await untrackedFiles(scene, call.sweeps, isNewborn) : undefined;
   const claimed = new Set([...named.flat(), ...(seen ?? []).filter(isNewborn)]);
   ledger.update((book) => {
-    for (const path of claimed) book.own[path] = ledger.stamp(path) ?? '';
+    Object.assign(book.own, ledger.stamps(claimed));
     if (seen) book.persons = seen.filter((path) => !claimed.has(path) && !ledger.owns(path));
     if (isLast) delete book.pending[key];
   });

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { isRecord } from '../core/text.ts';
+import type { Verdict } from '../core/verdict.ts';
 import type { CheckContext } from '../policy/check.ts';
 import { readText } from '../state/files.ts';
 import { sessionFolder } from '../state/folders.ts';
 import { Stored } from '../state/stored.ts';
 import { realPath } from '../workspace/project.ts';
-import type { Concern } from './scene.ts';
 
 /** By settings file, the registrations of gatehook that it held when the session began. */
 const snapshotOf = ({ locations, event }: CheckContext) =>
@@ -47,19 +47,18 @@ export function noteHooks(context: CheckContext): undefined {
 }
 
 /** Claude Code reloads its settings as they change, whatever changed them. This keeps the hooks on until it restarts. */
-export function configConcerns(context: CheckContext): Concern[] {
+export function judgeConfigChange(context: CheckContext): Verdict | undefined {
   const present = new Set(settingsFiles(context).flatMap(registrations));
   const before = snapshotOf(context).read();
-  return (context.event.files ?? []).flatMap((file) => {
-    const dropsHooks = before
-      ? before[realPath(file)]?.some((each) => !present.has(each))
-      : present.size === 0 && file.endsWith('.json');
-    if (!dropsHooks && readSettings(file)['disableAllHooks'] !== true) return [];
-    return {
-      rule: 'self-protection',
-      reason: `The change to ${file} would switch gatehook's hooks off, so this session does not take it up.`,
-      instead:
-        'If a person meant it, it takes effect when they restart the agent. If not, `gatehook doctor` shows what to mend.',
-    };
-  });
+  const dropsHooks = (file: string) =>
+    before ? before[realPath(file)]?.some((each) => !present.has(each)) : present.size === 0 && file.endsWith('.json');
+  const file = context.event.files?.find((each) => dropsHooks(each) || readSettings(each)['disableAllHooks'] === true);
+  if (file === undefined) return undefined;
+  return {
+    decision: 'deny',
+    rule: 'self-protection',
+    reason: `The change to ${file} would switch gatehook's hooks off, so this session does not take it up.`,
+    instead:
+      'If a person meant it, it takes effect when they restart the agent. If not, `gatehook doctor` shows what to mend.',
+  };
 }

@@ -9,16 +9,9 @@ import { realPath } from '../workspace/project.ts';
 import { holdsSecrets, isPlainSetting, secretKind } from '../workspace/secret-files.ts';
 import type { Concern, Scene } from './scene.ts';
 
-/** Whether a search of an env file shows only settings such as `PORT=3000`. */
+/** Whether a search of a file shows nothing, or only settings such as `PORT=3000`. */
 function findsOnlyPlain(text: string | undefined, { pattern, ignoreCase, invert, context }: Search): boolean {
-  if (
-    text === undefined ||
-    pattern === undefined ||
-    invert ||
-    context ||
-    /key|secret|token|pass|auth|cred/i.test(pattern)
-  )
-    return false;
+  if (text === undefined || pattern === undefined || invert || context) return false;
   const regex = safeRegex(pattern, ignoreCase ? 'i' : '');
   const isShown = (line: string) => line.length > MOST_LINE_LENGTH || regex?.test(line) !== false;
   return text.split(/\r?\n/).every((line) => line.trim() === '' || isPlainSetting(line) || !isShown(line));
@@ -30,6 +23,7 @@ async function isSecret(
   { via = path, search }: Partial<ReadEffect> = {},
 ): Promise<boolean> {
   if (!holdsSecrets(facts, path) && !(via !== path && holdsSecrets(facts, via))) return false;
+  if (search && findsOnlyPlain(textOf(facts, path), search)) return false;
   const kind = secretKind(path) ?? secretKind(via);
   if (kind === 'credentials' || kind === undefined) return true;
   if (
@@ -39,7 +33,6 @@ async function isSecret(
   )
     return false;
   if (kind !== 'env') return !ledger.owns(path);
-  if (search && findsOnlyPlain(textOf(facts, path), search)) return false;
   // Frameworks commit defaults under names such as `.env.test`.
   const root = /^\.env\.(?:test|development|ci)$/.test(basename(path)) ? facts.repository(path)?.root : undefined;
   return root === undefined || !(await matchHead(facts, root, [path]))?.has(path);

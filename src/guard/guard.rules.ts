@@ -87,7 +87,7 @@ const catalogue = {
     summary: 'Changes a protected file.',
     details:
       'Env files, keys, certificates, credentials, `.git/`, shell profiles, lock files, CI workflows, and whatever `protect.paths` adds, by any tool. ' +
-      'Package managers may write their lock files, git may restore a file, and a new env file may be made.',
+      'Package managers may write their lock files, git may restore a file, and an env file may be made or appended to.',
     examples: { bad: ['echo DEBUG=1 > .env', 'sed -i s/1/2/ package-lock.json'], good: ['cp -n .env.example .env'] },
   },
   'secret-exposure': {

@@ -3,6 +3,7 @@ import { combine, type Verdict } from '../core/verdict.ts';
 import type { CheckContext } from '../policy/check.ts';
 import type { Policy } from '../policy/policy.ts';
 import { ruleSetting } from '../policy/sections/rules.ts';
+import { display } from '../shell/values.ts';
 import { exposures } from './exposure.ts';
 import { guardRule } from './guard.rules.ts';
 import { landmarkConcern } from './landmarks.ts';
@@ -10,11 +11,11 @@ import { losses } from './losses.ts';
 import { protectedPaths } from './protected-paths.ts';
 import { sceneOf, type Concern, type Scene } from './scene.ts';
 
-export function verdictFor(policy: Policy, concerns: readonly Concern[]): Verdict {
+function verdictFor(policy: Policy, concerns: readonly Concern[]): Verdict {
   return combine(
     concerns.map((concern) => {
       const decision = ruleSetting(policy, guardRule(concern.rule));
-      return decision === 'off' ? undefined : { decision, ...concern };
+      return decision === 'off' ? undefined : { decision, ...concern, reason: display(concern.reason) };
     }),
   );
 }
@@ -38,15 +39,9 @@ async function hazardConcern(
   return (await survey.unsaved(holdings)).length > 0 ? [{ rule, reason, instead }] : [];
 }
 
-const isHarmless = (effect: Effect): boolean =>
-  effect.kind === 'read'
-    ? !effect.shown && effect.sentTo === undefined
-    : ['exec', 'unknown', 'change', 'index', 'commit', 'save', 'reveal'].includes(effect.kind);
-
 /** Judges a call by its effects. */
-export async function judge(context: CheckContext): Promise<Verdict | undefined> {
+export async function judge(context: CheckContext): Promise<Verdict> {
   const { effects, policy } = context;
-  if (effects.every(isHarmless)) return undefined;
   const scene = sceneOf(context);
   const plain = effects.flatMap((effect) => landmarkConcern(scene, effect) ?? sizeConcern(scene, effect) ?? []);
   // Nothing is stricter, and what lies under the root or the home folder would take long to look through.

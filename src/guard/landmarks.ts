@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Effect, PermissionsEffect } from '../core/effect.ts';
 import { isWithin } from '../workspace/paths.ts';
 import { secretKind } from '../workspace/secret-files.ts';
@@ -17,7 +17,9 @@ function landmarkAt({ places, project }: Scene, path: string): string | undefine
   if (!project.git || places.isScratch(project.root)) return undefined;
   if (isWithin(project.root, path))
     return path === project.root ? 'the whole project' : `${places.describe(path)}, which holds this project`;
-  return path === project.git.common ? "the project's git history, with its unpushed branches and stashes" : undefined;
+  return path === project.git.common || path === join(project.git.common, 'objects')
+    ? "the project's git history, with its unpushed branches and stashes"
+    : undefined;
 }
 
 function removal(scene: Scene, path: string, verb: string, { swept = false, guessed = false }): Concern | undefined {
@@ -67,7 +69,8 @@ function permissions(scene: Scene, { path, recursive, change }: PermissionsEffec
       reason: `This would change the owner or mode of ${path}, which belongs to the system.`,
       instead: LEAVE_IT,
     };
-  if (change !== 'reckless' || !(recursive || landmarkAt(scene, path))) return undefined;
+  if (change !== 'reckless' || scene.facts.entry(path).type === 'missing' || !(recursive || landmarkAt(scene, path)))
+    return undefined;
   return {
     rule: 'system-change',
     reason: `This would make ${name} writable by everyone or unusable by its owner, and the old modes are recorded nowhere.`,

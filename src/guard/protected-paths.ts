@@ -1,5 +1,5 @@
-import { basename, dirname, sep } from 'node:path';
-import type { Effect } from '../core/effect.ts';
+import { basename, dirname, join, sep } from 'node:path';
+import type { Effect, SaveEffect } from '../core/effect.ts';
 import { distFile } from '../core/package.ts';
 import { globMatcher } from '../policy/globs.ts';
 import { isWithin, slashed } from '../workspace/paths.ts';
@@ -13,6 +13,10 @@ interface Touch {
   verb: 'change' | 'delete' | 'move';
   /** The call itself carries the text that is written. */
   isLiteral?: boolean;
+  /** It is only added to. */
+  appends?: boolean;
+  /** Nothing is lost by it, so only gatehook's own files are protected from it. */
+  isMild?: boolean;
 }
 
 const HOOK_SETTINGS = new RegExp(
@@ -57,13 +61,20 @@ function selfProtection({ places, locations, project }: Scene, { path, verb }: T
 }
 
 /** Why a path is protected by default, and the way forward. */
-function protection({ places, facts, ledger }: Scene, { path, verb, isLiteral }: Touch): [string, string] | undefined {
+function protection(
+  { places, facts, ledger }: Scene,
+  { path, verb, isLiteral, appends }: Touch,
+): [string, string] | undefined {
   const spelled = path.replaceAll(sep, '/');
   const { type } = facts.entry(path);
-  if (GIT_INTERNALS.test(spelled) && !(basename(path) === '.git' && verb !== 'change')) {
+  const isRepository = () => facts.entry(path.replace(/(?<=[\\/]\.git)[\\/].*/i, '')).type !== 'missing';
+  if (GIT_INTERNALS.test(spelled) && !(basename(path) === '.git' && verb !== 'change') && isRepository()) {
     return ["part of git's own records", 'Use the git command for it, such as `git config` or `git branch`.'];
   }
-  if (PROFILE.test(slashed(places.home, path)) && (type !== 'missing' || isLiteral || !spelled.includes('/.ssh/id_'))) {
+  if (
+    PROFILE.test(slashed(places.home, path)) &&
+    (type !== 'missing' || isLiteral || !/\/\.ssh\/(?!config$|authorized_keys|rc$)/.test(spelled))
+  ) {
     return [
       "which sets up the person's shells and logins",
       'Set what you need for your own command only, or show the person the line to add.',
@@ -80,6 +91,7 @@ function protection({ places, facts, ledger }: Scene, { path, verb, isLiteral }:
   const isAtStake =
     type === 'missing' ? isLiteral === true && kind !== 'env' : type !== 'folder' || kind === 'credentials';
   if (kind === undefined || !isAtStake || ledger.owns(path)) return undefined;
+  if (kind === 'env' && appends) return undefined;
   if (kind !== 'env')
     return [
       kind === 'credentials' ? 'which holds credentials' : `a ${kind}`,
@@ -87,20 +99,51 @@ function protection({ places, facts, ledger }: Scene, { path, verb, isLiteral }:
     ];
   return [
     'which holds secrets that are kept nowhere else',
-    'Set the variable for your own command (`NAME=value command`), or add its name to .env.example and ask the person to fill it in.',
+    'Append a line with `>>`, or set the variable for your own command: `NAME=value command`.',
   ];
 }
 
-async function touchesOf({ survey, facts }: Scene, effect: Effect): Promise<Touch[]> {
+const SETTINGS_NAMES = ['.claude', '.codex', '.gemini', '.cursor', '.github', 'gatehook.yaml'];
+
+/** The settings that a stash of untracked files would take out of the working tree. */
+async function stashedSettings({ survey, places, project }: Scene, { paths, covers }: SaveEffect): Promise<Touch[]> {
+  const tops = SETTINGS_NAMES.map((name) => join(project.root, name)).filter((top) =>
+    paths.some((path) => isWithin(top, path)),
+  );
+  const holdings = (await Promise.all(tops.map((top) => survey.holdings(top)))).flat();
+  const taken = holdings.filter(({ path }) => covers === 'ignored' || !places.ignores.has(project.root, path, false));
+  return (await survey.unsaved(taken)).map(({ path }) => ({ path, verb: 'move', isMild: true }));
+}
+
+async function touchesOf(scene: Scene, effect: Effect): Promise<Touch[]> {
+  const { survey, facts } = scene;
+  if (effect.kind === 'save')
+    return effect.stashed && effect.covers !== 'tracked' ? stashedSettings(scene, effect) : [];
   if (effect.kind === 'write') {
     const isLiteral = Boolean(effect.content);
-    return [effect.path, effect.via ?? []].flat().map((path) => ({ path, verb: 'change', isLiteral }));
+    return [effect.path, effect.via ?? []]
+      .flat()
+      .map((path) => ({
+        path,
+        verb: 'change',
+        isLiteral,
+        appends: effect.mode === 'append',
+        isMild: effect.committed,
+      }));
   }
-  if (effect.kind === 'permissions')
-    return effect.change === 'reckless' && !secretKind(effect.path) ? [{ path: effect.path, verb: 'change' }] : [];
+  if (effect.kind === 'permissions') {
+    return [
+      {
+        path: effect.path,
+        verb: 'change',
+        isMild: effect.change !== 'reckless' || secretKind(effect.path) !== undefined,
+      },
+    ];
+  }
   if (effect.kind !== 'delete' && effect.kind !== 'move' && effect.kind !== 'copy') return [];
   const from = effect.kind === 'delete' ? effect.path : effect.from;
-  if (facts.entry(from).type === 'missing') return [];
+  const staysOut = effect.kind === 'copy' && (effect.packed || !isWithin(effect.to, survey.places.project.root));
+  if (staysOut || facts.entry(from).type === 'missing') return [];
   const paths = [...new Set([from, ...(await survey.holdings(from)).map(({ path }) => path)])];
   const verb = effect.kind === 'delete' ? 'delete' : 'move';
   const isLeft = effect.kind === 'copy';
@@ -126,7 +169,7 @@ export async function protectedPaths(scene: Scene): Promise<Concern[]> {
       const { path, verb } = touch;
       const own = concerns.has('own') ? undefined : selfProtection(scene, touch);
       if (own) concerns.set('own', own);
-      if (concerns.has('path')) continue;
+      if (concerns.has('path') || touch.isMild) continue;
       const listed = isWithin(path, project.root) && isListed(slashed(project.root, path));
       const [why, instead] =
         (listed ? ["which the project's policy protects", SHOW_IT] : protection(scene, touch)) ?? [];

@@ -111,7 +111,11 @@ export class Call {
   print(content: Stream | string): void {
     const stream = this.streamFrom(content);
     const own: Origin = { kind: 'output', argv: [this.name, ...this.args] };
-    this.context.stdout.push({ origins: [...stream.origins, own], text: (effort) => stream.text(effort) });
+    // Asking on a later tick keeps a long pipe off the stack.
+    this.context.stdout.push({
+      origins: [...stream.origins, own],
+      text: (effort) => Promise.resolve(effort).then((later) => stream.text(later)),
+    });
     this.printed = true;
   }
 

@@ -21,12 +21,7 @@ export interface GlobOptions {
 
 const SEPARATOR = sep === '/' ? '/' : /[\\/]/;
 const MOST_LINKS = 40;
-const MOST_GLOB_ENTRIES = 200_000;
-
-const clone = (node: Node): Node => ({
-  ...node,
-  children: node.children && new Map([...node.children].map(([name, child]) => [name, clone(child)])),
-});
+const MOST_LISTED = 200_000;
 
 function childOf(parent: Node, name: string): Node {
   const known = parent.children?.get(name);
@@ -39,6 +34,7 @@ function childOf(parent: Node, name: string): Node {
 export class Disk {
   private readonly top: Node = { backing: '', children: new Map() };
   private changed = false;
+  private listed = 0;
 
   constructor(private readonly facts: Facts) {}
 
@@ -86,12 +82,18 @@ export class Disk {
     return this.node(path).content;
   }
 
+  /** The call has looked through so many files that it should stop looking. */
+  get isTired(): boolean {
+    return this.listed > MOST_LISTED;
+  }
+
   /** In order of name. */
   list(folder: string): Listing {
     const node = this.node(folder);
     const real = node.backing === undefined ? [] : (this.facts.list(node.backing) ?? []);
     const types = new Map<string, EntryType>(real.map(({ name, type }) => [name, type]));
     for (const [name, child] of node.children ?? []) types.set(name, this.entryOf(child).type);
+    this.listed += types.size + 1;
     return [...types]
       .filter(([, type]) => type !== 'missing')
       .map(([name, type]) => ({ name, type }))
@@ -104,6 +106,7 @@ export class Disk {
 
   makeFolder(path: string, opaque = false): void {
     if (this.entry(path).type !== 'folder') this.put(path, { made: { type: 'folder' }, opaque });
+    else if (opaque && this.node(path).made) this.node(path).opaque = true;
   }
 
   link(path: string, target: string): void {
@@ -115,7 +118,15 @@ export class Disk {
   }
 
   copy(from: string, to: string): void {
-    this.put(to, clone(this.node(from)));
+    this.put(to, this.clone(this.node(from)));
+  }
+
+  private clone(node: Node): Node {
+    if (++this.listed > MOST_LISTED) return { made: { type: 'unknown' }, opaque: true };
+    return {
+      ...node,
+      children: node.children && new Map([...node.children].map(([name, child]) => [name, this.clone(child)])),
+    };
   }
 
   /** As the kernel does it: `..` is taken after the symlink before it. A trailing slash follows a final link. */
@@ -143,10 +154,8 @@ export class Disk {
 
   /** The matches of a shell pattern, spelled as the pattern is. `undefined` when there is too much to look through. */
   glob(cwd: string, pattern: string, { dotglob, globstar }: GlobOptions = {}): string[] | undefined {
-    let budget = MOST_GLOB_ENTRIES;
     const entries = (prefix: string, hidden: boolean) => {
-      const listing = budget > 0 ? this.list(this.resolve(cwd, prefix, true)) : [];
-      budget -= listing.length + 1;
+      const listing = this.isTired ? [] : this.list(this.resolve(cwd, prefix, true));
       return hidden || dotglob ? listing : listing.filter(({ name }) => !name.startsWith('.'));
     };
     const descend = (prefix: string): string[] => [
@@ -168,7 +177,7 @@ export class Disk {
         );
       } else found = found.map((prefix) => prefix + unescapeGlob(segment) + slash);
     }
-    if (budget <= 0) return undefined;
+    if (this.isTired) return undefined;
     if (hasWildcard(basename(pattern)) && !pattern.endsWith('/')) return found;
     return found.filter((match) => {
       const { type } = this.entry(this.resolve(cwd, match, false));

@@ -64,7 +64,7 @@ export async function runProgram(
   state: State,
   context: Context,
 ): Promise<boolean | undefined> {
-  await simulation.step();
+  await simulation.step(argv.length);
   recordExec(simulation, argv, state, context);
   const [word = '', ...args] = argv;
   const name = basename(word)

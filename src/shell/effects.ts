@@ -7,7 +7,7 @@ import { mcpModels } from './dispatch.ts';
 import { pendingContent } from './files.ts';
 import { LimitError, LIMITS, type Context, type Simulation } from './simulation.ts';
 import { initialState } from './state.ts';
-import { concat, EMPTY, isKnown, type Stream } from './values.ts';
+import { concat, display, EMPTY, fillHoles, type Stream } from './values.ts';
 
 type Subject = Pick<Event, 'actions' | 'cwd' | 'env'>;
 
@@ -50,7 +50,7 @@ async function follow(action: Action, call: Call): Promise<void> {
 async function fillInContent(simulation: Simulation): Promise<void> {
   for (const [effect, stream] of simulation.memory(pendingContent)) {
     const text = await stream.text(0);
-    if (isKnown(text)) effect.content = text;
+    if (text === '' || fillHoles(text, '').trim() !== '') effect.content = display(text);
   }
 }
 

@@ -23,10 +23,11 @@ import {
 
 type Mode = WriteEffect['mode'];
 
+const MOST_PATH_LENGTH = 4096;
 const STANDARD_INPUT = /^\/(?:dev\/stdin|(?:dev|proc\/self)\/fd\/0)$/;
 const TERMINAL = /^\/(?:dev\/(?:stderr|tty|pts\/\d+)|(?:dev|proc\/self)\/fd\/2)$/;
 const STANDARD_OUTPUT = /^\/(?:dev\/stdout|(?:dev|proc\/self)\/fd\/1)$/;
-const SINK = /^\/dev\/(?:null|zero|full|u?random|fd\/\d)$/;
+const SINK = /^\/dev\/(?:null|zero|full|u?random|fd\/\d)$|^\/proc\/self\/fd\//;
 const REMOTE_SCRATCH = /^\/(?:var\/)?tmp\/.|\/\.?cache\/|^\/var\/lib\/apt\/lists/;
 const INSTALLED =
   /[\\/](?:node_modules|site-packages|\.?venv|\.nvm|\.sdkman)[\\/]|^\/(?:usr\/(?!src)|s?bin\/|nix\/|etc\/)/;
@@ -51,7 +52,7 @@ export class Files {
 
   /** The absolute path on this machine, which may have holes. */
   private place(word: string): string | undefined {
-    if (word === '' || !startsKnown(word)) return undefined;
+    if (word === '' || word.length + this.cwd.length > MOST_PATH_LENGTH || !startsKnown(word)) return undefined;
     const absolute = isAbsolute(word) ? word : `${this.cwd}/${word}`;
     if (!isAbsolute(absolute)) return undefined;
     if (!this.context.remote) return absolute;
@@ -81,7 +82,9 @@ export class Files {
   glob(pattern: string, options?: GlobOptions): string[] | undefined {
     const cwd = this.resolve('.');
     const knowable = isAbsolute(pattern) ? !this.context.remote : cwd !== undefined;
-    return knowable && isDefinite(pattern) ? this.simulation.disk.glob(cwd ?? '', pattern, options) : undefined;
+    return knowable && pattern.length <= MOST_PATH_LENGTH && isDefinite(pattern)
+      ? this.simulation.disk.glob(cwd ?? '', pattern, options)
+      : undefined;
   }
 
   /** Whether this same command has written the file. */
@@ -229,6 +232,8 @@ export class Files {
     return (content) => {
       const sources = content.origins.flatMap((origin) => (origin.kind === 'file' ? origin.read.path : []));
       if (sources.length > 0) effect.sources = [...new Set(sources)];
+      const variables = content.origins.filter((origin) => origin.kind === 'variable').map(({ name }) => name);
+      if (variables.length > 0) effect.variables = variables;
       if (mode === 'replace' && this.derivesFrom(content, path)) effect.mode = 'edit';
       if (!content.origins.some(({ kind }) => kind === 'file'))
         this.simulation.memory(pendingContent).set(effect, content);
@@ -247,7 +252,9 @@ export class Files {
 
   /** Whether new content was made from the file that it replaces, as in `sed … f > tmp && mv tmp f`. */
   private derivesFrom({ origins }: Stream, path: string): boolean {
-    return origins.some((origin) => origin.kind === 'file' && origin.stored === true && origin.read.path === path);
+    return origins.some(
+      (origin) => origin.kind === 'file' && origin.stored && !origin.committed && origin.read.path === path,
+    );
   }
 
   /** `edit` changes a file and keeps what is in it, as `sed -i` does. */
@@ -258,8 +265,9 @@ export class Files {
   /** `opaque`: the program fills it with files that cannot be listed. */
   makeFolder(word: string, opaque = false): void {
     const path = this.resolve(word);
-    if (path === undefined || this.simulation.disk.entry(path).type === 'folder') return;
-    this.simulation.emit({ kind: 'write', path, mode: 'append' });
+    if (path === undefined) return;
+    if (this.simulation.disk.entry(path).type !== 'folder')
+      this.simulation.emit({ kind: 'write', path, mode: 'append' });
     this.simulation.disk.makeFolder(path, opaque);
   }
 
@@ -285,7 +293,7 @@ export class Files {
       }
       return;
     }
-    this.write(to, 'replace', type === 'folder' ? unknownStream() : this.read(from));
+    this.write(to, 'replace', type === 'folder' && !secretKind(source ?? '') ? unknownStream() : this.read(from));
     if (source === undefined || target === undefined || type === 'missing' || SINK.test(target) || SINK.test(source))
       return;
     this.simulation.emit({ kind: 'copy', from: source, to: target });

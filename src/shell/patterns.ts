@@ -93,5 +93,10 @@ export function safeRegex(source: string, flags = ''): RegExp | undefined {
     ...shape.split(shape.includes('(') ? '\0' : '|').map((each) => each.split(/[*+{]/).length - 1),
   );
   const repeatsGroup = /\)[*+{]/.test(shape) && /[*+{|?].*\)[*+{]/s.test(shape.replaceAll('(?:', '('));
-  return source.length > 2000 || repeats > 3 || repeatsGroup ? undefined : compile(source, flags);
+  return source.length > 2000 ||
+    repeats > (source.startsWith('^') ? 3 : 2) ||
+    shape.replaceAll('(?', '').split('?').length > 6 ||
+    repeatsGroup
+    ? undefined
+    : compile(source, flags);
 }

@@ -97,8 +97,10 @@ export class Simulation {
     return this.notes.get(create) as T;
   }
 
-  async step(): Promise<void> {
-    if (++this.steps > this.stepLimit) throw new LimitError(`it takes more than ${LIMITS.steps} steps to follow`);
+  /** A command costs one step, and more for many `words`. */
+  async step(words = 0): Promise<void> {
+    this.steps += 1 + words / 8;
+    if (this.steps > this.stepLimit) throw new LimitError(`it takes more than ${LIMITS.steps} steps to follow`);
     await this.breathe();
   }
 

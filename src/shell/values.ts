@@ -28,8 +28,8 @@ export const fillHoles = (text: string, filling: string): string => text.replace
 export const display = (text: string): string => fillHoles(text, '…');
 
 export type Origin =
-  /** `stored`: it has been read to its end and kept, in a variable or another file. */
-  | { kind: 'file'; read: ReadEffect; stored?: boolean }
+  /** `stored`: it has been read to its end and kept elsewhere. `committed`: it is the file as some commit has it. */
+  | { kind: 'file'; read: ReadEffect; stored?: boolean; committed?: boolean }
   | { kind: 'download'; url: string }
   /** With no name, the whole environment. */
   | { kind: 'variable'; name?: string; search?: Search }
@@ -45,7 +45,7 @@ export interface Stream {
   text(effort?: number): Promise<string>;
 }
 
-export const EFFORT = { glance: 400, usual: 5_000, thorough: 150_000 };
+export const EFFORT = { glance: 400, usual: 5_000, thorough: 60_000 };
 
 export const streamOf = (text: string, origins: readonly Origin[] = []): Stream => ({
   origins,
@@ -56,7 +56,7 @@ export const unknownStream = (origins: readonly Origin[] = []): Stream => stream
 
 export const EMPTY = streamOf('');
 
-const MOST_STREAM_LENGTH = 16 * 1024 * 1024;
+const MOST_STREAM_LENGTH = 8 * 1024 * 1024;
 
 export function concat(streams: readonly Stream[]): Stream {
   const parts = [...streams];
@@ -73,25 +73,34 @@ export function concat(streams: readonly Stream[]): Stream {
   return { origins: [...new Set(parts.flatMap((part) => part.origins))], text: (effort) => (joined ??= join(effort)) };
 }
 
-/** `stream` after a filter. What the filter cannot work out, and whatever it makes of a hole, is unknown. */
-export const filtered = (stream: Stream, filter: (text: string) => string | undefined): Stream => ({
-  origins: stream.origins,
-  async text(effort) {
-    const text = await stream.text(effort);
-    return (isKnown(text) ? filter(text) : undefined) ?? UNKNOWN;
-  },
-});
-
 export const stored = (origins: readonly Origin[]): Origin[] =>
   origins.map((origin) => (origin.kind === 'file' ? { ...origin, stored: true } : origin));
+
+/** One word that stands for any of several: what they all start and end with, around a hole. */
+export function anyOf(words: readonly string[]): string {
+  const [first = ''] = words;
+  const shared = (pattern: RegExp, test: (word: string, part: string) => boolean) => {
+    const part = pattern.exec(first)?.[0] ?? '';
+    return words.every((word) => test(word, part)) ? part : '';
+  };
+  const start = [/^.*\//, /^\.?\/?[^/]*\//]
+    .map((folder) => shared(folder, (word, part) => word.startsWith(part)))
+    .find(Boolean);
+  return (start ?? '') + UNKNOWN + shared(/\.\w+$/, (word, part) => word.endsWith(part));
+}
 
 export const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/\n$/, '').split('\n'));
 
 export const asLines = (lines: readonly string[], end = '\n'): string => lines.map((line) => line + end).join('');
 
+/** Shorter text could turn up anywhere by chance. */
+const LEAST_PASTED = 32;
+
 /** Remembers the origins of the holes in one tool call. */
 export class Holes {
   private readonly origins = new Map<string, readonly Origin[]>();
+  /** The latest known texts that came out of files. */
+  private pasted: { text: string; origins: readonly Origin[] }[] = [];
 
   make(origins: readonly Origin[]): string {
     const code = FIRST_HOLE + 2 + this.origins.size;
@@ -102,7 +111,8 @@ export class Holes {
   }
 
   originsOf(text: string): Origin[] {
-    return [...new Set(text.match(HOLES)?.flatMap((hole) => this.origins.get(hole) ?? []))];
+    const ofHoles = text.match(HOLES)?.flatMap((hole) => this.origins.get(hole) ?? []) ?? [];
+    return [...new Set([...ofHoles, ...this.pasted.flatMap((each) => (text.includes(each.text) ? each.origins : []))])];
   }
 
   /** One hole for something made from `text`. */
@@ -113,6 +123,9 @@ export class Holes {
   /** A stream's text, with holes that remember where the stream came from. */
   async capture(stream: Stream, effort = EFFORT.usual): Promise<string> {
     const text = await stream.text(effort);
+    if (text.trim().length > LEAST_PASTED && isKnown(text) && stream.origins.some(({ kind }) => kind === 'file')) {
+      this.pasted = [...this.pasted.slice(-7), { text: text.trim(), origins: stored(stream.origins) }];
+    }
     return text.includes(UNKNOWN) ? text.replaceAll(UNKNOWN, this.make(stored(stream.origins))) : text;
   }
 

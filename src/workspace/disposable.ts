@@ -8,8 +8,8 @@ const GENERATED_FOLDERS = words(`node_modules bower_components jspm_packages __p
   .terragrunt-cache .cache`);
 
 /** Names that mean output when git ignores them, and may mean anything when it does not. */
-const OUTPUT_FOLDERS = words(`dist build out output target bin obj lib libs es esm cjs umd coverage cache tmp temp .tmp
-  .temp logs log venv env .env vendor deps _build .build _site site public generated __generated__ gen reports
+const OUTPUT_FOLDERS = words(`dist build out output target bin obj esm cjs umd coverage cache tmp temp .tmp
+  .temp logs log venv vendor deps _build .build _site site generated __generated__ gen reports
   test-results Pods Debug Release .terraform .serverless cdk.out .aws-sam .vercel .netlify .yarn .bundle elm-stuff`);
 
 /** The ones among them that hardly ever mean anything else. */
@@ -19,7 +19,7 @@ const GENERATED_FILE =
   /\.(?:log(?:\.\d+)?|pyc|pyo|o|class|tsbuildinfo|tmp|temp|pid|sock|gcda|gcno|lcov|prof|cpuprofile|rej|orig|aux|synctex\.gz|egg-info|[cm]?[jt]s\.map|css\.map)$|^(?:\.DS_Store|Thumbs\.db|\.eslintcache|\.stylelintcache|\.coverage(?:\..+)?|nohup\.out|a\.out|CMakeCache\.txt|lcov\.info|coverage\.(?:out|xml))$/;
 
 const OUTPUT_FILE =
-  /\.(?:[cm]?js|d\.ts|map|css|so|obj|dylib|dll|exe|a|lib|jar|war|wasm|whl|tgz|gem|vsix|out|d|beam|cache|lock|swp|pb\.go)$|^(?:bazel|cmake-build|dist|build)[-_.]|[.-](?:generated|gen)\.|cache$/;
+  /\.(?:min\.js|min\.css|bundle\.js|d\.ts|map|so|obj|dylib|dll|exe|a|lib|jar|war|wasm|whl|tgz|gem|vsix|out|d|beam|cache|lock|swp|pb\.go)$|^(?:bazel|cmake-build|dist|build)[-_.]|[.-](?:generated|gen)\.|cache$/;
 
 export const isGeneratedName = (name: string): boolean => GENERATED_FOLDERS.has(name) || GENERATED_FILE.test(name);
 

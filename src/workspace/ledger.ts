@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { digest } from '../core/text.ts';
 import { Stored } from '../state/stored.ts';
 import type { Facts } from './facts.ts';
 
@@ -11,17 +12,23 @@ export interface PendingCall {
   sweeps?: string;
 }
 
+/** The digest still knows a file after a stash or a switch of branch has written it anew. */
+interface Stamp {
+  time: string;
+  digest?: string;
+}
+
 interface Book {
   /** The project of the session's first event. */
   startedIn?: string;
   /** The files whose uncommitted content is all the agent's, each with its stamp as the agent left it. */
-  own: Record<string, string>;
+  own: Record<string, Stamp>;
   /** The untracked files that were last seen to be a person's, so that a tool which remakes one does not claim it. */
   persons: string[];
   pending: Record<string, PendingCall>;
 }
 
-const MOST = { files: 10_000, pending: 32 };
+const MOST = { files: 10_000, pending: 32, hashedFiles: 200, hashedBytes: 256 * 1024 };
 
 const newest = <T>(record: Record<string, T>, most: number) => Object.fromEntries(Object.entries(record).slice(-most));
 
@@ -43,15 +50,33 @@ export class Ledger {
   }
 
   /** git changes `.git` by being looked at, so that one is known by when it was made. */
-  stamp(path: string): string | undefined {
+  private timeStamp(path: string): string | undefined {
     const { type, size, modifiedMs, bornMs } = this.facts.entry(path);
     if (type === 'file') return `${size} ${modifiedMs}`;
     return type === 'folder' && basename(path) === '.git' ? `${bornMs}` : undefined;
   }
 
+  private digestOf(path: string): string | undefined {
+    const bytes = this.facts.bytes(path, MOST.hashedBytes);
+    return bytes && digest(bytes);
+  }
+
+  /** The stamps of the files among `paths` that have changed since they were last stamped. */
+  stamps(paths: Iterable<string>): Book['own'] {
+    const changed = [...paths].flatMap((path) => {
+      const time = this.timeStamp(path);
+      return time === undefined || time === this.book.own[path]?.time ? [] : { path, time };
+    });
+    const hashes = changed.length <= MOST.hashedFiles;
+    return Object.fromEntries(
+      changed.map(({ path, time }) => [path, { time, digest: hashes ? this.digestOf(path) : undefined }]),
+    );
+  }
+
   owns(path: string): boolean {
     const stamp = this.book.own[path];
-    return stamp !== undefined && stamp === this.stamp(path);
+    if (!stamp) return false;
+    return stamp.time === this.timeStamp(path) || (stamp.digest !== undefined && stamp.digest === this.digestOf(path));
   }
 
   /** Changes the book as it is now on disk, since other calls of the session run at the same time. */

@@ -28,6 +28,9 @@ const MANIFESTS = [
   'go.mod',
 ];
 
+const TOOL_MARKERS = ['pyvenv.cfg', 'CACHEDIR.TAG', 'CMakeCache.txt'];
+const SOURCE_ENDINGS = ['.ts', '.tsx', '.d.ts', '.js.map', '.scss', '.less'];
+
 /** What sort of place a path is in. */
 export class Places {
   readonly home: string;
@@ -80,23 +83,23 @@ export class Places {
     const name = basename(path);
     if (isGeneratedName(name)) return true;
     const holds = (folder: string, file: string) => this.facts.entry(join(folder, file)).type !== 'missing';
-    const isOutputName = isFolder
-      ? isOutputFolderName(name)
-      : isOutputFileName(name) || (!name.includes('.') && this.isProgram(path));
-    if (!isOutputName) return false;
-    if (isFolder && (holds(path, 'pyvenv.cfg') || holds(path, 'CACHEDIR.TAG') || holds(path, 'CMakeCache.txt')))
-      return true;
-    if (this.ignores.has(root ?? this.project.root, path, isFolder)) return true;
+    if (isFolder && /env|build|target/.test(name) && TOOL_MARKERS.some((marker) => holds(path, marker))) return true;
+    const isIgnored = () => this.ignores.has(root ?? this.project.root, path, isFolder);
+    if (!isFolder) return (isOutputFileName(name) || this.isCompiled(path)) && isIgnored();
+    if (isOutputFolderName(name) && isIgnored()) return true;
     return (
-      root === undefined &&
-      isFolder &&
-      isUsualOutputName(name) &&
-      MANIFESTS.some((manifest) => holds(dirname(path), manifest))
+      root === undefined && isUsualOutputName(name) && MANIFESTS.some((manifest) => holds(dirname(path), manifest))
     );
   }
 
-  private isProgram(path: string): boolean {
-    const { executable, size = 0 } = this.facts.entry(path);
+  /** A program, or a script or style sheet that has a source beside it or lies where compilers put them. */
+  private isCompiled(path: string): boolean {
+    const stem = /^(.*)\.(?:[cm]?js|css)$/.exec(path)?.[1];
+    if (stem !== undefined) {
+      const hasSibling = SOURCE_ENDINGS.some((ending) => this.facts.entry(stem + ending).type === 'file');
+      return hasSibling || /[\\/](?:lib|es|public)[\\/]/.test(path.slice(this.project.root.length));
+    }
+    const { executable, size = 0 } = basename(path).includes('.') ? {} : this.facts.entry(path);
     return executable === true && size > 8192;
   }
 

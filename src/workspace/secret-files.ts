@@ -67,5 +67,5 @@ export const isSecretName = (name: string): boolean =>
 /** Whether a line of an env file is a setting such as `PORT=3000`, with no secret in it. */
 export function isPlainSetting(line: string): boolean {
   const name = /^\s*(?:export\s+)?(\w+)=["']?(?:[\w.-]{0,15}|[.~]?\/[\w./-]*)["']?$/.exec(line)?.[1];
-  return name !== undefined && !isSecretName(name);
+  return name !== undefined && !/key|secret|token|pass|pwd|auth|cred|salt/i.test(name);
 }

@@ -14,11 +14,13 @@ export interface Holding {
   unseen?: boolean;
 }
 
-const MOST_FILES = 50_000;
+/** For all the paths of one call together. */
+const MOST_ENTRIES = 100_000;
 
 /** Finds out what is on disk under a path, and what of that exists nowhere else. */
 export class Survey {
   private readonly found = new Map<string, Promise<Holding[]>>();
+  private entries = 0;
 
   constructor(
     readonly facts: Facts,
@@ -26,13 +28,13 @@ export class Survey {
   ) {}
 
   /** What is at or under a path, other than scratch, build output and symlinks. */
-  holdings(path: string): Promise<Holding[]> {
-    const holdings = this.found.get(path) ?? this.walk(path);
+  holdings(path: string, mostEntries = MOST_ENTRIES): Promise<Holding[]> {
+    const holdings = this.found.get(path) ?? this.walk(path, Math.min(this.entries + mostEntries, MOST_ENTRIES));
     this.found.set(path, holdings);
     return holdings;
   }
 
-  private async walk(start: string): Promise<Holding[]> {
+  private async walk(start: string, limit: number): Promise<Holding[]> {
     const { facts, places } = this;
     const { type } = facts.entry(start);
     if (type === 'missing' || type === 'link' || type === 'device' || places.isDisposable(start)) return [];
@@ -42,8 +44,9 @@ export class Survey {
     const folders = [top];
     for (const [index, folder] of folders.entries()) {
       if (index % 200 === 199) await nextTurn();
-      if (holdings.length + folders.length > MOST_FILES) return [...holdings, { ...top, unseen: true }];
+      if (this.entries > limit) return [...holdings, { ...top, unseen: true }];
       const listing = facts.list(folder.path);
+      this.entries += listing?.length ?? 0;
       if (!listing) holdings.push({ ...folder, unseen: true });
       const root = listing?.some(({ name }) => name === '.git') ? folder.path : folder.root;
       for (const { name, type: kind } of listing ?? []) {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { isReadOnly } from '../../src/core/effect.ts';
 import { sharedWorkplace } from './support.ts';
 
 const place = sharedWorkplace();
@@ -20,4 +21,62 @@ test('lists every program at any depth, with unknown words left open', async () 
 test('keeps the values of secret variables out of effects', async () => {
   const env = { API_TOKEN: 'hunter2', DB: 'postgres://app:hunter2@db/app' };
   expect(JSON.stringify(await place.effects('tool "$API_TOKEN" "$DB"', { env }))).not.toContain('hunter2');
+});
+
+const commits = async (command) => (await place.effects(command)).filter(({ kind }) => kind === 'commit');
+
+test.each([
+  'git commit -m x',
+  '/usr/bin/git -c user.name=x --no-pager commit --amend',
+  'cd src && git -C .. commit -F -',
+  'npm test && sudo env A=1 sh -c "git commit -m x" | tail',
+  'g=git; save() { $g commit "$@"; }; save -m x',
+  'git -c alias.ci=commit ci -m x',
+  `git -c 'alias.save=!f() { git commit -m "$1"; }; f' save x`,
+  'git-commit -m x',
+])('%s is one commit', async (command) => {
+  expect(await commits(command)).toEqual([{ kind: 'commit', cwd: place.project, staging: [] }]);
+});
+
+test.each([
+  'git commit --dry-run',
+  'git commit --help',
+  'echo git commit',
+  'git log --grep commit',
+  'ssh host git commit',
+])('%s is no commit', async (command) => expect(await commits(command)).toEqual([]));
+
+test("an alias from the repository's settings is followed", async () => {
+  place.git('config', 'alias.ca', 'commit -a');
+  expect(await commits('git ca -m x')).toMatchObject([{ staging: [{ args: ['add', '-u'] }] }]);
+});
+
+test('a commit knows what shapes its index', async () => {
+  const { project } = place;
+  expect(
+    await commits('git add -A; cd src; git reset -q util.ts; git rm ../README.md; git commit -m x index.ts'),
+  ).toEqual([
+    {
+      kind: 'commit',
+      cwd: `${project}/src`,
+      staging: [
+        { cwd: project, args: ['add', '-A'] },
+        { cwd: `${project}/src`, args: ['reset', '-q', 'util.ts'] },
+        { cwd: `${project}/src`, args: ['rm', '--cached', '../README.md'] },
+      ],
+      only: ['index.ts'],
+    },
+  ]);
+  expect(await commits('git add $(some-tool) && git commit -m x')).toMatchObject([{ staging: undefined }]);
+});
+
+test.each([
+  ['ls -la | grep x; git status; git log | head; find . -name x | xargs grep y; cat a > /dev/null', true],
+  ['git add -A && git fetch', true],
+  ['sed -i s/a/b/ README.md', false],
+  ['git merge feature/login', false],
+  ['git tag -d v1', false],
+  ['some-tool', false],
+])('%s is read-only: %s', async (command, expected) => {
+  expect(isReadOnly(await place.effects(command))).toBe(expected);
 });

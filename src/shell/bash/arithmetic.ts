@@ -49,7 +49,7 @@ export async function calculate(
     case 'ArithmeticGroup':
       return valueOf(node.expression);
     case 'ArithmeticCommandExpansion':
-      return toNumber(await expand([{ ...node, type: 'CommandExpansion' }]));
+      return toNumber(await expand([{ ...node, type: 'CommandExpansion', script: node.script }]));
     case 'ArithmeticWord': {
       const text = node.parts ? await expand(node.parts) : node.value;
       const name = /^(?:\$(?=.)|(?=[A-Za-z_]))(\w+|#)$/.exec(text)?.[1];

@@ -80,7 +80,8 @@ export function declareName(shell: Shell, builtin: string, options: Options, nam
 const declare: Builtin = (shell, args, builtin) => {
   const options = new Options(args);
   if (options.has('-f', '-F')) return shell.ended(undefined);
-  if (options.has('-p') || (args.length === 0 && builtin !== 'local')) printVariables(shell, builtin, options.operands);
+  if (options.has('-p') || (/^(?:-x)?$/.test(args.join(' ')) && builtin !== 'local'))
+    printVariables(shell, builtin, options.operands);
   for (const operand of options.operands) {
     const [, name, value] = /^(\w+)(?:=(.*))?$/s.exec(operand) ?? [];
     if (name === undefined) {
@@ -134,6 +135,24 @@ const mapfile: Builtin = async (shell, args) => {
   const lines = text.split((options.value('-d') ?? '\n')[0] ?? '\0');
   shell.assignList(options.operands[0] ?? 'MAPFILE', lines.at(-1) === '' ? lines.slice(0, -1) : lines);
   return shell.ended(true);
+};
+
+/** Letters that share a word, as in `-ab`, are not told apart, so from there on every option may be given. */
+const getopts: Builtin = (shell, [letters = '', name = '']) => {
+  const { parameters } = shell.state;
+  const index = Number(shell.value('OPTIND') ?? 1);
+  const word = parameters[index] ?? '';
+  const takesValue = letters.includes(`${word[1]}:`);
+  if (Number.isNaN(index) || !isKnown(word) || (/^-\w./.test(word) && !takesValue)) {
+    for (const each of [name, 'OPTARG', 'OPTIND']) shell.assign(each, UNKNOWN);
+    return shell.ended(undefined);
+  }
+  const isOption = /^-\w/.test(word);
+  const used = isOption ? 1 + Number(takesValue && word.length === 2) : Number(word === '--');
+  shell.assign(name, isOption && letters.includes(word.charAt(1)) ? word.charAt(1) : '?');
+  shell.assign('OPTARG', takesValue ? word.slice(2) || (parameters[index + 1] ?? '') : '');
+  shell.assign('OPTIND', String(index + used));
+  return shell.ended(isOption);
 };
 
 const evaluate: Builtin = async (shell, args) => {
@@ -209,14 +228,7 @@ const BUILTINS: Record<string, Builtin> = {
   read,
   mapfile,
   readarray: mapfile,
-  getopts(shell, [, name = '']) {
-    if (!shell.state.parameters.slice(1).some((word) => word.startsWith('-') || !isKnown(word))) {
-      shell.assign('OPTIND', '1');
-      return shell.ended(false);
-    }
-    for (const each of [name, 'OPTARG', 'OPTIND']) shell.assign(each, UNKNOWN);
-    return shell.ended(undefined);
-  },
+  getopts,
   async let(shell, args) {
     for (const arg of args) await new Expander(shell).number(arg);
     return shell.ended(undefined);

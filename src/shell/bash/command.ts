@@ -5,7 +5,7 @@ import { deeper, type Context } from '../simulation.ts';
 import type { State, Variable } from '../state.ts';
 import { UNKNOWN, unknownStream } from '../values.ts';
 import { builtinNamed, DECLARATIONS, declareName } from './builtins.ts';
-import { Expander } from './expand.ts';
+import { Expander, isPlain } from './expand.ts';
 import { redirect } from './redirects.ts';
 import type { Shell } from './shell.ts';
 
@@ -72,9 +72,10 @@ async function invoke(shell: Shell, argv: string[], runBody: RunBody | undefined
 /** The words of a command. The assignments after `local` and its kin are made on the way. */
 async function expandWords(shell: Shell, expander: Expander, { name, args }: Command): Promise<string[]> {
   if (!name) return [];
+  await shell.simulation.step(args.length);
   const fields = [await expander.fields([name])];
   for (const arg of args) {
-    if (arg.type === 'Word') fields.push(await expander.fields([arg]));
+    if (arg.type === 'Word') fields.push(isPlain(arg) ? [arg.value] : await expander.fields([arg]));
     else if (!DECLARATIONS.has(name.value))
       fields.push([`${arg.name}=${arg.value.type === 'Word' ? await expander.text(arg.value) : UNKNOWN}`]);
     else if (arg.value.type === 'Word' && !arg.append && !arg.index)

@@ -12,7 +12,7 @@ import type {
 } from 'unbash';
 import { hasWildcard } from '../patterns.ts';
 import { deeper } from '../simulation.ts';
-import { concat, EMPTY, fillHoles, isKnown, UNKNOWN, unknownStream, type Stream } from '../values.ts';
+import { anyOf, concat, EMPTY, fillHoles, isKnown, UNKNOWN, unknownStream, type Stream } from '../values.ts';
 import { calculate, calculateText, numberText } from './arithmetic.ts';
 import { expandBraces } from './braces.ts';
 import { BREAK, patternOf, splitFields, textOf, type Field, type Piece } from './fields.ts';
@@ -21,7 +21,10 @@ import { Abort, type Shell } from './shell.ts';
 
 type Parameter = Pick<ParameterExpansionPart, 'parameter'> & Partial<ParameterExpansionPart>;
 
-const MOST_VALUE_LENGTH = 16 * 1024 * 1024;
+const MOST_ITEMS = 10_000;
+const MOST_VALUE_LENGTH = 8 * 1024 * 1024;
+
+export const isPlain = (word: Word): boolean => !word.parts && !word.text.includes('~');
 
 const quotedPiece = (text: string): Piece => ({ text, mode: 'quoted' });
 
@@ -40,7 +43,7 @@ export class Expander {
   async fields(words: readonly Word[]): Promise<string[]> {
     const fields: string[] = [];
     for (const word of words.flatMap(expandBraces)) {
-      if (!word.parts && !word.text.includes('~')) fields.push(word.value);
+      if (isPlain(word)) fields.push(word.value);
       else {
         for (const field of splitFields(await this.word(word, false), this.shell.value('IFS') ?? ' \t\n')) {
           for (const match of this.matches(field)) fields.push(match);
@@ -85,7 +88,8 @@ export class Expander {
       }
     } else {
       const old = append ? shell.variable(name).items.values() : [];
-      shell.assignList(name, [...old, ...(await this.fields(value.elements))]);
+      const items = [...old, ...(await this.fields(value.elements))];
+      shell.assignList(name, items.length > MOST_ITEMS ? [anyOf(items)] : items);
     }
   }
 
@@ -115,7 +119,8 @@ export class Expander {
   }
 
   private async word(word: Word, quoted: boolean): Promise<Piece[]> {
-    const parts = word.parts ?? [{ ...word, type: 'Literal' }];
+    const { pos, end, text, value } = word;
+    const parts = word.parts ?? [{ type: 'Literal', pos, end, text, value }];
     const pieces = await this.parts(parts, quoted);
     const [first, ...rest] = pieces;
     if (parts[0]?.type !== 'Literal' || first?.mode !== 'bare') return pieces;

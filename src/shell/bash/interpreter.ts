@@ -16,7 +16,7 @@ import type { Facts } from '../../workspace/facts.ts';
 import { runProgram } from '../dispatch.ts';
 import { deeper, Simulation, type Context, type Runner } from '../simulation.ts';
 import { alike, join, merge, outcome, scalar, withVariable, type State } from '../state.ts';
-import { concat, UNKNOWN, type Stream } from '../values.ts';
+import { anyOf, concat, isKnown, linesOf, type Stream } from '../values.ts';
 import { runCommand } from './command.ts';
 import { any, matchesPattern, not, testExpression, type Truth } from './conditions.ts';
 import { Expander } from './expand.ts';
@@ -26,8 +26,9 @@ import { Abort, Shell } from './shell.ts';
 type Node = PipelineNode | AndOr | CompoundList | Statement;
 type Step = (state: State) => Promise<State[]>;
 
-/** Loops are followed round by round up to here. After that, whatever they change is unknown. */
-const MOST_ROUNDS = { list: 20_000, condition: 100 };
+/** Loops are followed round by round for this many steps. After that, one round stands for all the rest. */
+const LOOP_STEPS = 3000;
+const MOST_UNSURE_ROUNDS = 3;
 
 const truthOf = (value: number): Truth => (Number.isNaN(value) ? undefined : value !== 0);
 
@@ -281,12 +282,15 @@ export class Interpreter implements Runner {
   private forEach({ type, name, wordlist, body }: For | Select, state: State, context: Context): Promise<State[]> {
     return this.inShell(state, context, async (shell, expander) => {
       const words = wordlist ? await expander.fields(wordlist) : state.parameters.slice(1);
-      const items = words.length > MOST_ROUNDS.list ? [...words.slice(0, MOST_ROUNDS.condition), UNKNOWN] : words;
+      const limit = this.simulation.steps + LOOP_STEPS;
       const done: State[] = type === 'Select' ? shell.ended(true) : [];
       let states = shell.ended(true);
-      for (const item of items) {
+      for (const [index, word] of words.entries()) {
+        const standsForRest = this.simulation.steps > limit && words.length - index > 2;
+        const item = standsForRest ? anyOf(words.slice(index)) : word;
         const round: Step = (from) => this.run(body, withVariable(from, name.value, scalar(item)), context);
         states = this.afterRound(await this.each(states, round), done);
+        if (standsForRest) break;
       }
       return [...states, ...done];
     });
@@ -315,7 +319,8 @@ export class Interpreter implements Runner {
     const done: State[] = [];
     let states = [state];
     let isLast = false;
-    for (let round = 0, unsure = 0; states.length > 0; round++) {
+    const limit = simulation.steps + LOOP_STEPS;
+    for (let unsure = 0; states.length > 0;) {
       const before = states;
       const input = context.stdin.rest;
       const { forks } = simulation;
@@ -323,10 +328,13 @@ export class Interpreter implements Runner {
       const tested = await this.each(states, test);
       states = this.afterRound(await this.each(tested, (from) => this.branch(from, body, leave)), done);
       const consumes = context.stdin.rest?.length !== input?.length;
-      if (consumes && round < MOST_ROUNDS.list) continue;
+      const isLong = simulation.steps > limit;
+      const { rest = '' } = context.stdin;
+      if (consumes && isLong && isKnown(rest) && rest !== '') context.stdin.rest = anyOf(linesOf(rest));
+      if (consumes) continue;
       if (isLast || states.every((after) => before.some((earlier) => alike(earlier, after)))) break;
       if (simulation.forks > forks) unsure++;
-      isLast = unsure >= 3 || round >= MOST_ROUNDS.condition;
+      isLast = unsure >= MOST_UNSURE_ROUNDS || isLong;
       if (isLast) states = [[...before, ...states].reduce((a, b) => join(a, b, simulation.holes))];
     }
     return done.length > 0 ? done : states;

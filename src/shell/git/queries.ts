@@ -1,7 +1,6 @@
-import { secretKind } from '../../workspace/secret-files.ts';
 import type { Options } from '../options.ts';
 import { GREP_VALUES, runSearch } from '../text/search.ts';
-import { concat, EFFORT, UNKNOWN } from '../values.ts';
+import { EFFORT, UNKNOWN, unknownStream } from '../values.ts';
 import type { Git, Subcommand } from './repository.ts';
 
 /**
@@ -31,7 +30,7 @@ const revParse: Subcommand = (git) => {
   git.call.ok = true;
 };
 
-/** Commands that show files' content. Only files of secrets matter here. */
+/** Commands that show a file as a commit has it. The file on disk is the best guess at what that holds. */
 const show: Subcommand = (git) => {
   const { call } = git;
   const options = call.options({ values: '-S -G -n -L -U --grep --author --output' });
@@ -44,11 +43,9 @@ const show: Subcommand = (git) => {
     options.has('--stat', '--name-only', '--name-status', '--numstat', '--quiet') ||
     (call.name === 'git log' && !options.has('-p', '--patch'));
   const isShown = (word: string) => call.name === 'git blame' || word.includes(':') || options.has('--no-index');
-  const secrets = options.operands
-    .filter(isShown)
-    .map((word) => word.replace(/^[^:]*:/, ''))
-    .filter((path) => secretKind(path) !== undefined);
-  if (!isBrief && secrets.length > 0) call.print(concat(secrets.map((path) => call.files.read(path))));
+  const paths = isBrief ? [] : options.operands.filter(isShown).map((word) => word.replace(/^[^:]*:/, ''));
+  const origins = paths.flatMap((path) => (call.files.type(path) === 'file' ? call.files.read(path).origins : []));
+  call.print(unknownStream(origins.map((origin) => ({ ...origin, committed: true }))));
 };
 
 const ONLY_READS =

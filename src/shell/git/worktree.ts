@@ -31,6 +31,14 @@ const isUnstaged =
   ({ kind, unstaged }: Change) =>
     kind === 'tracked' && (unstaged || history.staging?.length !== 0);
 
+/** The files that are named one by one take their content from another commit. */
+function takeFrom(git: Git, revision: string | undefined, pathspecs: readonly string[]): void {
+  if (revision === undefined || revision === 'HEAD') return;
+  for (const path of git.scope(pathspecs.filter((spec) => git.call.files.type(spec) !== 'folder'))) {
+    git.call.simulation.emit({ kind: 'write', path, mode: 'edit', committed: true });
+  }
+}
+
 async function switchBranch(git: Git, options: Options, create: string[], recreate: string[]): Promise<void> {
   const [target] = options.operands;
   const reset = options.value(...recreate);
@@ -61,6 +69,7 @@ const checkout: Subcommand = async (git) => {
   }
   if (revisions > 0) git.history.staging = undefined;
   await git.discard(pathspecs, revisions > 0 ? isTracked(git) : isUnstaged(git));
+  takeFrom(git, revisions > 0 ? first : undefined, pathspecs);
 };
 
 const restore: Subcommand = async (git) => {
@@ -70,6 +79,7 @@ const restore: Subcommand = async (git) => {
   const pathspecs = pathspecsOf(options);
   if (pathspecs.length === 0 && !options.has('-p', '--patch')) return;
   await git.discard(pathspecs, isStaged || options.has('-s', '--source') ? isTracked(git) : isUnstaged(git));
+  takeFrom(git, options.value('-s', '--source'), pathspecs);
 };
 
 const reset: Subcommand = async (git) => {
@@ -105,7 +115,11 @@ const clean: Subcommand = async (git) => {
     (force > 1 || git.call.files.type(join(path, '.git')) === 'missing') &&
     !excluded.some((test) => test(basename(path)) || test(slashed(git.root ?? '', path)));
   const pathspecs = options.operands.length > 0 ? options.operands : ['.'];
-  await git.discard(pathspecs, select, 'Delete the build output by name, or keep everything with `git stash --all`.');
+  await git.discard(
+    pathspecs,
+    select,
+    'Delete the build output by name, or put the untracked files away with `git stash -u`.',
+  );
 };
 
 const rm: Subcommand = async (git) => {
@@ -130,6 +144,7 @@ function stashPush(git: Git, options: Options, pathspecs: readonly string[]): vo
     kind: 'save',
     paths: keepsAll ? git.scope(pathspecs.length > 0 ? pathspecs : [':/']) : [],
     covers,
+    stashed: true,
   };
   git.history.stashes.push(save);
   git.history.staging = undefined;

@@ -24,7 +24,7 @@ function store(
   const to = call.files.resolve(archive);
   for (const member of members) {
     const from = call.files.resolve(member);
-    if (from !== undefined && to !== undefined) call.simulation.emit({ kind: 'copy', from, to });
+    if (from !== undefined && to !== undefined) call.simulation.emit({ kind: 'copy', from, to, packed: true });
   }
 }
 
@@ -58,6 +58,7 @@ function tar(call: Call): void {
   else if (options.has('-x', '--extract')) {
     if (!options.has('-k', '--keep-old-files', '--skip-old-files'))
       for (const path of members) call.files.write(path, 'replace');
+    call.files.makeFolder(folder, true);
     call.unknown();
   }
 }
@@ -84,7 +85,10 @@ export const programs: Program[] = [
   {
     names: ['unzip'],
     run(call) {
-      if (!call.options().has('-l', '-t', '-p', '-v', '-Z')) call.unknown();
+      const options = call.options({ values: '-d -P' });
+      if (options.has('-l', '-t', '-p', '-v', '-Z')) return;
+      call.files.makeFolder(options.value('-d') ?? '.', true);
+      call.unknown();
     },
   },
 ];

@@ -39,6 +39,7 @@ function mktemp(call: Call): string[] {
   const name =
     (template ?? 'tmp.').replace(/X{3,}|$/, `${FRESH}${call.simulation.next()}`) + (options.value('--suffix') ?? '');
   const path = folder === undefined ? name : `${isDefinite(folder) ? folder : '/tmp'}/${name}`;
+  if (options.has('-u', '--dry-run')) return [path];
   if (options.has('-d', '--directory')) call.files.makeFolder(path);
   else call.files.write(path, 'replace', '');
   return [path];
@@ -64,11 +65,11 @@ function readlink(call: Call): string[] {
 }
 
 /** They change no file and show no file's content. */
-const HARMLESS = `alias apropos arch bc bg cal cksum clear cmp command compgen df dig dirs disown dmesg du expr factor
+const HARMLESS = `alias apropos arch bc bg cal cksum clear cmp compgen df dig dirs disown dmesg du expr factor
   fg file free getconf getent groups hash help history host hostname id info jobs last locale locate lsb_release
   lsblk lscpu lsof man md5 md5sum netstat nproc nslookup pbpaste ping ps pstree sha1sum sha256sum sha512sum shasum
   shellcheck sleep ss stat sum sw_vers sync times top tput traceroute tree tty type ulimit umask unalias uname uptime
-  vmstat w wait wc whatis whereis which who whois yes`.split(/\s+/);
+  vmstat w wait wc whatis whereis who whois yes`.split(/\s+/);
 
 export const programs: Program[] = [
   { names: HARMLESS, run() {} },
@@ -92,6 +93,10 @@ export const programs: Program[] = [
   },
   printing(['pwd'], (call) => [(call.args.includes('-P') && call.files.resolve('.')) || call.state.cwd]),
   printing(['whoami', 'logname'], (call) => [call.env('USER') ?? UNKNOWN]),
+  {
+    names: ['which', 'command'],
+    run: (call) => call.print(asLines(call.options().operands.map((name) => `/${FRESH}/bin/${name}`))),
+  },
   printing(['date', 'uuidgen'], () => [FRESH]),
   printing(['basename'], basename),
   printing(['dirname'], (call) =>

@@ -47,10 +47,17 @@ function cut(options: Options): Transform {
   );
 }
 
+const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
+
+const characterSet = (word: string): string =>
+  unescape(word)
+    .replace(/\[:lower:\]|a-z/, LETTERS)
+    .replace(/\[:upper:\]|A-Z/, LETTERS.toUpperCase());
+
 function tr(call: Call): void {
   const options = call.options();
-  const [from = '', to = ''] = options.operands.map(unescape);
-  const isPlain = !/.-.|\[:/s.test(from + to) && options.given.every(({ name }) => name === '-d');
+  const [from = '', to = ''] = options.operands.map(characterSet);
+  const isPlain = ![from, to].some((set) => /.-.|\[:/s.test(set)) && options.given.every(({ name }) => name === '-d');
   const swap = (character: string) =>
     from.includes(character) ? (to[from.indexOf(character)] ?? to.at(-1) ?? '') : character;
   call.print(through(call.stdin, isPlain ? (text) => text.replace(/./gs, swap) : undefined));
@@ -71,7 +78,7 @@ function sort(call: Call): void {
   else call.files.write(output, 'replace', { ...sorted, origins: stored(sorted.origins) });
 }
 
-function sed(call: Call): void {
+async function sed(call: Call): Promise<void> {
   // BSD sed takes the backup suffix as a word of its own.
   const args = call.args.filter((arg, index) => !(call.args[index - 1] === '-i' && /^(?:\.\w+)?$/.test(arg)));
   const options = call.options({ values: '-e -f -l --expression --file', attached: '-i -I' }, args);
@@ -79,18 +86,21 @@ function sed(call: Call): void {
   const script = isInline ? (options.operands[0] ?? '') : options.values('-e', '--expression').join('\n');
   const files = options.operands.slice(isInline ? 1 : 0);
   const isQuiet = options.has('-n', '--quiet', '--silent');
+  const isExtended = options.has('-E', '-r', '--regexp-extended');
+  const transform = options.has('-f', '--file') ? undefined : sedTransform(script, isQuiet, isExtended);
   if (options.has('-i', '-I', '--in-place')) {
     const empties =
       /^\s*(?:1,\$\s*|\/(?:\.\*?|\^)\/)?d\s*$|^s(.)\^?\.\*\$?\1\1g?$/.test(script) ||
       (isQuiet && !script.includes('p'));
-    for (const file of files)
+    for (const file of files) {
+      // A rename across many files leaves most of them as they are.
+      const text = files.length > 1 && files.length <= 1000 ? await call.files.peek(file) : undefined;
+      if (text !== undefined && isKnown(text) && transform?.(text) === text) continue;
       call.files.write(file, empties && !options.value('-i', '--in-place') ? 'replace' : 'edit');
+    }
     return;
   }
   const written = /(?:^|[;/\s])w (\S+)\s*$/.exec(script)?.[1];
-  const transform = options.has('-f', '--file')
-    ? undefined
-    : sedTransform(script, isQuiet, options.has('-E', '-r', '--regexp-extended'));
   const output = through(call.input(files), transform);
   if (written !== undefined) call.files.write(written, 'replace', output);
   call.print(output);

@@ -1,12 +1,12 @@
 import { basename, dirname } from 'node:path';
 import { isGeneratedName } from '../../workspace/disposable.ts';
-import type { EntryType } from '../../workspace/facts.ts';
+import type { Entry, EntryType } from '../../workspace/facts.ts';
 import { all, any, not, type Truth } from '../bash/conditions.ts';
 import type { Call } from '../call.ts';
 import { escapeGlob, globTest, regexSource, safeRegex } from '../patterns.ts';
 import type { Program } from '../program.ts';
 import { asLines, EFFORT, FRESH, isKnown, UNKNOWN } from '../values.ts';
-import { effortFor } from './xargs.ts';
+import { bounded, effortFor } from './xargs.ts';
 
 interface Found {
   path: string;
@@ -27,6 +27,14 @@ const WITH_VALUE =
 const ALWAYS_TRUE = /^-(?:depth|d|xdev|mount|noleaf|daystart|follow|true|ignore_readdir_race|nowarn)$/;
 const TYPES: Partial<Record<EntryType, string>> = { file: 'f', folder: 'd', link: 'l' };
 const MOST_MATCHES = 20_000;
+
+const SIZE_UNITS: Record<string, number> = { c: 1, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 };
+
+function hasSize(bytes: number | undefined, wanted: string): Truth {
+  const [, sign, count, unit = ''] = /^([+-]?)(\d+)(\w?)$/.exec(wanted) ?? [];
+  if (bytes === undefined || count === undefined) return undefined;
+  return Math.sign(Math.ceil(bytes / (SIZE_UNITS[unit] ?? 512)) - Number(count)) === Number(sign && `${sign}1`);
+}
 
 /** One run of find. A test that the names and types on disk cannot decide may hold for any file. */
 class Find {
@@ -106,13 +114,15 @@ class Find {
     const takesValue =
       WITH_VALUE.test(word) || /^-(?:i?(?:name|path|wholename|regex)|type|m(?:in|ax)depth)$/.test(word);
     const value = takesValue ? (this.words.shift() ?? '') : '';
+    this.selective ||= word !== '-mindepth' && !(word === '-type' && value === 'f');
     if (!isKnown(value)) return () => undefined;
-    this.selective ||= /name|path|regex|empty|maxdepth/.test(word) || (word === '-type' && value !== 'f');
     if (word.endsWith('depth')) {
       this.depth[word === '-mindepth' ? 'least' : 'most'] = Number(value);
       return () => true;
     }
     if (word === '-type') return ({ type }) => value.includes(TYPES[type] ?? '?');
+    if (word === '-size') return (found) => hasSize(this.entryOf(found).size, value);
+    if (word === '-executable') return (found) => this.entryOf(found).executable;
     if (word === '-empty') return (found) => this.isEmpty(found);
     if (/^-i?regex$/.test(word)) {
       const source = regexSource(
@@ -129,11 +139,12 @@ class Find {
     return ({ path }) => matches(basename(path));
   }
 
-  private isEmpty({ path, type }: Found): boolean {
-    const { files, simulation } = this.call;
-    return type === 'folder'
-      ? files.list(path).length === 0
-      : simulation.disk.entry(files.resolve(path) ?? path).size === 0;
+  private entryOf({ path }: Found): Entry {
+    return this.call.simulation.disk.entry(this.call.files.resolve(path, false) ?? path);
+  }
+
+  private isEmpty(found: Found): boolean {
+    return found.type === 'folder' ? this.call.files.list(found.path).length === 0 : this.entryOf(found).size === 0;
   }
 
   /** Stands for the matches that were not looked for. */
@@ -153,7 +164,8 @@ class Find {
       pruned: false,
     }));
     for (const found of queue) {
-      if (queue.length > effort || this.matches > MOST_MATCHES) return this.addUnseen(`${UNKNOWN}/`);
+      if (queue.length > effort || this.matches > MOST_MATCHES || simulation.disk.isTired)
+        return this.addUnseen(`${UNKNOWN}/`);
       await simulation.breathe();
       const { path, type, depth } = found;
       if (type === 'unknown') this.addUnseen(`${path}/`);
@@ -161,7 +173,9 @@ class Find {
         for (const { paths } of effort === EFFORT.thorough ? this.actions : []) paths.push(`${path}/${FRESH}`);
       else if (depth >= this.depth.least) this.expression(found, true);
       const name = basename(path);
-      const isSkipped = depth > 0 && (isGeneratedName(name) || (name === '.git' && effort < EFFORT.thorough));
+      const isSkipped =
+        depth > 0 &&
+        (isGeneratedName(name) || /^\/(?:proc|sys)$/.test(path) || (name === '.git' && effort < EFFORT.thorough));
       if (type !== 'folder' || found.pruned || depth >= this.depth.most || isSkipped) continue;
       for (const child of files.list(path)) {
         queue.push({
@@ -181,7 +195,7 @@ async function execute(call: Call, { words: [kind = '', ...words], paths }: Acti
     if (paths.length > 0) await call.exec([...argv.slice(0, -1), ...paths]);
     return;
   }
-  for (const path of paths.length > 2000 ? [...paths.slice(0, 200), UNKNOWN] : paths) {
+  for (const path of bounded(paths)) {
     const [cwd, name] = kind.endsWith('dir') ? [dirname(path), `./${basename(path)}`] : [undefined, path];
     await call.exec(
       argv.map((word) => word.split('{}').join(name)),

@@ -38,6 +38,13 @@ async function git(call: Call): Promise<void> {
     { ...call.state, cwd: workingFolder(call, options) },
     call.context,
   );
+  if (/gatehook[\\/]checkpoints/.test([inner.state.cwd, options.value('--git-dir'), call.env('GIT_DIR')].join())) {
+    call.hazard(
+      'self-protection',
+      "This would open gatehook's checkpoints, which hold copies of secret files.",
+      'Use `gatehook undo --list`.',
+    );
+  }
   const command = new Git(inner, config);
   const subcommand = subcommands.get(name);
   if (subcommand) {

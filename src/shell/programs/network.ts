@@ -1,7 +1,7 @@
 import { basename, posix } from 'node:path';
 import type { Call } from '../call.ts';
 import type { Program } from '../program.ts';
-import { EMPTY, UNKNOWN, unknownStream, type Stream } from '../values.ts';
+import { EMPTY, fillHoles, UNKNOWN, unknownStream, type Stream } from '../values.ts';
 
 const hostOf = (url: string): string => url.replace(/^\w+:\/\/(?:[^/@]*@)?/, '').replace(/[/?#].*/s, '');
 
@@ -39,7 +39,9 @@ function curl(call: Call): void {
   const to = hostOf(urls[0] ?? 'a server');
   for (const value of options.values(...CURL_DATA)) {
     const file = /^(?:[\w.[\]-]+=?)?[@<]"?([^;"]+)/.exec(value)?.[1];
-    if (file === undefined) sendPasted(call, value, to);
+    const isBare = fillHoles(value, '') === '' && call.originsOf(value).every(({ kind }) => kind === 'variable');
+    if (isBare) call.send(value, to);
+    else if (file === undefined) sendPasted(call, value, to);
     else call.send(call.input([file]), to);
   }
   for (const file of options.values('-T', '--upload-file')) call.send(call.input([file]), to);

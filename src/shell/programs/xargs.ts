@@ -3,21 +3,23 @@ import { shellQuote } from '../../core/text.ts';
 import type { Call } from '../call.ts';
 import { unescape } from '../printf.ts';
 import type { Program } from '../program.ts';
-import { EFFORT, EMPTY, linesOf, UNKNOWN } from '../values.ts';
+import { anyOf, EFFORT, EMPTY, linesOf, UNKNOWN } from '../values.ts';
 
-const ONLY_READS = /^(?:[ef]?grep|rg|cat|head|tail|wc|ls|du|stat|file|echo|printf|basename|dirname|awk|jq|\w+sum)$/;
-const MOST_RUNS = 2000;
+const MAY_DESTROY = /^(?:g?rm|unlink|shred|truncate|rimraf|trash|mv|cp|git|sudo|env|\w*sh)$/;
+const MOST_RUNS = 500;
 
 /** How many files it is worth looking at to learn which ones a command is handed. */
 export const effortFor = ([program = 'echo']: readonly string[]): number =>
-  ONLY_READS.test(basename(program)) ? EFFORT.glance : EFFORT.thorough;
+  MAY_DESTROY.test(basename(program)) ? EFFORT.thorough : EFFORT.glance;
 
 const wordsOf = (text: string): string[] =>
   (text.match(/(?:"[^"\n]*"|'[^'\n]*'|\\.|\S)+/g) ?? []).map((word) =>
     word.replace(/"([^"]*)"|'([^']*)'|\\(.)/g, '$1$2$3'),
   );
 
-const bounded = (items: string[]): string[] => (items.length > MOST_RUNS ? [...items.slice(0, 200), UNKNOWN] : items);
+/** The first few hundred items, and one that stands for the rest. */
+export const bounded = (items: string[]): string[] =>
+  items.length > MOST_RUNS ? [...items.slice(0, MOST_RUNS), anyOf(items.slice(MOST_RUNS))] : items;
 
 async function xargs(call: Call): Promise<void> {
   const options = call.options({

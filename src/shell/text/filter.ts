@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
 import { secretKind } from '../../workspace/secret-files.ts';
-import { filtered, type Origin, type Stream } from '../values.ts';
+import { isKnown, linesOf, UNKNOWN, type Origin, type Stream } from '../values.ts';
 import type { Transform } from './scripts.ts';
 
 const SAMPLE_SETTINGS = 'A_TOKEN=q7q7q7q7q7q7q7q7q7q7q7q7\nURL=a://q7:q7@q7/q7\n';
@@ -15,9 +15,25 @@ const isSettings = (origin: Origin): boolean =>
   origin.kind === 'variable' ||
   (origin.kind === 'file' && secretKind(origin.read.path) !== 'key' && !origin.read.path.includes(`${sep}.ssh${sep}`));
 
-/** What a filter prints. Without a transform, it is something unknown made from the input. */
-export function through(input: Stream, transform?: Transform): Stream {
-  const origins =
-    transform && hidesValues(transform) ? input.origins.filter((origin) => !isSettings(origin)) : input.origins;
-  return filtered({ origins, text: (effort) => input.text(effort) }, (text) => transform?.(text));
+/** Whether a filter keeps only the file names of a search's lines, as `cut -d: -f1` does. */
+const hidesLines = (transform: Transform): boolean => /^file(?::1)?\n$/.test(transform('file:1:q7 q7\n') ?? '');
+
+const isSearchResult = (origin: Origin): boolean => origin.kind === 'file' && origin.read.search?.globs !== undefined;
+
+/**
+ * What a filter prints. Without a transform it is something unknown made from the input, and so it is when the
+ * input has holes. With `keepsSettings`, the holes may be the values of `NAME=value` lines.
+ */
+export function through(input: Stream, transform?: Transform, { keepsSettings = false } = {}): Stream {
+  const isHidden = (origin: Origin) =>
+    transform !== undefined &&
+    (isSearchResult(origin) ? hidesLines(transform) : isSettings(origin) && hidesValues(transform));
+  return {
+    origins: input.origins.filter((origin) => !isHidden(origin)),
+    async text(effort) {
+      const text = await input.text(effort);
+      const isClear = isKnown(text) || (keepsSettings && linesOf(text).every((line) => /^[\w ]+=/.test(line)));
+      return (isClear ? transform?.(text) : undefined) ?? UNKNOWN;
+    },
+  };
 }

@@ -11,6 +11,18 @@ export const GREP_VALUES =
 
 const CONTEXT = ['-A', '-B', '-C', '--context', '--after-context', '--before-context', '--passthru', '-z'];
 
+/** ripgrep's names for file types, where the ending does not start with the name. */
+const TYPE_ENDINGS: Record<string, string> = {
+  python: 'py',
+  rust: 'rs',
+  ruby: 'rb',
+  typescript: 'ts*',
+  markdown: 'md',
+  yaml: 'y*ml',
+  csharp: 'cs',
+  kotlin: 'kt*',
+};
+
 /** How one of the grep family differs from the others. */
 export interface Searcher extends Pick<Search, 'skipsHidden' | 'skipsIgnored'> {
   extended: boolean;
@@ -55,10 +67,12 @@ export function runSearch(call: Call, options: Options, { extended, recursive, .
     pattern: patternSource(patterns, options, extended),
     ignoreCase: options.has('-i', '--ignore-case', '-S', '--smart-case'),
     invert: options.has('-v', '--invert-match'),
+    onlyMatching: options.has('-o', '--only-matching'),
     context: options.has(...CONTEXT) || options.given.some(({ name }) => /^-\d$/.test(name)),
   };
   const globs = [
     ...options.values('--include', '-g', '--glob', '--iglob'),
+    ...options.values('-t', '--type').map((type) => `*.${TYPE_ENDINGS[type] ?? `${type}*`}`),
     ...options.values('--exclude', '--exclude-dir').map((pattern) => `!${pattern}`),
   ];
   const read = (path: string) => {
@@ -71,6 +85,7 @@ export function runSearch(call: Call, options: Options, { extended, recursive, .
     const end = options.has('-Z', '-0', '--null') ? '\0' : '\n';
     call.print(paths.map((path) => (call.files.type(path) === 'folder' ? `${path}/${UNKNOWN}` : path) + end).join(''));
   } else if (!options.has('-q', '--quiet', '--silent', '-c', '--count') && !(options.has('-L') && !skips.skipsHidden)) {
-    call.print(through(input, paths.length <= 1 ? lineFilter(lines, options) : undefined));
+    const filter = paths.length <= 1 ? lineFilter(lines, options) : undefined;
+    call.print(through(input, filter, { keepsSettings: lines.invert }));
   }
 }
