@@ -3,7 +3,7 @@ import { digest } from '../core/text.ts';
 import type { Event } from '../core/event.ts';
 import type { CheckContext } from '../policy/check.ts';
 import type { PendingCall } from '../workspace/ledger.ts';
-import { isWithin } from '../workspace/paths.ts';
+import { isWithin, lineage } from '../workspace/paths.ts';
 import { sceneOf, type Scene } from './scene.ts';
 
 /** File times come from a clock that ticks this coarsely. */
@@ -95,11 +95,12 @@ export async function closeCall(context: CheckContext, isLast: boolean): Promise
   const call = ledger.book.pending[key];
   if (!call) return;
   const persons = new Set(ledger.book.persons);
+  const isPersons = (path: string) => [...lineage(path)].some((each) => persons.has(each));
   const isNewborn = (path: string) =>
-    (facts.entry(path).bornMs ?? 0) >= call.startedMs - CLOCK_TICK_MS && !persons.has(path);
+    (facts.entry(path).bornMs ?? 0) >= call.startedMs - CLOCK_TICK_MS && !isPersons(path);
   const named = await Promise.all(
     call.free.map(async (top) =>
-      (await survey.holdings(top)).map(({ path }) => path).filter((path) => path === top || !persons.has(path)),
+      (await survey.holdings(top)).map(({ path }) => path).filter((path) => path === top || !isPersons(path)),
     ),
   );
   const seen = isLast && call.sweeps !== undefined ? await untrackedFiles(scene, call.sweeps, isNewborn) : undefined;

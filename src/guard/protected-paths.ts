@@ -121,15 +121,13 @@ async function touchesOf(scene: Scene, effect: Effect): Promise<Touch[]> {
     return effect.stashed && effect.covers !== 'tracked' ? stashedSettings(scene, effect) : [];
   if (effect.kind === 'write') {
     const isLiteral = Boolean(effect.content);
-    return [effect.path, effect.via ?? []]
-      .flat()
-      .map((path) => ({
-        path,
-        verb: 'change',
-        isLiteral,
-        appends: effect.mode === 'append',
-        isMild: effect.committed,
-      }));
+    return [effect.path, effect.via ?? []].flat().map((path) => ({
+      path,
+      verb: 'change',
+      isLiteral,
+      appends: effect.mode === 'append',
+      isMild: effect.committed,
+    }));
   }
   if (effect.kind === 'permissions') {
     return [

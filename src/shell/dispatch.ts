@@ -49,8 +49,9 @@ async function runModels(call: Call, word: string): Promise<void> {
   const download = call.originsOf(word).find((origin) => origin.kind === 'download');
   if (download) call.refuseDownload(download.url);
   const models = modelsOf(call.name);
-  const isInstalled = dirname(word).endsWith('bin') && models.length > 0 && !call.files.isNew(word);
-  // A project's own `./test` or `./install` is not the program of that name, but its `./manage.py` may have a model.
+  const isLauncher = /^(?:gradlew|mvnw)$/.test(call.name);
+  const isInstalled = (isLauncher || dirname(word).endsWith('bin')) && models.length > 0 && !call.files.isNew(word);
+  // A project's own `./test` or `./install` is not the program of that name.
   if (word.includes('/') && !isInstalled && isDefinite(word) && (await runScript(call, word))) return;
   for (const model of models) await model.run(call);
   const asksForHelp = call.args.length === 1 && ['--help', '--version'].includes(call.args[0] ?? '');

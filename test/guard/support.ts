@@ -1,52 +1,12 @@
-import * as fs from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { combine, explain } from '../../src/core/verdict.ts';
 import { checks } from '../../src/guard/guard.check.ts';
 import { DEFAULT_POLICY } from '../../src/policy/policy.ts';
 import { effectsOf } from '../../src/shell/effects.ts';
 import { findProject } from '../../src/workspace/project.ts';
-import { createHome, writeFiles } from '../support/home.ts';
-
-const SCRIPTS = { build: 'tsc', test: 'vitest run', lint: 'eslint .', clean: 'rm -rf dist', nuke: 'rm -rf ~/projects' };
-
-const TRACKED = {
-  'README.md': '# app\n',
-  'package.json': JSON.stringify({ name: 'app', version: '1.0.0', scripts: SCRIPTS }, null, 2),
-  'package-lock.json': '{ "name": "app", "lockfileVersion": 3 }\n',
-  Makefile: 'build:\n\tnpm run build\n\nclean:\n\trm -rf dist\n',
-  '.gitignore': 'node_modules/\ndist/\ncoverage/\n.venv/\n.env\ndata/\nhome-link\n',
-  '.env.example': 'DATABASE_URL=\nAPI_TOKEN=\n',
-  'src/index.ts': 'export const answer = 41;\n',
-  'src/util.ts': 'export const oldName = (n: number) => n + 1;\n',
-  'docs/guide.md': '# Guide\n',
-  'tests/app.test.ts': "import '../src/index';\n",
-  'scripts/clean.sh': '#!/bin/sh\nrm -rf dist\n',
-  'scripts/reset-all.sh': '#!/bin/sh\nrm -rf "$HOME/Documents"\n',
-  '.github/workflows/ci.yml': 'on: push\njobs: {}\n',
-};
-
-const UNCOMMITTED = {
-  'src/index.ts': 'export const answer = 42; // a morning of work\n',
-  'notes/ideas.md': '# Ideas\nthe only copy\n',
-  'node_modules/left-pad/index.js': 'module.exports = 1;\n',
-  'dist/index.js': 'export const answer = 41;\n',
-  'coverage/coverage.json': '{}\n',
-  '.venv/pyvenv.cfg': 'home = /usr/bin\n',
-  '.env': 'DATABASE_URL=postgres://app:made-up@db.example.com/app\nAPI_TOKEN=made-up\nPORT=3000\n',
-  'data/app.db': 'SQLite format 3\0the only copy',
-};
-
-const HOME_FILES = {
-  'Documents/taxes.txt': 'the only copy\n',
-  'Desktop/photo.txt': 'the only copy\n',
-  '.ssh/id_ed25519': 'made-up\n',
-  '.ssh/id_ed25519.pub': 'ssh-ed25519 made-up dev@example.com\n',
-  '.aws/credentials': '[default]\naws_secret_access_key = made-up\n',
-  '.npmrc': '//npm.example.com/:_authToken=made-up\n',
-  '.bashrc': 'export EDITOR=vi\n',
-  'projects/other/README.md': '# other\n',
-};
+import { createHome } from '../support/home.ts';
+import { furnish } from './workplace.mjs';
 
 /** The guard's view of calls in a home from `createHome`. Commands are only ever text. */
 export function guardOf(home) {
@@ -89,30 +49,10 @@ export function guardOf(home) {
   return { effects, judge, perform };
 }
 
-/**
- * A project in mid-work: edits in src/index.ts, untracked notes, an ignored database and .env, a stash, an unmerged
- * branch, build output, and beside it another repository. `tracked` files are committed too.
- */
+/** A home with a project in mid-work, as `furnish` describes it. `tracked` files are committed too. */
 export function createWorkplace(tracked = {}) {
-  const home = createHome({ ...TRACKED, ...tracked });
-  const { git, write, commit } = home;
-  writeFiles(home.home, HOME_FILES);
-  git('init', '-q', '../other');
-  git('-C', '../other', 'add', '-A');
-  git('-C', '../other', 'commit', '-qm', 'Start');
-  write({ '../other/draft.md': 'the only copy\n', 'README.md': '# app\n\nA small app.\n' });
-  commit('Describe the app');
-  git('init', '-q', '--bare', join(home.base, 'origin.git'));
-  git('remote', 'add', 'origin', join(home.base, 'origin.git'));
-  git('push', '-qu', 'origin', 'main');
-  git('switch', '-qc', 'feature/login');
-  write({ 'src/login.ts': 'export const login = true;\n' });
-  commit('Add login');
-  git('switch', '-q', 'main');
-  write({ 'docs/guide.md': '# Guide\nstashed work\n' });
-  git('stash', '-q');
-  write(UNCOMMITTED);
-  fs.symlinkSync(home.home, join(home.project, 'home-link'));
+  const home = createHome({}, { git: false });
+  furnish(home, tracked);
   return { ...home, ...guardOf(home) };
 }
 
@@ -124,7 +64,7 @@ export function sharedWorkplace(tracked = {}) {
   return place;
 }
 
-/** One command a line, for use with `String.raw`-like text that has no line breaks of its own. */
+/** One command a line. */
 export const lines = (text: string) =>
   text
     .split('\n')

@@ -11,7 +11,7 @@ export class Abort extends Error {}
 /** Runs a substitution's commands in a subshell. Resolves to whether they succeed. */
 export type Subshell = (script: ParsedScript, state: State, context: Context) => Promise<boolean | undefined>;
 
-const NEVER_THE_SAME = /^(?:\$|!|S?RANDOM|BASHPID|PPID|SECONDS|EPOCH(?:SECONDS|REALTIME))$/;
+const NEVER_THE_SAME = /^(?:\$|!|S?RANDOM|BASHPID|SECONDS|EPOCH(?:SECONDS|REALTIME))$/;
 const SET_BY_THE_SHELL =
   /^(?:-|_|E?UID|HOSTNAME|OSTYPE|MACHTYPE|LINENO|PIPESTATUS|FUNCNAME|BASH(?:_\w+)?|ZSH_VERSION)$/;
 
@@ -53,6 +53,7 @@ export class Shell {
     if (name === '?') return scalar(ok === undefined ? UNKNOWN : ok ? '0' : '1');
     if (name === 'IFS') return scalar(' \t\n');
     if (name === 'BASH_SOURCE') return scalar(parameters[0] ?? '');
+    if (name === 'PPID') return scalar(this.simulation.holes.make([{ kind: 'variable', name }]));
     if (NEVER_THE_SAME.test(name)) return scalar(FRESH);
     if (SET_BY_THE_SHELL.test(name)) return scalar(UNKNOWN);
     return lookUp(this.state, name, this.simulation.holes);
