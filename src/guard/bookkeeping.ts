@@ -6,9 +6,6 @@ import type { PendingCall } from '../workspace/ledger.ts';
 import { isWithin, lineage } from '../workspace/paths.ts';
 import { sceneOf, type Scene } from './scene.ts';
 
-/** File times come from a clock that ticks this coarsely. */
-const CLOCK_TICK_MS = 10;
-
 const callKey = (event: Event): string => event.callId ?? digest(JSON.stringify(event.actions));
 
 /** The paths that a call names and whose content afterwards will be the agent's alone. */
@@ -53,7 +50,7 @@ export async function openCall(context: CheckContext): Promise<undefined> {
   // git can bring back a person's work, from a stash for one, in files that look new.
   const sweeps = isUnknown && project.git && !effects.some(({ kind }) => kind === 'change' || kind === 'move');
   const call: PendingCall = {
-    startedMs: Date.now(),
+    startedMs: ledger.now(),
     free: [...free, ...owned],
     ...(sweeps && { sweeps: project.root }),
   };
@@ -72,7 +69,7 @@ const MOST_SWEPT = 2000;
 async function untrackedFiles(
   { facts, survey }: Scene,
   root: string,
-  isNewborn = (_: string) => false,
+  isNewborn?: (path: string) => boolean,
 ): Promise<string[]> {
   const listing = (await facts.git(root, ['ls-files', '-z', '--others', '--directory'])) ?? '';
   const files: string[][] = [];
@@ -81,7 +78,7 @@ async function untrackedFiles(
     .filter(Boolean)
     .slice(0, MOST_SWEPT * 5)) {
     const top = resolve(root, name);
-    const holdings = await survey.holdings(top, isNewborn(top) ? Infinity : MOST_SWEPT);
+    const holdings = await survey.holdings(top, isNewborn?.(top) ? Infinity : MOST_SWEPT);
     files.push(holdings.some(({ unseen }) => unseen) ? [top] : holdings.map(({ path }) => path));
   }
   return files.flat();
@@ -96,8 +93,7 @@ export async function closeCall(context: CheckContext, isLast: boolean): Promise
   if (!call) return;
   const persons = new Set(ledger.book.persons);
   const isPersons = (path: string) => [...lineage(path)].some((each) => persons.has(each));
-  const isNewborn = (path: string) =>
-    (facts.entry(path).bornMs ?? 0) >= call.startedMs - CLOCK_TICK_MS && !isPersons(path);
+  const isNewborn = (path: string) => (facts.entry(path).bornMs ?? 0) >= call.startedMs && !isPersons(path);
   const named = await Promise.all(
     call.free.map(async (top) =>
       (await survey.holdings(top)).map(({ path }) => path).filter((path) => path === top || !isPersons(path)),

@@ -1,5 +1,7 @@
+import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { digest } from '../core/text.ts';
+import { writeAtomically } from '../state/files.ts';
 import { Stored } from '../state/stored.ts';
 import type { Facts } from './facts.ts';
 
@@ -38,7 +40,7 @@ export class Ledger {
   readonly book: Book;
 
   constructor(
-    sessionFolder: string,
+    private readonly sessionFolder: string,
     private readonly facts: Facts,
   ) {
     this.file = new Stored(join(sessionFolder, 'ledger.json'), 1);
@@ -77,6 +79,13 @@ export class Ledger {
     const stamp = this.book.own[path];
     if (!stamp) return false;
     return stamp.time === this.timeStamp(path) || (stamp.digest !== undefined && stamp.digest === this.digestOf(path));
+  }
+
+  /** The time by the clock that dates files, which lags behind the system's by up to a tick. */
+  now(): number {
+    const clock = join(this.sessionFolder, 'clock');
+    writeAtomically(clock, '');
+    return statSync(clock).mtimeMs;
   }
 
   /** Changes the book as it is now on disk, since other calls of the session run at the same time. */

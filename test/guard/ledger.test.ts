@@ -5,9 +5,11 @@ import { expect, onTestFinished, test } from 'vitest';
 import { writeFiles } from '../support/home.ts';
 import { createWorkplace } from './support.ts';
 
-function session() {
+async function session() {
   const place = createWorkplace();
   onTestFinished(place.remove);
+  // Files are told apart by when they were made, and their clock is coarse.
+  await sleep(30);
   const at = (name) => join(place.project, name);
   return {
     ...place,
@@ -23,7 +25,7 @@ function session() {
 }
 
 test('the agent may rewrite and delete its own files by name, in its own session', async () => {
-  const { agentWrites, rule, at } = session();
+  const { agentWrites, rule, at } = await session();
   await agentWrites('tools/probe.py', 'print(1)\n');
   for (const call of ['rm tools/probe.py', 'rm -rf tools', 'echo x > tools/probe.py', 'git clean -f tools/probe.py']) {
     expect(await rule(call), call).toBe('pass');
@@ -33,7 +35,7 @@ test('the agent may rewrite and delete its own files by name, in its own session
 });
 
 test("a person's edit between turns makes the file theirs, whatever the agent does to it next", async () => {
-  const { agentWrites, agentEdits, perform, rule, write } = session();
+  const { agentWrites, agentEdits, perform, rule, write } = await session();
   await agentWrites('plan.md', 'draft\n');
   write({ 'plan.md': 'draft\nand my own thoughts\n' });
   expect(await rule('rm plan.md')).toBe('data-loss');
@@ -43,7 +45,7 @@ test("a person's edit between turns makes the file theirs, whatever the agent do
 });
 
 test("editing, moving or remaking a person's file does not make it the agent's", async () => {
-  const { agentEdits, perform, rule, at, write } = session();
+  const { agentEdits, perform, rule, at, write } = await session();
   await agentEdits('src/index.ts', '// more\n');
   expect(await rule('git checkout -- src/index.ts')).toBe('git-discard');
   await perform('mkdir old && mv notes old/', () => [
@@ -64,7 +66,7 @@ test("editing, moving or remaking a person's file does not make it the agent's",
 });
 
 test('the agent may take back its own edits by name, but a sweeping discard asks', async () => {
-  const { agentEdits, agentWrites, rule, commit } = session();
+  const { agentEdits, agentWrites, rule, commit } = await session();
   commit();
   await agentEdits('src/util.ts', '// try\n');
   await agentWrites('src/new.ts', 'export {};\n');
@@ -75,7 +77,7 @@ test('the agent may take back its own edits by name, but a sweeping discard asks
 });
 
 test("what an unknown program makes is the agent's, and what was there before is not", async () => {
-  const { perform, rule, write, git, project } = session();
+  const { perform, rule, write, git, project } = await session();
   write({ 'mine.txt': 'a person made this\n' });
   await sleep(30);
   await perform('some-generator', () => write({ 'made/a.txt': 'a\n', 'data/export.csv': 'b\n' }));
@@ -86,7 +88,7 @@ test("what an unknown program makes is the agent's, and what was there before is
 });
 
 test("the agent's files stay its own through a formatter, a move and a stash, and a stash gives it nothing", async () => {
-  const { agentWrites, perform, rule, write, git, at } = session();
+  const { agentWrites, perform, rule, write, git, at } = await session();
   await agentWrites('a.ts', 'let a\n');
   await perform('some-formatter .', () => write({ 'a.ts': 'let a;\n' }));
   await perform('mv a.ts b.ts', () => fs.renameSync(at('a.ts'), at('b.ts')));
@@ -97,14 +99,14 @@ test("the agent's files stay its own through a formatter, a move and a stash, an
 });
 
 test('it may replace an env file and wipe a database that it made', async () => {
-  const { agentWrites, perform, rule, write } = session();
+  const { agentWrites, perform, rule, write } = await session();
   await agentWrites('.env.local', 'A=1\n');
   await perform('cp data/app.db try.db', () => write({ 'try.db': 'copy' }));
   expect(await rule('echo A=2 > .env.local; sqlite3 try.db "DROP TABLE users"; rm try.db')).toBe('pass');
 });
 
 test('a project in the temporary folder is no scratch, but a clone that the agent walks into is', async () => {
-  const { perform, rule, git, base, env } = session();
+  const { perform, rule, git, base, env } = await session();
   const temporary = { env: { TMPDIR: join(base, 'tmp') } };
   const clone = join(base, 'tmp/clone');
   git('clone', '-q', '.', clone);
