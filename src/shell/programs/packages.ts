@@ -136,7 +136,11 @@ class Invocation {
   async run([command = '', ...args]: readonly string[] = this.options.operands): Promise<void> {
     const { call } = this;
     const { operands } = new Options(args, { values: this.values });
-    const line = [command, ...operands].join(' ');
+    // npm takes any start of a command's name that fits no other.
+    const line = [
+      call.name === 'npm' ? command.replace(/^pu(?:b|bl|bli|blis)?$/, 'publish') : command,
+      ...operands,
+    ].join(' ');
     const isYarn = call.name.startsWith('yarn');
     if (call.name === 'bun' && this.options.has('-e', '--eval', '-p', '--print')) return javascript(call);
     if (call.name === 'npm' && this.options.has('--help', '-h') && !/^(?:exec|x)$/.test(command)) return;

@@ -81,6 +81,11 @@ async function concurrently(call: Call): Promise<void> {
 
 export const programs: Program[] = [
   ...Object.entries(RUNNERS).map(runnerOf),
+  {
+    names: ['nodemon'],
+    partial: true,
+    run: (call) => call.shell(call.options({ values: '-x --exec' }).value('-x', '--exec') ?? ''),
+  },
   { names: ['concurrently'], run: concurrently },
   { names: ['cross-env-shell'], run: (call) => call.shell(call.args.join(' ')) },
 ];
