@@ -62,6 +62,7 @@ function frontEndOf(language: Language): FrontEnd {
 export class Units {
   private readonly cache = new Map<string, { size: number; unit: Unit | Failure }>();
   private cachedSize = 0;
+  private readonly inUse = new Map<string, Unit | Failure>();
   private readonly resolving = new Map<Language, Resolving>();
 
   constructor(private readonly sources: Sources) {}
@@ -76,6 +77,8 @@ export class Units {
   }
 
   get(language: Language, path: string): Unit | Failure {
+    const inUse = this.inUse.get(path);
+    if (inUse) return inUse;
     const source = this.sources.get(path);
     const key = `${source.hash} ${path}`;
     let entry = this.cache.get(key);
@@ -86,11 +89,13 @@ export class Units {
     }
     this.cache.delete(key);
     this.cache.set(key, entry);
+    this.inUse.set(path, entry.unit);
     return entry.unit;
   }
 
   /** Forgets the least recently used. Only between queries, which tell nodes apart by identity. */
   trim(): void {
+    this.inUse.clear();
     for (const [key, { size }] of this.cache) {
       if (this.cachedSize <= MOST_CACHED_CHARACTERS) return;
       this.cache.delete(key);

@@ -15,11 +15,13 @@ export class Entry {
   readonly writeSinks: Data.SinkModel[] = [];
   readonly propagators: Data.PropagatorModel[] = [];
   readonly sanitizers: Data.SanitizerModel[] = [];
+  readonly readSanitizers: Data.SanitizerModel[] = [];
   readonly validators: Data.ValidatorModel[] = [];
   readonly marks: Data.MarkModel[] = [];
   readonly writeMarks: Data.MarkModel[] = [];
   readonly handlers: Data.HandlerModel[] = [];
   readonly parameters: Data.ParameterModel[] = [];
+  decodesOnRead = false;
 
   get describesResult(): boolean {
     return this.actions.length + this.propagators.length + this.sanitizers.length + this.validators.length > 0;
@@ -40,7 +42,7 @@ export function expand(patterns: string | string[] | undefined): string[] {
 }
 
 function* prefixesOf(name: string): Generator<string> {
-  for (const { index } of name.matchAll(/[.(]|$/g)) yield name.slice(0, index);
+  for (const { index } of name.matchAll(/[.([]|$/g)) yield name.slice(0, index);
 }
 
 /** Beyond this a name is a chain of calls that no model describes. */
@@ -54,6 +56,9 @@ export class Library {
   readonly vouchers = new Map<string, Data.SinkKind[]>();
   readonly safeTypes = new Set<string>();
   readonly dataTypes = new Set<string>();
+  readonly checkedMembers = new Set<string>();
+  readonly fieldValidators = new Set<string>();
+  readonly typeWrappers = new Set<string>();
   readonly sinkKinds = new Set<Data.SinkKind>();
   private readonly projectNames = new Set<string>();
   private readonly exact = new Map<string, Entry>();
@@ -87,6 +92,15 @@ export class Library {
 
   memberName(name: string, member: string): string | undefined {
     return this.canonical(`${name}.${member}`);
+  }
+
+  /** Applies aliases to each part of a dotted name in turn, as reading it member by member would. */
+  dotted(name: string): string | undefined {
+    const [first = '', ...members] = name.split('.');
+    return (
+      this.aliases.get(name) ??
+      members.reduce((owner, member) => owner && this.memberName(owner, member), this.canonical(first))
+    );
   }
 
   resultName(name: string): string | undefined {
@@ -167,22 +181,31 @@ export class Library {
       for (const entry of at(mark.call)) entry.marks.push(mark);
       for (const entry of at(mark.assign)) entry.writeMarks.push(mark);
     }
-    for (const item of model.propagators ?? []) for (const entry of at(item.call)) entry.propagators.push(item);
-    for (const item of model.sanitizers ?? []) for (const entry of at(item.call)) entry.sanitizers.push(item);
+    for (const propagator of model.propagators ?? []) {
+      for (const entry of at(propagator.call)) entry.propagators.push(propagator);
+      for (const entry of at(propagator.read)) entry.decodesOnRead ||= propagator.decodes ?? false;
+    }
+    for (const sanitizer of model.sanitizers ?? []) {
+      for (const entry of at(sanitizer.call)) entry.sanitizers.push(sanitizer);
+      for (const entry of at(sanitizer.read)) entry.readSanitizers.push(sanitizer);
+    }
     for (const item of model.validators ?? []) for (const entry of at(item.call)) entry.validators.push(item);
     for (const item of model.parameters ?? []) for (const entry of at(item.decorator)) entry.parameters.push(item);
     for (const handler of model.handlers ?? []) {
       if (handler.returns) this.sinkKinds.add(handler.returns);
       if (handler.call === undefined) this.declaredHandlers.push(handler);
       for (const entry of at(handler.call)) entry.handlers.push(handler);
-      for (const name of expand([handler.decorator, handler.extends, handler.injected].flatMap(listOf)))
+      for (const name of expand([handler.decorator, handler.type, handler.extends, handler.injected].flatMap(listOf)))
         this.learn(name);
     }
     for (const { member, kinds } of model.vouchers ?? [])
       for (const name of expand(member)) this.vouchers.set(name, kinds);
-    for (const name of expand(model.safeTypes)) this.safeTypes.add(name);
-    for (const name of expand(model.dataTypes)) this.dataTypes.add(name);
-    for (const name of expand([...listOf(model.safeTypes), ...listOf(model.dataTypes)])) this.learn(name);
+    for (const key of ['safeTypes', 'dataTypes', 'checkedMembers', 'fieldValidators', 'typeWrappers'] as const) {
+      for (const name of expand(model[key])) {
+        this[key].add(name);
+        this.learn(name);
+      }
+    }
     for (const [table, isFunction] of [
       [model.methods, false],
       [model.functions, true],

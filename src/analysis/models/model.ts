@@ -70,6 +70,7 @@ export const BEHAVIOURS = [
   'apply',
   'bind',
   'partial',
+  'state', // gives a value and its setter, and the function that asks runs again once it is set
   // Values.
   'identity', // gives the receiver
   'text', // the receiver as text
@@ -143,6 +144,8 @@ export interface SourceModel {
   container?: boolean;
   /** Kinds that it cannot cause: a path parameter is never an object, so never `nosql`. */
   harmless?: SinkKind[];
+  /** It is a URL on this site, so it leads to no other host, although a value from its query may. */
+  local?: boolean;
 }
 
 export interface SinkModel extends Conditional {
@@ -157,11 +160,15 @@ export interface SinkModel extends Conditional {
   field?: Many<string>;
   /** Data anywhere inside an object or list counts too. */
   deep?: boolean;
+  /** With `deep`: fields that make what is in them harmless, such as `$eq`. */
+  except?: string[];
 }
 
 /** A call whose result is derived from its input. An unmodelled call passes on only its receiver's data. */
 export interface PropagatorModel extends Conditional {
-  call: Many<string>;
+  call?: Many<string>;
+  /** A property that `decodes` when it is read, in place of a call. */
+  read?: Many<string>;
   /** The default is the receiver and every argument. */
   from?: Arguments;
   /** Receives the data, in place of the result. */
@@ -178,7 +185,9 @@ export interface PropagatorModel extends Conditional {
 
 /** A call whose result is derived from its input, but is harmless. */
 export interface SanitizerModel extends Conditional {
-  call: Many<string>;
+  call?: Many<string>;
+  /** A property that is read, in place of a call: `pathlib.Path().name`. */
+  read?: Many<string>;
   /** The default is every kind but `sensitive`. */
   kinds?: SinkKind[];
 }
@@ -208,7 +217,9 @@ export interface HandlerModel extends Conditional {
   decorator?: Many<string>;
   /** Selects methods of classes that derive from this one. */
   extends?: Many<string>;
-  /** Selects functions by name. `default` is a default export. */
+  /** Selects functions that are assigned to a variable of this declared type. */
+  type?: Many<string>;
+  /** With `call`, the methods of a class that is passed. Otherwise it selects functions by name. `default` is a default export. */
   named?: Many<string>;
   /** Selects exported functions in files whose path matches this regular expression. */
   file?: string;
@@ -224,10 +235,14 @@ export interface HandlerModel extends Conditional {
   injected?: Many<string>;
   /** Finds parameters that the route in argument 0 restricts. Its first group is the name: `<int:(\w+)>`. */
   restricted?: string;
+  /** Of the `rest`, only those that the route names are filled, and always with text. */
+  fromRoute?: boolean;
   /** Returned text is a sink of this kind. */
   returns?: SinkKind;
   /** Only once this mark is set. Without it, always, unless the mark `not-html` is. */
   returnsWhen?: string;
+  /** The sink is this field of what is returned. */
+  returnsField?: string;
   /** Dotted paths, in options that are passed with the handler, of schemas that the request must fit. */
   schemas?: string[];
   /** It is a callback: it runs at once, as part of the code around it, and the call gives its result. */
@@ -260,6 +275,12 @@ export interface Model {
   safeTypes?: string[];
   /** Classes that hold what the client sent, checked against their fields: `pydantic.BaseModel`, `fastapi.UploadFile`. */
   dataTypes?: string[];
+  /** Members of such a class that hold its first argument, or `data`, once that is checked: `cleaned_data`. */
+  checkedMembers?: string[];
+  /** Decorators of methods that check or convert the fields named in their arguments: `pydantic.field_validator`. */
+  fieldValidators?: string[];
+  /** Types that, indexed in a type alias, stand for all that is in the brackets: `typing.Annotated`. */
+  typeWrappers?: string[];
   /** Calls that act on their receiver. */
   methods?: Partial<Record<Behaviour, Many<string>>>;
   /** The same for plain functions: argument 0 takes the receiver's place where the behaviour has one. */

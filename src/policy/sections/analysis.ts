@@ -6,7 +6,7 @@ import { defineSection, glob } from '../section.ts';
 /** What of a model can only add findings. Conditions are left out because their patterns could take for ever. */
 function tightening({ sources = [], sinks = [] }: Model): Model {
   return {
-    sources: sources.filter(({ harmless, container }) => !harmless && !container),
+    sources: sources.filter(({ harmless, container, local }) => !harmless && !container && !local),
     sinks: sinks.filter(({ when, unless }) => !when && !unless),
   };
 }

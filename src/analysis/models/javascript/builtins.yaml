@@ -80,6 +80,7 @@ propagators:
     }
   - { call: '{URLSearchParams,Promise.allSettled,Blob,Uint8Array}' }
   - { call: '{decodeURIComponent,decodeURI,unescape,atob}', decodes: true }
+  - { read: '{URL().searchParams,URL.parse().searchParams,url.parse().query}', decodes: true }
   - { call: '{Number,BigInt}', vouches: all }
 
 sanitizers:

@@ -63,6 +63,7 @@ sinks:
 
   - kind: nosql
     deep: true
+    except: [$eq, $in, $nin, $gt, $gte, $lt, $lte, $ne, $regex, $search, $where]
     call: '{mongodb.Collection(),mongoose.Model}.{find,findOne,findOneAndUpdate,findOneAndReplace,findOneAndDelete,updateOne,updateMany,replaceOne,deleteOne,deleteMany,countDocuments,exists}'
   - { kind: code, call: '*.{find,findOne,countDocuments,deleteMany,updateMany}', field: $where }
   - { kind: code, call: '*.$where' }

@@ -15,12 +15,19 @@ sources:
   - { name: 'express.Request().{get,header,param}()', harmless: [nosql] }
   - { name: 'express.Request().{hostname,host}', harmless: [nosql, path, redirect] }
   # These start with a slash, so they cannot name another host to call.
-  - { name: 'express.Request().{url,originalUrl,path}', harmless: [nosql, ssrf, redirect] }
+  - { name: 'express.Request().{url,originalUrl,path}', harmless: [nosql], local: true }
   - { name: 'express.Request().{file,files[]}.{originalname,buffer,mimetype}', harmless: [nosql] }
 
 handlers:
   - call: 'express().{use,all,get,post,put,patch,delete,head,options,del}'
     parameters: ['express.Request()', 'express.Response()', next]
+    restricted: ':(\w+)\((?:\\d|\[0-9\]|[\w|])[\w|+{},]*\)'
+  # An application that is not known, but is given a path and a handler like Express's.
+  - call: '*.{all,get,post,put,patch,delete}'
+    when: { text: ^/ }
+    signature: ['^_?req(uest)?$', '^_?res(ponse)?$']
+    parameters: ['express.Request()', 'express.Response()', next]
+  - { type: 'express.{RequestHandler,Handler}', parameters: ['express.Request()', 'express.Response()', other] }
   - { call: 'express().param', parameters: ['express.Request()', 'express.Response()', next, untrusted] }
   - { signature: ['^_?req(uest)?$', '^_?res(ponse)?$'], parameters: ['express.Request()', 'express.Response()', other] }
 

@@ -13,7 +13,7 @@ sources:
   - { name: 'fastify.FastifyRequest().body', container: true }
   - { name: 'fastify.FastifyRequest().{query,params,headers,cookies}', container: true, harmless: [nosql] }
   - { name: 'fastify.FastifyRequest().{file,files,parts}()', container: true, harmless: [nosql] }
-  - { name: 'fastify.FastifyRequest().{url,originalUrl}', harmless: [nosql, ssrf, redirect] }
+  - { name: 'fastify.FastifyRequest().{url,originalUrl}', harmless: [nosql], local: true }
   - { name: 'fastify.FastifyRequest().{hostname,host}', harmless: [nosql, path, redirect] }
 
 handlers:
@@ -27,6 +27,18 @@ handlers:
     parameters: ['fastify.FastifyRequest()', 'fastify.FastifyReply()', next]
   - { call: '{fastify().register,fastify-plugin}', parameters: ['fastify()'], inline: true }
   - { signature: ['^(fastify|instance)$'], parameters: ['fastify()'] }
+  - type:
+      - 'fastify.FastifyPlugin{,Async,Callback}'
+      - '{@fastify/type-provider-typebox.FastifyPluginAsyncTypebox,fastify-type-provider-zod.FastifyPluginAsyncZod}'
+    parameters: ['fastify()']
+  # An application that is not known, but is given a path and a handler like Fastify's.
+  - call: '*.{get,post,put,patch,delete}'
+    when: { text: ^/ }
+    signature: ['^_?req(uest)?$', '^(_?reply)?$']
+    parameters: ['fastify.FastifyRequest()', 'fastify.FastifyReply()', next]
+    schemas: [schema.querystring, schema.query, schema.params, schema.body, schema.headers]
+    returns: xss
+    returnsWhen: html
   - signature: ['^_?req(uest)?$', '^_?reply$']
     parameters: ['fastify.FastifyRequest()', 'fastify.FastifyReply()']
     returns: xss

@@ -10,11 +10,20 @@ sources:
       name: 'hono.Context().req.{query,queries,param,header,text,parseBody,formData,valid,arrayBuffer}()',
       harmless: [nosql],
     }
-  - { name: 'hono.Context().req.{url,path}', harmless: [nosql, ssrf, redirect] }
+  - { name: 'hono.Context().req.{url,path}', harmless: [nosql], local: true }
   - { name: 'hono/cookie.getCookie()', harmless: [nosql] }
 
 handlers:
-  - { call: 'hono.Hono().{use,on,all,get,post,put,patch,delete,notFound}', parameters: ['hono.Context()', next] }
+  - call: 'hono.Hono().{use,on,all,get,post,put,patch,delete,notFound}'
+    parameters: ['hono.Context()', next]
+    restricted: ':(\w+)\{(?:\\[dw]|\[[\w-]+\]|[\w|+(),{}])+\}'
+  - {
+      call: '*.{get,post,put,patch,delete}',
+      when: { text: ^/ },
+      signature: [^c$],
+      parameters: ['hono.Context()', next],
+    }
+  - { type: 'hono.{Handler,MiddlewareHandler}', parameters: ['hono.Context()'] }
   - { call: 'hono/factory.createMiddleware', parameters: ['hono.Context()', next] }
 
 sinks:

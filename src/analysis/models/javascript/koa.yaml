@@ -13,10 +13,11 @@ sources:
   - { name: 'koa.Context().request.{body,files}', container: true }
   - { name: 'koa.Context(){,.request}.{query,params,headers,header}', container: true, harmless: [nosql] }
   - { name: 'koa.Context(){,.request}.{querystring,search,rawBody,get(),cookies.get()}', harmless: [nosql] }
-  - { name: 'koa.Context(){,.request}.{url,originalUrl,path}', harmless: [nosql, ssrf, redirect] }
+  - { name: 'koa.Context(){,.request}.{url,originalUrl,path}', harmless: [nosql], local: true }
 
 handlers:
   - { call: '{koa().use,@koa/router().{use,all,get,post,put,patch,delete,del}}', parameters: ['koa.Context()', next] }
+  - { type: '{koa,@koa/router}.Middleware', parameters: ['koa.Context()'] }
   - { signature: ['^ctx$'], parameters: ['koa.Context()'] }
 
 marks:

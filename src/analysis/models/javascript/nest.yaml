@@ -7,6 +7,7 @@ parameters:
   - { decorator: '@nestjs/common.{Res,Response}', is: 'express.Response()' }
 
 handlers:
+  - { decorator: '@nestjs/common.Redirect', returns: redirect, returnsField: url }
   # Text that a handler returns is sent as HTML.
   - { decorator: '@nestjs/common.{Get,Post,Put,Patch,Delete,All}', returns: xss }
 
@@ -15,7 +16,7 @@ marks:
     call: '@nestjs/common.Header'
     when: { text: '^content-type$' }
     unless: { argument: 1, text: 'html|svg' }
-  - { mark: not-html, call: '@nestjs/common.{Render,Redirect}' }
+  - { mark: not-html, call: '@nestjs/common.Render' }
 
 aliases:
   axios: '@nestjs/axios.HttpService(){,.axiosRef}'

@@ -7,7 +7,7 @@ aliases:
   http.IncomingMessage(): http.Http2ServerRequest()
 
 sources:
-  - { name: 'http.IncomingMessage().url', harmless: [nosql] }
+  - { name: '{http.IncomingMessage().url,{http.IncomingMessage(),express.Request()}[]}', harmless: [nosql] }
   - { name: 'http.IncomingMessage().headers', container: true, harmless: [nosql] }
 
 handlers:

@@ -12,7 +12,7 @@ sources:
   - { name: 'Request().{text,formData,arrayBuffer,blob}()', harmless: [nosql] }
   - { name: 'Request().{headers,cookies,nextUrl.searchParams,nextUrl.search}', container: true, harmless: [nosql] }
   # The host is this server's own, but what follows it is not.
-  - { name: 'Request().{url,nextUrl.pathname,nextUrl.href}', harmless: [nosql, ssrf, redirect] }
+  - { name: 'Request().{url,nextUrl.pathname,nextUrl.href}', harmless: [nosql], local: true }
   - { name: 'next/headers.{headers,cookies}()', container: true, harmless: [nosql] }
   - { name: 'next.PageProps().{params,searchParams}', container: true, harmless: [nosql] }
   - { name: 'next.GetServerSidePropsContext().{params,query}', container: true, harmless: [nosql] }
@@ -23,7 +23,7 @@ sources:
     harmless: [nosql, ssrf, path]
   - { name: '{next/router.useRouter().query,react-router.useLocation().{search,hash}}', harmless: [nosql, ssrf, path] }
   - { name: '{location.{hash,search},document.referrer,window.name}', harmless: [nosql, ssrf, path] }
-  - { name: '{location.href,document.URL}', harmless: [nosql, ssrf, path, redirect] }
+  - { name: '{location.href,document.URL}', harmless: [nosql, ssrf, path], local: true }
 
 handlers:
   - file: '(^|/)app/(.*/)?route\.[jt]sx?$'
@@ -60,7 +60,7 @@ sinks:
 functions:
   identity: 'react.{use,useCallback,memo,forwardRef,cache,useDeferredValue}'
   run: 'react.{useMemo,useEffect,useLayoutEffect,startTransition}'
-  list-of: react.useState
+  state: react.useState
   exit: 'next/navigation.{redirect,permanentRedirect,notFound,forbidden,unauthorized}'
 
 propagators:

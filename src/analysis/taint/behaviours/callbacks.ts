@@ -68,7 +68,12 @@ function visit(use: Use): { results: [element: Value, result: Value][]; isExact:
   const { machine } = use;
   const [collection, callback] = operands(use) ?? [];
   if (!collection || !callback) return undefined;
-  const sequence = heap.sequenceOf(machine, collection, ofKind(collection, 'map').length > 0 ? 'values' : undefined);
+  const sequence = heap.sequenceOf(
+    machine,
+    collection,
+    ofKind(collection, 'map').length > 0 ? 'values' : undefined,
+    use.invocation,
+  );
   const results: [Value, Value][] = [];
   forEachElement(machine, sequence, (element) => {
     const result = call(use, callback, [element], { extra: V.UNKNOWN });
@@ -127,7 +132,7 @@ export const callbackBehaviours = {
   },
   filter(use) {
     const visited = visit(use);
-    return visited && heap.listOfAny(use.machine, accepted(visited.results));
+    return visited && heap.listOfFailures(use.machine, accepted(visited.results), checksIfAny(visited.results, false));
   },
   find(use) {
     const results = visit(use)?.results;
@@ -165,7 +170,7 @@ export const callbackBehaviours = {
       subject,
       others: [onValue, onError],
     } = use;
-    if (!onValue || !isFunction(onValue)) return undefined;
+    if (!onValue || (!isFunction(onValue) && onValue.names.length === 0)) return undefined;
     if (onError) callbackBehaviours.catch({ ...use, others: [onError] });
     const result = machine.state.maybe(() => call(use, onValue, [awaitValue(machine, subject)]));
     const rejections = ofKind(subject, 'promise').flatMap((promise) => heap.readSlot(machine, promise, REJECTED) ?? []);
@@ -246,6 +251,21 @@ export const callbackBehaviours = {
       ? bound(use, use.others[0], use.others.slice(1))
       : undefined,
   partial: (use) => bound(use, undefined, use.others),
+  state({ machine, subject, invocation }) {
+    const place = `${machine.frame.path} ${invocation.end}`;
+    const setter = machine.native(({ positional: [value] }) => {
+      if (value?.taints.length && !machine.remembered.has(place))
+        machine.remembered.set(place, V.tainted(value.taints));
+      return V.UNDEFINED;
+    });
+    const later = machine.remembered.get(place);
+    machine.hasData ||= later !== undefined;
+    const initial = isFunction(subject)
+      ? machine.state.maybe(() => invoke(machine, subject, { ...invocation, positional: [] }))
+      : subject;
+    heap.letEscape(initial);
+    return heap.newList(machine, { known: [V.join(initial, later ?? V.UNKNOWN), setter], rest: undefined });
+  },
   exit({ machine }) {
     raise(machine, V.UNKNOWN);
     return V.UNKNOWN;

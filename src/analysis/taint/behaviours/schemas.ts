@@ -1,13 +1,12 @@
 import { HARMLESS } from '../domain/kinds.ts';
 import { type Invocation, isKey, ofKind } from '../domain/objects.ts';
 import { harmlessIfFound } from '../domain/patterns.ts';
-import { type Checks, checkShape, clearedBy, derive, type Shape, withShape } from '../domain/taints.ts';
+import type { Checks, Shape } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { argumentsOf, invoke } from '../interpreter/calls.ts';
+import { argumentsOf } from '../interpreter/calls.ts';
 import * as heap from '../interpreter/heap.ts';
 import type { Machine } from '../interpreter/machine.ts';
 import * as shapes from '../interpreter/shapes.ts';
-import { newSource } from '../interpreter/sources.ts';
 import type { Behaviours, Use } from './perform.ts';
 import { patternOf } from './text.ts';
 
@@ -56,62 +55,21 @@ function keywordShape(machine: Machine, options: Value): Shape {
   return shape.fields ? shapes.ANYTHING : shape;
 }
 
-/** The data as it is once it is known to fit, and the checks that this puts on the original. */
-function fitted(
-  machine: Machine,
-  data: Value,
-  shape: Shape,
-  checks = new Map<string, number>(),
-  depth = 0,
-): [Value, Checks] {
-  checkShape(data.taints, shape, checks);
-  const taints = data.taints.map((taint) =>
-    withShape(derive(taint, '.valid', { form: taint.form, vouches: HARMLESS }), shape),
-  );
-  const objects = data.objects.map((item) => {
-    if ((item.kind !== 'record' && item.kind !== 'list') || depth > 3) return item;
-    const partShape = (key: string) =>
-      isKey(key) ? (shape.fields?.[key] ?? shape.rest ?? { cleared: shape.cleared }) : (shape.rest ?? shape);
-    const slots = heap
-      .slotsOf(machine, item)
-      .map(([key, part]): [string, Value] => [key, fitted(machine, part, partShape(key), checks, depth + 1)[0]]);
-    return { ...heap.newCollection(machine, item.kind, slots), epoch: -1 };
-  });
-  return [{ ...V.UNKNOWN, taints, objects }, checks];
-}
-
 /** The schema and the data of `schema.parse(data)`, `parse(schema, data)` or `Model.parse(data)`. */
 function parseOperands({ machine, subject, others: [data] }: Use): [Value, Checks] | undefined {
   const isSchema = subject.objects.some(({ kind }) => kind === 'schema' || kind === 'class');
-  return data && isSchema ? fitted(machine, data, shapes.shapeOfSchema(machine, subject)) : undefined;
+  return data && isSchema ? shapes.fitted(machine, data, shapes.shapeOfSchema(machine, subject)) : undefined;
 }
 
 /** A compiled schema that is called as a function tells whether its argument fits. */
 export function validate(machine: Machine, shape: Shape, { positional: [data = V.UNKNOWN] }: Invocation): Value {
-  return { ...V.UNKNOWN, ifTrue: fitted(machine, data, shape)[1] };
+  return { ...V.UNKNOWN, ifTrue: shapes.fitted(machine, data, shape)[1] };
 }
 
-/** Tries a callback on untrusted data, to see what it lets through or gives back. */
 function refinement({ machine, invocation }: Use): Shape {
   const callback = invocation.positional.find((value) => value.objects.length + value.names.length > 0);
-  if (!callback) return shapes.ANYTHING;
-  const { state, hasData, flows } = machine;
-  const [mark, checks, found] = [state.mark, state.checks, flows.length];
-  const probe = newSource(machine, `probe@${invocation.end}`, invocation);
-  const result = invoke(machine, callback, {
-    start: invocation.start,
-    end: invocation.end,
-    positional: [probe],
-    extra: V.UNKNOWN,
-  });
-  const isTransform = /transform|coerce/i.test(invocation.method ?? '');
-  const [passed, kept] = [V.implying(result, state.checks), heap.deepTaints(machine, result)];
-  const masks = isTransform
-    ? kept.map(({ cleared }) => cleared)
-    : probe.taints.map((taint) => clearedBy(V.checksIf(passed, true), taint));
-  state.merge(mark, [{ changes: new Map(), checks, value: V.UNKNOWN }]);
-  [machine.hasData, flows.length] = [hasData, found];
-  return { cleared: masks.reduce((a, b) => a & b, HARMLESS) };
+  const judgedBy = /transform|coerce/i.test(invocation.method ?? '') ? 'result' : 'truth';
+  return callback ? shapes.shapeAfter(machine, callback, judgedBy, invocation) : shapes.ANYTHING;
 }
 
 export const schemaBehaviours = {

@@ -10,7 +10,7 @@ export interface FrozenValue {
   doubt?: Doubt;
   names?: readonly string[];
   objects?: FrozenObject[];
-  taints?: Pick<Taint, 'id' | 'site' | 'cleared' | 'form' | 'shape'>[];
+  taints?: Pick<Taint, 'id' | 'site' | 'cleared' | 'inert' | 'form' | 'shape'>[];
   text?: string;
 }
 

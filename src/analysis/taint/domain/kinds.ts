@@ -16,7 +16,11 @@ export const NO_QUOTE = partial(0);
 export const LEADING_SLASH = partial(1);
 export const NO_DOUBLE_SLASH = partial(2);
 
-export const EVERYTHING: Mask = partial(3) - 1;
+/** Safe in the text of HTML, but in an attribute only with the quote that is around it gone too. */
+export const NO_ANGLE = partial(3);
+export const NO_DOUBLE_QUOTE = partial(4);
+
+export const EVERYTHING: Mask = partial(5) - 1;
 /** A number, a boolean or an id: it still derives from untrusted data, but cannot inject anything. */
 export const HARMLESS: Mask = EVERYTHING & ~KIND.sensitive;
 export const ADDRESS: Mask = KIND.ssrf | KIND.redirect;
@@ -34,7 +38,8 @@ export function harmlessWithout(mayHold: (character: string) => boolean): Mask {
     [lacks(`'";(`), KIND.sql | KIND.xpath],
     [lacks(';|&$`'), KIND.command],
     [lacks('/') || lacks('.'), KIND.path],
-    [lacks('<'), KIND.xss | KIND.xxe | KIND.trust],
+    [lacks('"'), NO_DOUBLE_QUOTE],
+    [lacks('<'), NO_ANGLE | KIND.xss | KIND.xxe | KIND.trust],
     [lacks('.:') || lacks('/:@'), KIND.redirect],
     [lacks('.:'), KIND.ssrf],
     [lacks('(`=') || lacks('aex['), KIND.code],

@@ -1,4 +1,4 @@
-import type { ClassIR, FunctionIR } from '../../ir/nodes.ts';
+import type { Call, ClassIR, FunctionIR } from '../../ir/nodes.ts';
 import type { Resolution } from '../../languages/language.ts';
 import type { FrozenValue } from './frozen.ts';
 import type { Shape } from './taints.ts';
@@ -66,6 +66,8 @@ export interface Definition extends Slots {
 export interface FunctionObj extends Definition {
   kind: 'function';
   code?: FunctionIR;
+  /** Library names of the type of the variable that it was declared as. */
+  types?: readonly string[];
   /** The class that it is a method of. */
   owner?: ClassObj;
   self?: Value;
@@ -82,7 +84,6 @@ export interface FunctionObj extends Definition {
 export interface ClassObj extends Definition {
   kind: 'class';
   code?: ClassIR;
-  bases?: Value[];
 }
 
 export interface Instance extends Slots {
@@ -98,6 +99,7 @@ export interface Invocation {
   /** Where findings at this call are reported, and where it ends. */
   start: number;
   end: number;
+  node?: Call;
   receiver?: Value;
   /** The member that is called. */
   method?: string;

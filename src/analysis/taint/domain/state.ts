@@ -1,6 +1,6 @@
 import type { Cell } from './objects.ts';
 import { bothChecks, type Checks, commonChecks, NO_CHECKS } from './taints.ts';
-import { checksIf, doubted, implying, join, LIKELY, OPEN, settled, UNKNOWN, type Value } from './values.ts';
+import { checksIf, doubted, implying, join, LIKELY, OPEN, settled, truthOf, UNKNOWN, type Value } from './values.ts';
 
 /** How one path through the code ended, relative to a mark. */
 export interface Outcome {
@@ -80,6 +80,11 @@ export class State {
 
     const common = (this.checks = outcomes.map(({ checks }) => checks).reduce(commonChecks));
     const settle = (value: Value, { checks }: Outcome) => (checks === common ? value : settled(value, checks));
+    // A flag, a message or a count of problems tells later which way was taken.
+    const tell = (value: Value, outcome: Outcome) =>
+      outcome.checks !== common && (value.constants.length > 0 || value.ifFalse)
+        ? implying(settle(value, outcome), outcome.checks)
+        : settle(value, outcome);
     const done = new Set<Cell>();
     for (const { changes } of outcomes) {
       for (const cell of changes.keys()) {
@@ -89,7 +94,7 @@ export class State {
         let isEverywhere = true;
         for (const outcome of outcomes) {
           const value = outcome.changes.has(cell) ? outcome.changes.get(cell) : cell.value;
-          if (value) merged = merged ? join(merged, settle(value, outcome)) : settle(value, outcome);
+          if (value) merged = merged ? join(merged, tell(value, outcome)) : tell(value, outcome);
           else isEverywhere = false;
         }
         this.write(cell, merged && !isEverywhere ? doubted(merged, LIKELY) : merged);
@@ -146,7 +151,13 @@ export class State {
         grew ||= cell.value.taints.length > 0;
         continue;
       }
-      const widened = doubted(join(old, cell.value), OPEN);
+      // If nothing has been added after any number of turns, then each turn passed its checks.
+      const { ifFalse, ifTrue } = cell.value;
+      const widened = {
+        ...doubted(join(old, cell.value), OPEN),
+        ifFalse,
+        ifTrue: truthOf(old) === true ? ifTrue : undefined,
+      };
       grew ||= old.doubt !== OPEN || (old.taints.length === 0 && widened.taints.length > 0);
       this.write(cell, widened);
     }

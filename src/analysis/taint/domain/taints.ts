@@ -28,6 +28,8 @@ export interface Taint {
   site: (Site & { end: number }) | undefined;
   calls: CallStep | undefined;
   cleared: Mask;
+  /** What its source can never cause, however it is decoded. */
+  inert: Mask;
   /** The kinds for which a check of this is also a check of its parent. */
   vouches: Mask;
   /** Checks of what came before it no longer count. */
@@ -49,6 +51,7 @@ export function derive(parent: Taint, step: string, changes?: Partial<Taint>): T
     site: undefined,
     calls: undefined,
     cleared: parent.cleared,
+    inert: parent.inert,
     vouches: 0,
     decoded: false,
     form: undefined,
@@ -56,6 +59,12 @@ export function derive(parent: Taint, step: string, changes?: Partial<Taint>): T
     ...changes,
   };
 }
+
+/** Decoding undoes escaping and checks. Text that passed a strict test has nothing in it to decode. */
+export const decoded = (taint: Taint): Taint =>
+  taint.cleared & KIND.format && taint.cleared & KIND.sql
+    ? taint
+    : { ...taint, cleared: taint.inert | (taint.cleared & AS_TEXT), decoded: true };
 
 export const withShape = (taint: Taint, shape: Shape): Taint => ({
   ...taint,

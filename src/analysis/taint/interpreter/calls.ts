@@ -1,5 +1,7 @@
+import { methodsNamed } from '../../index/hierarchy.ts';
 import type { Call, FunctionIR, Parameter } from '../../ir/nodes.ts';
 import { walk } from '../../ir/walk.ts';
+import { languageOf } from '../../languages/registry.ts';
 import {
   type Cell,
   type ClassObj,
@@ -15,6 +17,7 @@ import * as V from '../domain/values.ts';
 import { validate } from '../behaviours/schemas.ts';
 import { construct, constructorOf, fitting } from './classes.ts';
 import { evaluate } from './expressions.ts';
+import { classAt } from './freeze.ts';
 import * as heap from './heap.ts';
 import { callLibrary } from './library-calls.ts';
 import { type Frame, type Machine, refKey } from './machine.ts';
@@ -22,7 +25,7 @@ import { readMember } from './members.ts';
 import { checkSinks } from './sinks.ts';
 import { newSource } from './sources.ts';
 import { execute, landing, MOST_STEPS, raise, returnValue } from './statements.ts';
-import { returnSummary } from './summaries.ts';
+import { blankInstance, returnSummary } from './summaries.ts';
 import { withType } from './types.ts';
 
 type Value = V.Value;
@@ -62,7 +65,12 @@ export function invoke(machine: Machine, callee: Value, invocation: Invocation, 
   const modelled = targets.flatMap((item) =>
     'name' in item && machine.library.isModelledByProject(item.name) ? item.name : [],
   );
-  if (targets.length === 0) return callLibrary(machine, callee.names, invocation);
+  if (targets.length === 0) {
+    const namesake = node && namesakeOf(machine, invocation);
+    return namesake
+      ? V.doubted(callFunction(machine, namesake, invocation), V.OPEN)
+      : callLibrary(machine, callee.names, invocation);
+  }
   for (const entry of machine.library.entries(modelled, undefined)) {
     if (entry.describesResult) return callLibrary(machine, modelled, invocation);
     checkSinks(machine, entry.sinks, invocation);
@@ -79,6 +87,44 @@ export function invoke(machine: Machine, callee: Value, invocation: Invocation, 
   const alternatives = targets.slice(0, MOST_TARGETS).map((item) => () => callObject(machine, item, invocation));
   if (callee.names.length > 0) alternatives.push(() => callLibrary(machine, callee.names, invocation));
   return machine.state.either(alternatives);
+}
+
+/** Names that libraries use too, such as `save`, are one word. */
+const SEVERAL_WORDS = /[a-z\d][A-Z]|[a-z]_[a-z]/;
+
+/**
+ * For untrusted data that goes into a method of something unknown, such as an injected service: the project's only
+ * method of that name.
+ */
+function namesakeOf(machine: Machine, invocation: Invocation): FunctionObj | undefined {
+  const { receiver, method } = invocation;
+  const { library } = machine;
+  if (!machine.hasData || !machine.observations || !receiver || !method || !SEVERAL_WORDS.test(method))
+    return undefined;
+  // A framework's objects carry what the application hangs on them.
+  const isCarried = (name: string) =>
+    library.knows(name.slice(0, name.indexOf('()') + 2)) && !library.knows(name) && !name.endsWith(')');
+  const isUnknown = receiver.objects.length + receiver.taints.length === 0 && receiver.names.every(isCarried);
+  if (
+    !isUnknown ||
+    library.entries([], method).length > 0 ||
+    !argumentsOf(invocation).some((value) => heap.carriesData(machine, value))
+  )
+    return undefined;
+  const [found, other] = methodsNamed(machine.program, method).filter(
+    ({ path }) => languageOf(path) === machine.language,
+  );
+  if (!found || other) return undefined;
+  const owner = found.owner && classAt(machine, found.owner);
+  return {
+    kind: 'function',
+    ...machine.fresh(),
+    path: found.path,
+    key: found.key,
+    name: method,
+    owner,
+    self: owner && blankInstance(owner),
+  };
 }
 
 /** The callee may be something else, which returns. */
@@ -159,7 +205,9 @@ export function reasonToFollow(
   const hasStepsLeft =
     frame.detours === 0 ? steps < (observations ? MOST_STEPS / 10 : DETOUR_STEPS) : steps < machine.detourEnd;
   if (!hasStepsLeft || frame.detours >= MOST_DETOURS || !machine.seesSources) return undefined;
-  return target.scope || values.some((value) => isTelling(machine, value, isConstruction)) ? 'detour' : undefined;
+  // The top level is where an application is wired together.
+  const isWiring = isConstruction || frame.code === undefined;
+  return target.scope || values.some((value) => isTelling(machine, value, isWiring)) ? 'detour' : undefined;
 }
 
 function isTooDeep(machine: Machine, code: FunctionIR, reason: Reason): boolean {
@@ -214,8 +262,12 @@ export function callFunction(machine: Machine, target: FunctionObj, given: Invoc
   if (!reason) {
     summary = returnSummary(machine, target, invocation.ignored);
     // A factory's product holds what it was given.
-    const isFactory = summary.value.objects.some(({ kind }) => kind !== 'list') && !target.owner;
-    reason = isFactory ? reasonToFollow(machine, target, invocation, true) : undefined;
+    const { objects, names } = summary.value;
+    const isFactory =
+      !target.owner &&
+      (objects.some(({ kind }) => kind !== 'list') || names.some((name) => machine.library.knows(name)));
+    const isStateful = machine.hasData && machine.frame.detours === 0 && objects.some(({ kind }) => kind === 'record');
+    if (isFactory) reason = isStateful ? 'detour' : reasonToFollow(machine, target, invocation, true);
   }
   const code = reason && codeOf(machine, target);
   if (reason && code && !isAbstract(code) && !isTooDeep(machine, code, reason)) {

@@ -1,4 +1,4 @@
-import { subtypesOf } from '../../index/hierarchy.ts';
+import { ancestryOf, linearised, subtypesOf } from '../../index/hierarchy.ts';
 import type { ClassIR, Field, Method, Span } from '../../ir/nodes.ts';
 import {
   type ClassObj,
@@ -13,19 +13,19 @@ import { withShape } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { argumentsOf, callFunction, codeOf, isAbstract, reasonToFollow } from './calls.ts';
 import { evaluate } from './expressions.ts';
-import { definitionAt } from './freeze.ts';
+import { classAt } from './freeze.ts';
 import * as heap from './heap.ts';
 import { callLibrary } from './library-calls.ts';
 import type { Machine } from './machine.ts';
 import { readMember } from './members.ts';
-import { shapeOfClass } from './shapes.ts';
+import { fitted, shapeOfClass } from './shapes.ts';
 import { instanceSummary } from './summaries.ts';
 import { typedValue, withType } from './types.ts';
 import { readVariable } from './variables.ts';
 
 type Value = V.Value;
 
-const MOST_ANCESTORS = 24;
+const MOST_DEPTH = 24;
 const MOST_IMPLEMENTATIONS = 6;
 
 export const classCode = (machine: Machine, item: ClassObj): ClassIR | undefined =>
@@ -35,49 +35,49 @@ export function defineClass(machine: Machine, code: ClassIR): Value {
   const { path, scope } = machine.frame;
   const definition: ClassObj = scope
     ? { kind: 'class', ...machine.fresh(), path, key: code.key, name: code.name, scope, code }
-    : (definitionAt(machine, 'class', { path, key: code.key, name: code.name }) as ClassObj);
+    : classAt(machine, { path, key: code.key, name: code.name });
   if (path === machine.path && code.form !== 'interface')
     machine.defined.push({ definition, checks: machine.state.checks });
   return V.object(definition);
 }
 
-function basesOf(machine: Machine, item: ClassObj): Value[] {
-  if (!item.bases) {
-    item.bases = [];
-    const bases = classCode(machine, item)?.bases ?? [];
-    // `Base[T]` is `Base`.
-    item.bases = machine.beside(item, () =>
-      bases.map((base) => evaluate(machine, base.kind === 'index' ? base.object : base)),
-    );
-  }
-  return item.bases;
-}
-
 interface Lineage {
-  /** The class and its ancestors in the project, in the order in which members are looked up. */
   classes: ClassObj[];
-  /** Library names of its other ancestors. */
   libraries: string[];
 }
 
 const lineages = new WeakMap<ClassObj, Lineage>();
 
+function evaluatedLineage(machine: Machine, item: ClassObj): Lineage {
+  const written = classCode(machine, item)?.bases ?? [];
+  // `Base[T]` is `Base`.
+  const bases = machine.beside(item, () =>
+    written.map((base) => evaluate(machine, base.kind === 'index' ? base.object : base)),
+  );
+  const inherited = bases.flatMap((base) => ofKind(base, 'class')).map((base) => lineageOf(machine, base));
+  const libraries = [...bases.flatMap(({ names }) => names), ...inherited.flatMap((lineage) => lineage.libraries)];
+  return {
+    classes: linearised(
+      item,
+      inherited.map(({ classes }) => classes),
+      (ancestor) => ancestor,
+    ),
+    libraries: [...new Set(libraries)],
+  };
+}
+
+/** A class's `Ancestry`, with the classes as objects. */
 export function lineageOf(machine: Machine, item: ClassObj): Lineage {
   let lineage = lineages.get(item);
   if (lineage) return lineage;
   lineages.set(item, { classes: [item], libraries: [] });
-  const bases = basesOf(machine, item);
-  const inherited = bases.flatMap((base) => ofKind(base, 'class')).map((base) => lineageOf(machine, base));
-  const all = [item, ...inherited.flatMap(({ classes }) => classes)];
-  lineage = {
-    // A shared ancestor comes after all that derive from it.
-    classes: all
-      .filter((ancestor, position) => position === 0 || all.lastIndexOf(ancestor) === position)
-      .slice(0, MOST_ANCESTORS),
-    libraries: [
-      ...new Set([...bases.flatMap(({ names }) => names), ...inherited.flatMap(({ libraries }) => libraries)]),
-    ],
-  };
+  const ancestry = item.scope ? undefined : ancestryOf(machine.program, item);
+  lineage = ancestry
+    ? {
+        classes: [item, ...ancestry.classes.slice(1).map((ancestor) => classAt(machine, ancestor))],
+        libraries: ancestry.libraries.flatMap((name) => machine.library.dotted(name) ?? []),
+      }
+    : evaluatedLineage(machine, item);
   lineages.set(item, lineage);
   return lineage;
 }
@@ -181,9 +181,7 @@ function inheritedMember(
 /** The classes that could stand behind a declared interface or base class. */
 function implementationsOf(machine: Machine, item: ClassObj, depth = 0): ClassObj[] {
   if (item.scope || !item.name || depth > 2) return [];
-  const direct = subtypesOf(machine.program, item).map(
-    ({ path, key, name }) => definitionAt(machine, 'class', { path, key, name }) as ClassObj,
-  );
+  const direct = subtypesOf(machine.program, item).map(({ path, key, name }) => classAt(machine, { path, key, name }));
   return direct
     .slice(0, MOST_IMPLEMENTATIONS)
     .flatMap((heir) => [heir, ...implementationsOf(machine, heir, depth + 1)]);
@@ -361,6 +359,10 @@ function fillFields(machine: Machine, self: Instance, invocation: Invocation): V
   for (const [position, value] of invocation.positional.entries())
     if (fields[position]) store(fields[position].name, value);
   for (const [name, value] of invocation.named ?? []) store(name, value);
+  const data = shape && (invocation.named?.get('data') ?? invocation.positional[0]);
+  for (const name of data && fields.length === 0 ? machine.library.checkedMembers : []) {
+    self.slots.set(name, { value: shape && data && fitted(machine, data, shape)[0] });
+  }
   // A library's base class may keep its arguments, as an error keeps its message.
   const inherited =
     libraries.length > 0 ? callLibrary(machine, libraries, { ...invocation, receiver: undefined }) : V.UNKNOWN;
@@ -372,7 +374,7 @@ export function construct(machine: Machine, item: ClassObj, given: Invocation): 
   const self: Instance = { kind: 'instance', ...machine.fresh(), class: item };
   // Looking a member up by an untrusted value gives one of the members.
   if (classCode(machine, item)?.form === 'enum') return V.doubted(V.object({ ...self, epoch: -1 }), V.LIKELY);
-  if (!reasonToFollow(machine, item, invocation, true) || machine.frame.depth > MOST_ANCESTORS) {
+  if (!reasonToFollow(machine, item, invocation, true) || machine.frame.depth > MOST_DEPTH) {
     for (const argument of argumentsOf(invocation)) heap.letEscape(argument);
     return V.object({ ...self, blank: true, epoch: -1 });
   }

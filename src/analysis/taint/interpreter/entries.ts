@@ -6,7 +6,7 @@ import { type Checks, NO_CHECKS } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { classCode, classMember, initialiseFields, lineageOf, methodObject } from './classes.ts';
 import { evaluate, evaluateArguments } from './expressions.ts';
-import { decoratorNames, enter, runRoute } from './handlers.ts';
+import { decoratorNames, enter, hasSignature, runRoute } from './handlers.ts';
 import { slotsOf } from './heap.ts';
 import { frameAt, type Machine, type Route } from './machine.ts';
 import { applies } from './sinks.ts';
@@ -84,16 +84,21 @@ function declaredRoute(machine: Machine, target: FunctionObj, code: FunctionIR):
     model.file === undefined &&
     (model.directive === undefined || code.directives?.includes(model.directive)) &&
     (model.named === undefined || library.lists(model, 'named', [code.name])) &&
-    (model.signature ?? []).every((pattern, position) =>
-      library.regex(pattern).test(code.parameters[position]?.name ?? ''),
-    ) &&
+    hasSignature(machine, model, code) &&
+    (model.type === undefined || library.lists(model, 'type', target.types ?? [])) &&
     (model.extends === undefined ||
       (target.self && target.owner && library.lists(model, 'extends', lineageOf(machine, target.owner).libraries)));
   for (const model of library.declaredHandlers) {
-    const found = decorators.find(({ names }) => library.lists(model, 'decorator', names))?.decorator;
+    const [found, ...others] = decorators
+      .filter(({ names }) => library.lists(model, 'decorator', names))
+      .map(({ decorator }) => decorator);
     if ((model.decorator !== undefined && !found) || !matches(model)) continue;
     const invocation: Invocation = { start: 0, end: 0, positional: [] };
     if (found?.kind === 'call') evaluateArguments(machine, found, invocation);
+    const paths = others.map((other) =>
+      other.kind === 'call' && other.arguments[0] ? evaluate(machine, other.arguments[0].value) : undefined,
+    );
+    if (paths.length > 0) invocation.positional[0] = V.joinAll([invocation.positional[0], ...paths]) ?? V.UNKNOWN;
     if (applies(machine, model, invocation)) return { model, handlers: [], path: target.path, invocation, shapes: [] };
   }
   return undefined;
@@ -105,11 +110,15 @@ function runFunction(machine: Machine, target: FunctionObj, code: FunctionIR, ch
   if (machine.entered.has(code) && (!route || machine.covered.has(`${target.path}\0${target.key}`))) return;
   machine.ranAlone.add(code);
   const guessed = route?.model.decorator === undefined && route?.model.directive === undefined;
-  isolated(machine, { ref: target, guessed, shapes: [] }, checks, () => {
-    // A decorator may set a mark, such as the content type.
-    machine.beside(target, () => code.decorators?.forEach((decorator) => evaluate(machine, decorator)));
-    enter(machine, target, code, route);
-  });
+  const run = () =>
+    isolated(machine, { ref: target, guessed, shapes: [] }, checks, () => {
+      // A decorator may set a mark, such as the content type.
+      machine.beside(target, () => code.decorators?.forEach((decorator) => evaluate(machine, decorator)));
+      enter(machine, target, code, route);
+    });
+  const remembered = machine.remembered.size;
+  run();
+  if (machine.remembered.size > remembered && !target.scope) run();
 }
 
 /** Handlers that a framework finds by the file's place and the export's name. */

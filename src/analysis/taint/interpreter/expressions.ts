@@ -77,6 +77,7 @@ function evaluateCall(machine: Machine, node: IR.Call, ignored: boolean): Value 
     // In a chain that spans lines, the call is where its method's name is.
     start: callee.kind === 'member' ? Math.max(node.start, callee.end - callee.name.length) : node.start,
     end: node.end,
+    node,
     receiver: undefined,
     method: undefined,
     positional: [],
@@ -155,7 +156,7 @@ function evaluateUnary(machine: Machine, node: IR.Expression & { kind: 'unary' }
     return V.UNKNOWN;
   }
   const value = evaluate(machine, operand);
-  if (operator === 'not') return negate(machine, value, node);
+  if (operator === 'not') return negate(machine, heap.asCondition(machine, value), node);
   if (operator === 'void') return V.UNDEFINED;
   if (operator === 'typeof') {
     return V.tainted(

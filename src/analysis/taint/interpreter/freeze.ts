@@ -37,7 +37,7 @@ class Freezer {
       frozen.taints = taints.map((taint) => {
         const { site } = sourceOf(taint);
         if (site) this.machine.program.fileAt(site.path);
-        return { id: taint.id, site, cleared: taint.cleared, form: taint.form, shape: taint.shape };
+        return { id: taint.id, site, cleared: taint.cleared, inert: taint.inert, form: taint.form, shape: taint.shape };
       });
     }
     return frozen;
@@ -128,26 +128,26 @@ function thawDefinition(machine: Machine, { path, key, name, scope }: FrozenDefi
 export function definitionAt(machine: Machine, kind: 'function' | 'class', definition: FrozenDefinition): Obj {
   const make = (): Obj => ({ kind, slots: new Map(), epoch: -1, ...thawDefinition(machine, definition) });
   if (definition.scope) return make();
-  const id = `${kind}\0${definition.path}\0${definition.key}`;
-  const known = machine.globals.get(id)?.objects[0] ?? make();
-  machine.globals.set(id, { ...UNKNOWN, objects: [known] });
+  const id = `${definition.key}\0${definition.path}`;
+  const known = machine.definitions.get(id) ?? make();
+  machine.definitions.set(id, known);
   return known;
 }
 
-const thawClass = (machine: Machine, definition: FrozenDefinition) =>
+export const classAt = (machine: Machine, definition: FrozenDefinition) =>
   definitionAt(machine, 'class', definition) as ClassObj;
 
 function thawObject(machine: Machine, item: FrozenObject): Obj {
   const base = { slots: new Map<string, Cell>(), frozen: item.slots, epoch: -1 };
   switch (item.kind) {
     case 'function': {
-      const [owner, self] = [item.owner && thawClass(machine, item.owner), item.self && thaw(machine, item.self)];
+      const [owner, self] = [item.owner && classAt(machine, item.owner), item.self && thaw(machine, item.self)];
       return { ...item, ...base, ...thawDefinition(machine, item), owner, self };
     }
     case 'class':
-      return item.slots ? { kind: 'class', ...base, ...thawDefinition(machine, item) } : thawClass(machine, item);
+      return item.slots ? { kind: 'class', ...base, ...thawDefinition(machine, item) } : classAt(machine, item);
     case 'instance':
-      return { ...item, ...base, class: thawClass(machine, item.class) };
+      return { ...item, ...base, class: classAt(machine, item.class) };
     case 'module':
     case 'regex':
     case 'schema':
@@ -169,8 +169,7 @@ export function thaw(machine: Machine, frozen: FrozenValue): Value {
     objects: frozen.objects?.map((item) => thawObject(machine, item)) ?? [],
     names,
     doubt: frozen.doubt ?? OPEN,
-    taints:
-      frozen.taints?.map(({ id, site, cleared, form, shape }) => ({ ...origin, id, site, cleared, form, shape })) ?? [],
+    taints: frozen.taints?.map(({ site, form, shape, ...taint }) => ({ ...origin, ...taint, site, form, shape })) ?? [],
     text: frozen.text,
   };
 }

@@ -1,19 +1,21 @@
-import type { Expression, FunctionIR, Parameter } from '../../ir/nodes.ts';
+import type { Expression, FunctionIR, Parameter, Span } from '../../ir/nodes.ts';
+import { expand } from '../../models/library.ts';
 import type { HandlerModel } from '../../models/model.ts';
 import { type FunctionObj, type Invocation, isCollection, ofKind } from '../domain/objects.ts';
 import type { Outcome } from '../domain/state.ts';
 import type { Shape } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { argumentsOf, codeOf, follow, invoke } from './calls.ts';
+import { argumentsOf, codeOf, follow } from './calls.ts';
 import { lineageOf } from './classes.ts';
 import { evaluate } from './expressions.ts';
-import { slotsOf } from './heap.ts';
+import { elementOf, slotsOf } from './heap.ts';
 import { type Machine, type Route } from './machine.ts';
-import { allShapes, SAFE, shapeOfSchema, shapeOfType, shapesIn } from './shapes.ts';
+import { readMember } from './members.ts';
+import { allShapes, SAFE, shapeOfSchema, shapeOfType, shapesIn, TEXT } from './shapes.ts';
 import { applies, selectField } from './sinks.ts';
 import { libraryValue, newSource } from './sources.ts';
-import { UNKNOWN_CALL } from './summaries.ts';
-import { typedValue } from './types.ts';
+import { blankInstance, UNKNOWN_CALL } from './summaries.ts';
+import { typedValue, withType } from './types.ts';
 
 type Value = V.Value;
 
@@ -35,6 +37,16 @@ function handlersIn(machine: Machine, value: Value, depth = 0): Value[] {
     .flatMap(([, inner]) => handlersIn(machine, inner, depth + 1));
 }
 
+/** The `named` methods of a class that is registered as a whole, any one of which may get the request. */
+function methodsIn(machine: Machine, { named }: HandlerModel, values: Value[], at: Span): Value | undefined {
+  const classes = named === undefined ? [] : values.flatMap((value) => ofKind(value, 'class'));
+  const members = classes.flatMap((item) =>
+    expand(named).map((name) => readMember(machine, blankInstance(item), name, at)),
+  );
+  const objects = members.flatMap((member) => ofKind(member, 'function'));
+  return objects.length > 0 ? { ...V.UNKNOWN, objects } : undefined;
+}
+
 function schemasIn(machine: Machine, model: HandlerModel, value: Value, depth = 0): Shape[] {
   const inLists = depth < 2 ? ofKind(value, 'list').flatMap((list) => slotsOf(machine, list)) : [];
   return [
@@ -44,11 +56,31 @@ function schemasIn(machine: Machine, model: HandlerModel, value: Value, depth = 
   ].filter(({ fields }) => fields);
 }
 
+export const hasSignature = (
+  { library }: Machine,
+  { signature = [] }: HandlerModel,
+  code: FunctionIR | undefined,
+): boolean =>
+  signature.every((pattern, position) => library.regex(pattern).test(code?.parameters[position]?.name ?? ''));
+
+/** The path of a route, or of each route that one handler serves. */
+const pathOf = ({ invocation }: Route): string => (invocation?.positional[0]?.constants ?? []).join(' ');
+
+function restrictedIn({ library }: Machine, route: Route): string[] {
+  const { restricted } = route.model;
+  return restricted === undefined
+    ? []
+    : [...pathOf(route).matchAll(library.regex(restricted, 'g'))].flatMap((match) => match.slice(1).filter(Boolean));
+}
+
 /** Notes a route for later, or runs a callback now. `undefined` when the call passes no function. */
 export function register(machine: Machine, model: HandlerModel, invocation: Invocation): Value | undefined {
   const values = argumentsOf(invocation);
-  const handlers = values.flatMap((value) => handlersIn(machine, value));
+  const methods = methodsIn(machine, model, values, invocation);
+  const handlers = methods ? [methods] : values.flatMap((value) => handlersIn(machine, value));
+  const isSelected = (item: FunctionObj) => hasSignature(machine, model, codeOf(machine, item));
   if (handlers.length === 0 || !applies(machine, model, invocation)) return undefined;
+  if (model.signature && !ofKind(handlers.at(-1), 'function').some(isSelected)) return undefined;
   const route: Route = { model, handlers, path: machine.frame.path, invocation, shapes: [] };
   if (model.inline) {
     const isWorthIt = (handler: Value) =>
@@ -59,8 +91,9 @@ export function register(machine: Machine, model: HandlerModel, invocation: Invo
       ) ?? V.UNKNOWN
     );
   }
-  if (machine.observations)
-    machine.routes.push({ ...route, shapes: values.flatMap((value) => schemasIn(machine, model, value)) });
+  const restricted = restrictedIn(machine, route).map((name) => ({ cleared: 0, fields: { [name]: SAFE } }));
+  const shapes = [...values.flatMap((value) => schemasIn(machine, model, value)), ...restricted];
+  if (machine.observations) machine.routes.push({ ...route, shapes });
   return V.UNKNOWN;
 }
 
@@ -116,12 +149,15 @@ function untrustedParameter(
 /** One of the parameters that a framework fills from the request by name. */
 function restParameter(machine: Machine, route: Route, code: FunctionIR, parameter: Parameter): Value | undefined {
   const { library } = machine;
-  const { model, invocation } = route;
+  const { model } = route;
   for (const marker of [...(parameter.decorators ?? []), ...(parameter.default ? [parameter.default] : [])]) {
     if (library.lists(model, 'injected', decoratorNames(machine, marker)))
-      return injectedValue(machine, parameter, marker);
+      return injectedValue(machine, route, parameter, marker);
   }
   const type = parameter.type?.name ? evaluate(machine, parameter.type.name) : V.UNKNOWN;
+  // An alias such as `Annotated[Store, Depends(get_store)]`.
+  const markers = type.names.map((name) => name.replace(/\(\)$/, ''));
+  if (library.lists(model, 'injected', markers)) return undefined;
   const bases = ofKind(type, 'class').flatMap((item) => lineageOf(machine, item).libraries);
   const isData = [...type.names, ...bases].some((name) => library.dataTypes.has(name) || library.safeTypes.has(name));
   const isInjected =
@@ -129,20 +165,24 @@ function restParameter(machine: Machine, route: Route, code: FunctionIR, paramet
       ? /[A-Z]\w*(\[\])?$/.test(type.names[0] ?? '')
       : parameter.type?.name && type.objects.length === 0;
   if (!isData && isInjected) return undefined;
-  const path = V.textOf(invocation?.positional[0] ?? V.UNKNOWN);
-  const restricted = model.restricted === undefined ? [] : [...path.matchAll(library.regex(model.restricted, 'g'))];
-  const isRestricted = restricted.some((match) => match.slice(1).includes(parameter.name));
-  return untrustedParameter(machine, code, parameter, true, isRestricted ? [SAFE] : []);
+  const path = pathOf(route);
+  if (model.fromRoute && path && !parameter.rest && !path.split(/\W+/).includes(parameter.name)) return undefined;
+  const demands = restrictedIn(machine, route).includes(parameter.name) ? [SAFE] : model.fromRoute ? [TEXT] : [];
+  return untrustedParameter(machine, code, parameter, true, demands);
 }
 
 /** What a provider such as `Depends(get_db)` gives. */
-function injectedValue(machine: Machine, parameter: Parameter, marker: Expression): Value {
+function injectedValue(machine: Machine, route: Route, parameter: Parameter, marker: Expression): Value {
   const typed = typedValue(machine, parameter.type, parameter);
-  const provider = marker.kind === 'call' ? marker.arguments[0]?.value : undefined;
-  if (!provider || typed.objects.length > 0 || typed.names.some((name) => machine.library.knows(name))) return typed;
-  const provided = machine.state.maybe(() => invoke(machine, evaluate(machine, provider), UNKNOWN_CALL));
-  const yielded = ofKind(provided, 'list').flatMap((list) => slotsOf(machine, list));
-  return yielded.find(([key]) => key === '0')?.[1] ?? provided;
+  const argument = marker.kind === 'call' ? marker.arguments[0]?.value : undefined;
+  const provider = argument ? evaluate(machine, argument) : V.UNKNOWN;
+  if (ofKind(provider, 'function').length === 0) return typed;
+  // Its own parameters come from the request too, but what it returns is no response.
+  const model = { ...route.model, returns: undefined, parameters: undefined, inline: true };
+  const provided = machine.state.maybe(() => runHandler(machine, { ...route, model }, provider));
+  const isGenerator = ofKind(provider, 'function').some((item) => codeOf(machine, item)?.generator);
+  const value = isGenerator ? elementOf(machine, provided) : provided;
+  return withType(machine, value, parameter.type, parameter);
 }
 
 /** Runs a function as a framework would, or, without a route, knowing only its own declaration. */

@@ -1,3 +1,4 @@
+import type { Span } from '../../ir/nodes.ts';
 import { freeVariables } from '../../ir/variables.ts';
 import {
   type Cell,
@@ -9,10 +10,11 @@ import {
   type Obj,
   SLOT,
 } from '../domain/objects.ts';
-import { mergeTaints, partOf, type Taint } from '../domain/taints.ts';
+import { type Checks, mergeTaints, partOf, type Taint } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { holdsData, thaw } from './freeze.ts';
 import type { Machine } from './machine.ts';
+import { libraryValue } from './sources.ts';
 
 type Value = V.Value;
 
@@ -100,6 +102,20 @@ export function sizeOf(machine: Machine, list: Obj): number | undefined {
   return size && V.isExactConstant(size) ? Number(size.constants[0]) : undefined;
 }
 
+/** A list of what failed a test: when it is empty, `ifEmpty` has been checked. */
+export function listOfFailures(machine: Machine, element: Value | undefined, ifEmpty: Checks | undefined): Value {
+  const list = listOfAny(machine, element);
+  list.objects[0]?.slots.set(SLOT.size, { value: { ...V.UNKNOWN, ifFalse: ifEmpty } });
+  return list;
+}
+
+/** The value as a condition, for a language in which an empty list is false. */
+export function asCondition(machine: Machine, value: Value): Value {
+  const [list, other] = value.objects;
+  if (list?.kind !== 'list' || other || machine.language.semantics.membersAreKeys) return value;
+  return { ...value, ifFalse: value.ifFalse ?? readSlot(machine, list, SLOT.size)?.ifFalse };
+}
+
 export function replaceElements(machine: Machine, list: Obj, { known, rest }: Sequence): void {
   for (const [key] of slotsOf(machine, list)) writeSlot(machine, list, key, undefined);
   for (const [position, value] of known.entries()) writeSlot(machine, list, String(position), value);
@@ -112,7 +128,7 @@ export function append(machine: Machine, list: Collection, value: Value): void {
   const fits = size !== undefined && size < MOST_ELEMENTS;
   if (fits) writeSlot(machine, list, String(size), value);
   else addToSlot(machine, list, SLOT.rest, value);
-  writeSlot(machine, list, SLOT.size, fits ? V.constant(size + 1) : V.UNKNOWN);
+  writeSlot(machine, list, SLOT.size, fits ? V.constant(size + 1) : { ...V.UNKNOWN, truth: true });
 }
 
 export function concatenate(a: Sequence, b: Sequence): Sequence {
@@ -142,7 +158,12 @@ function sequenceIn(machine: Machine, item: Obj, part: 'keys' | 'values' | 'entr
 }
 
 /** The keys, values or entries of anything. Without `part`, what a loop over it gives. */
-export function sequenceOf(machine: Machine, value: Value, part?: 'keys' | 'values' | 'entries'): Sequence {
+export function sequenceOf(
+  machine: Machine,
+  value: Value,
+  part?: 'keys' | 'values' | 'entries',
+  at: Span = { start: 0, end: 0 },
+): Sequence {
   const { mappingsYield } = machine.language.semantics;
   const sequences = value.objects
     .filter((item) => isCollection(item) || (part && item.kind === 'instance'))
@@ -154,7 +175,13 @@ export function sequenceOf(machine: Machine, value: Value, part?: 'keys' | 'valu
   const [keys, values] = [partsOf(value, SLOT.keys), partsOf(value)];
   const pair = () => newList(machine, { known: [keys, values], rest: undefined });
   const opaque = part === 'keys' ? keys : part === 'entries' && value.taints.length > 0 ? pair() : values;
-  return { known: [], rest: V.joinAll([...sequences.map(anyOf), V.settled(opaque, machine.state.checks)]) };
+  const indexed = part
+    ? []
+    : value.names
+        .map((name) => machine.library.canonical(`${name}[]`) ?? '')
+        .filter((name) => machine.library.knows(name));
+  const elements = [...sequences.map(anyOf), ...indexed.map((name) => libraryValue(machine, name, at))];
+  return { known: [], rest: V.joinAll([...elements, V.settled(opaque, machine.state.checks)]) };
 }
 
 export const elementOf = (machine: Machine, value: Value): Value => anyOf(sequenceOf(machine, value)) ?? V.UNKNOWN;
@@ -218,12 +245,19 @@ function capturedBy(item: FunctionObj | ClassObj): Value[] {
 }
 
 /** Calls `visit` on the value and on all that is inside it, until it returns true. */
-function search(machine: Machine, value: Value, visit: (value: Value) => boolean, intoClosures: boolean): boolean {
+function search(
+  machine: Machine,
+  value: Value,
+  visit: (value: Value) => boolean,
+  intoClosures: boolean,
+  except?: string[],
+): boolean {
   const seen = new Set<object>();
   const inCells = (cells: Map<string, Cell>, depth: number) => {
     if (seen.has(cells)) return false;
     seen.add(cells);
-    for (const cell of cells.values()) if (cell.value && enter(cell.value, depth + 1)) return true;
+    for (const [key, cell] of cells)
+      if (cell.value && !except?.includes(key) && enter(cell.value, depth + 1)) return true;
     return false;
   };
   const inObject = (item: Obj, depth: number): boolean => {
@@ -238,14 +272,14 @@ function search(machine: Machine, value: Value, visit: (value: Value) => boolean
   return enter(value, 0);
 }
 
-export function deepTaints(machine: Machine, value: Value): readonly Taint[] {
+export function deepTaints(machine: Machine, value: Value, except?: string[]): readonly Taint[] {
   if (value.objects.length === 0 || !machine.hasData) return value.taints;
   let taints: readonly Taint[] = [];
   const collect = (inner: Value) => {
     taints = mergeTaints(taints, V.settled(inner, machine.state.checks).taints);
     return false;
   };
-  search(machine, value, collect, false);
+  search(machine, value, collect, false, except);
   return taints;
 }
 

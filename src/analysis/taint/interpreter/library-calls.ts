@@ -3,7 +3,7 @@ import type { PropagatorModel } from '../../models/model.ts';
 import { perform } from '../behaviours/perform.ts';
 import { EVERYTHING, maskOf } from '../domain/kinds.ts';
 import { type Invocation, isCollection, ofKind } from '../domain/objects.ts';
-import { AS_TEXT, bothChecks, check, derive, mergeTaints, type Taint } from '../domain/taints.ts';
+import { AS_TEXT, bothChecks, check, decoded, derive, mergeTaints, type Taint } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { argumentsOf, invoke } from './calls.ts';
 import { register } from './handlers.ts';
@@ -37,9 +37,8 @@ function inputTaints(
 function propagate(machine: Machine, model: PropagatorModel, invocation: Invocation): Value {
   const vouches = model.vouches === 'all' ? EVERYTHING : maskOf(model.vouches, 0);
   const taints = inputTaints(machine, invocation, model.from).map((taint) => {
-    // A number stays a number however it is decoded.
-    const kept = model.decodes && machine.isHarmful(taint) ? taint.cleared & AS_TEXT : taint.cleared;
-    const cleared = model.parses ? (machine.isHarmful(taint) ? kept & ~AS_TEXT : kept) : kept | AS_TEXT;
+    const kept = model.decodes ? decoded(taint) : taint;
+    const cleared = model.parses && machine.isHarmful(taint) ? kept.cleared & ~AS_TEXT : kept.cleared | AS_TEXT;
     const form = model.normalizes
       ? 'path'
       : model.parses
@@ -47,7 +46,7 @@ function propagate(machine: Machine, model: PropagatorModel, invocation: Invocat
         : vouches && taint.form === 'path'
           ? 'path'
           : undefined;
-    return derive(taint, stepOf(invocation), { cleared, vouches, form, decoded: model.decodes ?? false });
+    return derive(taint, stepOf(invocation), { cleared, vouches, form, decoded: kept !== taint });
   });
   if (model.to === undefined) return V.tainted(taints);
   for (const selector of taints.length > 0 ? listOf(model.to) : []) {

@@ -1,4 +1,5 @@
 import type { Program } from '../../index/program.ts';
+import type { Origin } from '../../index/symbols.ts';
 import type { Call, ClassIR, Expression, FunctionIR } from '../../ir/nodes.ts';
 import type { Language } from '../../languages/language.ts';
 import type { Library } from '../../models/library.ts';
@@ -75,6 +76,7 @@ export class Machine {
   readonly library: Library;
   /** The kinds that have a sink. Data that is harmless for all of them is not worth following. */
   readonly kinds: Mask;
+  readonly main: FunctionIR | undefined;
   frame: Frame;
   observations?: Observations;
 
@@ -97,6 +99,11 @@ export class Machine {
   readonly shared = new Map<string, Cell>();
   readonly properties = new Map<string, Cell>();
   readonly globals = new Map<string, Value>();
+  readonly definitions = new Map<string, Obj>();
+  /** What the names that no function declares mean, by path and name. */
+  readonly origins = new Map<string, Origin | undefined>();
+  /** Untrusted data that was put into a component's state, by the call that declares the state. */
+  readonly remembered = new Map<string, Value>();
   /** Module variables whose statements are being run, when this machine works out such a variable. */
   defining?: Set<string>;
 
@@ -129,6 +136,7 @@ export class Machine {
   ) {
     this.library = program.libraryOf(language);
     this.kinds = maskOf([...this.library.sinkKinds]);
+    this.main = program.unit(path)?.file.main;
     this.entry = { ref: { path, key: '' }, guessed: false, shapes: [] };
     this.frame = frameAt(path, undefined);
   }

@@ -1,11 +1,20 @@
 import type { Span } from '../../ir/nodes.ts';
-import { HARMLESS, maskOf } from '../domain/kinds.ts';
+import { HARMLESS, type Mask, maskOf } from '../domain/kinds.ts';
 import { type Collection, isCollection, type Obj, ofKind, SLOT } from '../domain/objects.ts';
-import { check, derive, partOf, type Taint } from '../domain/taints.ts';
+import { check, decoded, partOf, type Taint } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { invoke } from './calls.ts';
 import { classMember, instanceMember, runSetter } from './classes.ts';
-import { carriesData, isCurrent, newCollection, readEntry, readSlot, writeEntry, writeSlot } from './heap.ts';
+import {
+  carriesData,
+  elementOf,
+  isCurrent,
+  newCollection,
+  readEntry,
+  readSlot,
+  writeEntry,
+  writeSlot,
+} from './heap.ts';
 import type { Machine } from './machine.ts';
 import { checkWrite } from './sinks.ts';
 import { libraryValue } from './sources.ts';
@@ -49,10 +58,10 @@ function objectMember(machine: Machine, item: Obj, name: string, at: Span): Valu
   }
 }
 
-function taintMember(machine: Machine, taint: Taint, name: string): Taint {
-  if (name === 'length' && taint.form !== 'container')
-    return derive(taint, '.length', { cleared: taint.cleared | HARMLESS });
-  return partOf(taint, name, taint.vouches && maskOf(machine.library.vouchers.get(name), 0));
+function taintMember(machine: Machine, taint: Taint, name: string, cleared: Mask): Taint {
+  const part = partOf(taint, name, taint.form === 'container' ? 0 : maskOf(machine.library.vouchers.get(name), 0));
+  const isSize = name === 'length' && taint.form !== 'container';
+  return isSize || cleared ? { ...part, cleared: part.cleared | (isSize ? HARMLESS : cleared) } : part;
 }
 
 /** Properties of values that have no object are kept by the value's name. */
@@ -66,10 +75,12 @@ function opaqueMember(machine: Machine, value: Value, name: string, at: Span): V
     result = result === V.UNKNOWN ? member : V.join(result, member);
   }
   if (value.taints.length === 0 || result.taints.length > 0) return result;
-  return V.settled(
-    { ...result, taints: value.taints.map((taint) => taintMember(machine, taint, name)) },
-    machine.state.checks,
-  );
+  const entries = machine.library.entries(result.names, name);
+  const sanitizers = entries.flatMap(({ readSanitizers }) => readSanitizers);
+  const cleared = sanitizers.reduce((mask, { kinds }) => mask | maskOf(kinds), 0);
+  const taints = value.taints.map((taint) => taintMember(machine, taint, name, cleared));
+  const decodes = entries.some(({ decodesOnRead }) => decodesOnRead);
+  return V.settled({ ...result, taints: decodes ? taints.map(decoded) : taints }, machine.state.checks);
 }
 
 export function readMember(machine: Machine, value: Value, name: string, at: Span): Value {
@@ -100,6 +111,8 @@ export function readIndex(machine: Machine, value: Value, key: Value, at: Span):
 
 export function readKey(machine: Machine, value: Value, key: Value, at: Span): Value {
   const name = V.keyOf(key);
+  if (value.names.some((type) => machine.library.typeWrappers.has(type)))
+    return ofKind(key, 'list').length > 0 ? elementOf(machine, key) : key;
   const text = V.likelyConstant(value);
   if (typeof text === 'string' && V.isExactConstant(value) && typeof V.likelyConstant(key) === 'number') {
     return V.constant(text.at(Number(name)));

@@ -1,11 +1,33 @@
 import type { Binary, Constant, Span } from '../../ir/nodes.ts';
-import { ADDRESS, EVERYTHING, GAP, HARMLESS, harmlessAfter, KIND, type Mask, NO_QUOTE } from '../domain/kinds.ts';
+import {
+  ADDRESS,
+  EVERYTHING,
+  GAP,
+  HARMLESS,
+  harmlessAfter,
+  KIND,
+  type Mask,
+  NO_ANGLE,
+  NO_DOUBLE_QUOTE,
+  NO_QUOTE,
+} from '../domain/kinds.ts';
 import { isCollection, ofKind } from '../domain/objects.ts';
 import { AS_TEXT, bothChecks, check, type Checks, derive, mergeTaints, type Taint } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { contains, isInstance } from '../behaviours/tests.ts';
 import { format } from '../behaviours/text.ts';
-import { anyOf, concatenate, copyEntries, deepTaints, listOfAny, newCollection, newList, sequenceOf } from './heap.ts';
+import {
+  anyOf,
+  carriesData,
+  listOfFailures,
+  concatenate,
+  copyEntries,
+  deepTaints,
+  listOfAny,
+  newCollection,
+  newList,
+  sequenceOf,
+} from './heap.ts';
 import type { Machine } from './machine.ts';
 
 type Value = V.Value;
@@ -37,10 +59,13 @@ export function negate(machine: Machine, value: Value, at: Span): Value {
   return outcome(machine, [value], at, V.checksIf(value, false), V.checksIf(value, true));
 }
 
-function clearedInContext(taint: Taint, before: string, own: string): Mask {
-  const isQuoted = taint.cleared & NO_QUOTE && before.split("'").length % 2 === 0;
+function clearedInContext({ cleared }: Taint, before: string, own: string): Mask {
+  const isQuoted = cleared & NO_QUOTE && before.split("'").length % 2 === 0;
   const leading = before + (own.split(GAP)[0] ?? '');
-  return AS_TEXT | (isQuoted ? KIND.sql | KIND.command | KIND.xpath : 0) | harmlessAfter(leading);
+  const gained = AS_TEXT | (isQuoted ? KIND.sql | KIND.command | KIND.xpath : 0) | harmlessAfter(leading);
+  const quote = cleared & NO_ANGLE && own === GAP ? /<\w[^<>]*=(["'])[^"'<>]*$/.exec(before)?.[1] : undefined;
+  const breaksOut = quote !== undefined && !(cleared & (quote === '"' ? NO_DOUBLE_QUOTE : NO_QUOTE));
+  return (cleared | gained) & ~(breaksOut ? KIND.xss : 0);
 }
 
 /** Joins texts. What comes before untrusted data decides what it can still do. */
@@ -52,16 +77,19 @@ export function concatenateTexts(machine: Machine, parts: readonly Value[], at: 
   const { path, calls } = machine.frame;
   const site = { path, offset: at.start, end: at.end };
   let text = '';
+  // The start of a long text tells what it is, and its end where the next part stands.
+  let recent = '';
   let taints: readonly Taint[] = [];
   for (const part of parts) {
     const own = V.textOf(part);
     const derived = deepTaints(machine, part).map((taint) => {
-      const cleared = taint.cleared | clearedInContext(taint, text, own);
+      const cleared = clearedInContext(taint, text === recent ? text : text + GAP + recent, own);
       const form = taint.form === 'path' && text === '' ? taint.form : undefined;
       return derive(taint, `@${at.end}`, { site, calls, cleared, form, vouches: form ? KIND.path : 0 });
     });
     taints = mergeTaints(taints, derived);
     if (text.length < LONGEST_TEXT) text += own === GAP && text.endsWith(GAP) ? '' : own.slice(0, LONGEST_TEXT);
+    recent = text.length < LONGEST_TEXT ? text : (recent + own).slice(-LONGEST_TEXT);
   }
   return { ...V.UNKNOWN, taints, text: text === GAP ? undefined : text };
 }
@@ -136,7 +164,15 @@ export function equals(machine: Machine, left: Value, right: Value, at: Span): V
 function ordered(machine: Machine, operator: Binary['operator'], left: Value, right: Value, at: Span): Value {
   const bound = V.likelyConstant(right);
   const found = outcome(machine, [left, right], at, left.ifTrue, left.ifFalse);
-  if (left.text !== POSITION) return harmlessFrom(machine, [left, right], at);
+  if (left.text !== POSITION) {
+    const isSome = (operator === 'greater' && bound === 0) || (operator === 'greaterOrEqual' && bound === 1);
+    const isSubset = operator === 'lessOrEqual' && ofKind(left, 'list').length > 0 && !carriesData(machine, right);
+    return {
+      ...found,
+      ifTrue: isSubset ? check(deepTaints(machine, left), HARMLESS) : undefined,
+      ifFalse: isSome ? left.ifFalse : undefined,
+    };
+  }
   if ((operator === 'greater' && bound === -1) || (operator === 'greaterOrEqual' && bound === 0)) return found;
   return operator === 'less' && bound === 0 ? { ...found, ifTrue: left.ifFalse, ifFalse: left.ifTrue } : V.UNKNOWN;
 }
@@ -164,8 +200,7 @@ function calculate(machine: Machine, operator: Binary['operator'], left: Value, 
   if (operator === 'divide' && !isNumber(left) && !isNumber(right)) {
     const path = concatenateTexts(machine, [left, V.constant('/'), right], at);
     const taints = path.taints.map((taint) => ({ ...taint, vouches: KIND.path, cleared: taint.cleared | ADDRESS }));
-    const [name] = [...left.names, ...right.names].flatMap((owner) => machine.library.memberName(owner, '/') ?? []);
-    return { ...V.tainted(taints), names: name !== undefined && !name.endsWith('/') ? [name] : left.names };
+    return { ...V.tainted(taints), names: left.names.length > 0 ? left.names : right.names };
   }
   if (operator === 'times' && (isText(left) || isText(right))) return concatenateTexts(machine, [left, right], at);
   if (ofKind(left, 'record').length > 0) {
@@ -174,8 +209,13 @@ function calculate(machine: Machine, operator: Binary['operator'], left: Value, 
     return V.object(merged);
   }
   if (!left.objects.some(isCollection)) return harmlessFrom(machine, [left, right], at);
-  const sides = operator === 'minus' ? [left] : [left, right];
-  return listOfAny(machine, V.joinAll(sides.map((side) => anyOf(sequenceOf(machine, side)))));
+  const [element, other] = [left, right].map((side) => anyOf(sequenceOf(machine, side)));
+  if (operator !== 'minus') return listOfAny(machine, V.joinAll([element, other]));
+  return listOfFailures(
+    machine,
+    element,
+    carriesData(machine, right) ? undefined : check(element?.taints ?? [], HARMLESS),
+  );
 }
 
 export function applyBinary(

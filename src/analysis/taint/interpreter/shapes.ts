@@ -1,13 +1,15 @@
-import type { Expression, TypeRef } from '../../ir/nodes.ts';
+import type { Expression, Span, TypeRef } from '../../ir/nodes.ts';
 import { HARMLESS, type Mask } from '../domain/kinds.ts';
 import { type ClassObj, isKey, ofKind } from '../domain/objects.ts';
 import { harmlessIfFound } from '../domain/patterns.ts';
-import { AS_TEXT, type Shape } from '../domain/taints.ts';
+import { AS_TEXT, type Checks, checkShape, clearedBy, derive, type Shape, withShape } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { classCode, lineageOf } from './classes.ts';
+import { codeOf, invoke } from './calls.ts';
+import { classCode, lineageOf, methodObject } from './classes.ts';
 import { evaluate } from './expressions.ts';
-import { readEntry, slotsOf } from './heap.ts';
+import { deepTaints, newCollection, readEntry, slotsOf } from './heap.ts';
 import type { Machine } from './machine.ts';
+import { newSource } from './sources.ts';
 import { isHarmlessPrimitive } from './types.ts';
 
 const MOST_DEPTH = 4;
@@ -109,5 +111,79 @@ export function shapeOfClass(machine: Machine, model: ClassObj, trustsTypes: boo
         ]),
       ),
     );
-  return fields.length > 0 ? objectShape(Object.fromEntries(fields)) : ANYTHING;
+  const checked = classes.flatMap((owner) => (depth < 2 ? checkedByMethods(machine, owner) : []));
+  const withMethods = fields.map(([name, shape]): [string, Shape] => [
+    name,
+    allShapes([shape, ...checked.filter(([field]) => field === name || field === '*').map(([, demand]) => demand)]),
+  ]);
+  return fields.length > 0 ? objectShape(Object.fromEntries(withMethods)) : ANYTHING;
+}
+
+/** What methods such as `@field_validator('name')` and `validate_name` let through. */
+function checkedByMethods(machine: Machine, owner: ClassObj): [field: string, Shape][] {
+  return (classCode(machine, owner)?.methods ?? []).flatMap((method) => {
+    const target = methodObject(machine, owner, method, V.object(owner));
+    const written = codeOf(machine, target)?.decorators ?? [];
+    const fields = written.flatMap((decorator) => {
+      if (decorator.kind !== 'call') return [];
+      const { names } = machine.beside(owner, () => evaluate(machine, decorator.callee));
+      if (!names.some((name) => machine.library.fieldValidators.has(name))) return [];
+      return decorator.arguments.flatMap(({ value }) => (value.kind === 'literal' ? String(value.value) : []));
+    });
+    if (method.name.startsWith('validate_')) fields.push(method.name.slice('validate_'.length));
+    const shape =
+      fields.length > 0 &&
+      shapeAfter(machine, V.object({ ...target, undecorated: true }), 'result', { start: 0, end: 0 });
+    return shape ? fields.map((field): [string, Shape] => [field, shape]) : [];
+  });
+}
+
+/** Tries a function on untrusted data, to see what it gives back, or what it lets through when it says yes. */
+export function shapeAfter(
+  machine: Machine,
+  callback: V.Value,
+  judgedBy: 'result' | 'truth',
+  { start, end }: Span,
+): Shape {
+  const { state, hasData, flows } = machine;
+  const [mark, checks, found] = [state.mark, state.checks, flows.length];
+  const probe = newSource(machine, `probe@${end}`, { start, end });
+  let masks: Mask[] = [];
+  // Its throws must not land in a `try` around the place that asks.
+  machine.beside(machine.frame, () => {
+    const result = invoke(machine, callback, { start, end, positional: [probe], extra: V.UNKNOWN });
+    const passed = V.checksIf(V.implying(result, state.checks), true);
+    masks =
+      judgedBy === 'truth'
+        ? probe.taints.map((taint) => clearedBy(passed, taint))
+        : deepTaints(machine, result).map((taint) => clearedBy(state.checks, taint));
+  });
+  state.merge(mark, [{ changes: new Map(), checks, value: V.UNKNOWN }]);
+  [machine.hasData, flows.length] = [hasData, found];
+  return { cleared: masks.reduce((a, b) => a & b, HARMLESS) };
+}
+
+/** The data as it is once it is known to fit, and the checks that this puts on the original. */
+export function fitted(
+  machine: Machine,
+  data: V.Value,
+  shape: Shape,
+  checks = new Map<string, number>(),
+  depth = 0,
+): [V.Value, Checks] {
+  checkShape(data.taints, shape, checks);
+  const taints = data.taints.map((taint) =>
+    withShape(derive(taint, '.valid', { form: taint.form, vouches: HARMLESS }), shape),
+  );
+  const objects = data.objects.map((item) => {
+    if ((item.kind !== 'record' && item.kind !== 'list') || depth > 3) return item;
+    const partShape = (key: string) =>
+      isKey(key) ? (shape.fields?.[key] ?? shape.rest ?? { cleared: shape.cleared }) : (shape.rest ?? shape);
+    const slots = slotsOf(machine, item).map(([key, part]): [string, V.Value] => [
+      key,
+      fitted(machine, part, partShape(key), checks, depth + 1)[0],
+    ]);
+    return { ...newCollection(machine, item.kind, slots), epoch: -1 };
+  });
+  return [{ ...V.UNKNOWN, taints, objects }, checks];
 }

@@ -74,19 +74,33 @@ function report(machine: Machine, kind: SinkKind, taints: readonly Taint[], at: 
 /** An object of untrusted values is not text: a response sends it as JSON. */
 const textTaints = (value: Value) => value.taints.filter(({ form }) => form !== 'container');
 
+/** Only what the code itself puts in that field. An untrusted object may have any field, but is not meant to. */
+function writtenField(machine: Machine, value: Value, path: string): Value | undefined {
+  return path.split('.').reduce<Value | undefined>((owner, key) => {
+    const slots = owner?.objects.flatMap((item) => slotsOf(machine, item)) ?? [];
+    return V.joinAll(slots.filter(([name]) => name.toLowerCase() === key.toLowerCase()).map(([, inner]) => inner));
+  }, value);
+}
+
+/** An element can span many lines, so a finding goes on the attribute. */
+function placeOf({ node, start, end }: Invocation, path: string | undefined): Span {
+  const attributes = node?.syntax === 'element' ? node.arguments[0]?.value : undefined;
+  const keys = attributes?.kind === 'record' ? attributes.entries.map(({ key }) => key) : [];
+  return keys.find((key) => key?.kind === 'literal' && key.value === path?.split('.')[0]) ?? { start, end };
+}
+
 export function checkSinks(machine: Machine, sinks: SinkModel[], invocation: Invocation): void {
   for (const sink of machine.hasData ? sinks : []) {
-    const values = selectArguments(invocation, sink.argument ?? 0).flatMap((whole) => {
-      if (sink.field === undefined) return whole;
-      // A field of a text is nothing, so only the fields of objects count.
-      const objects = { ...whole, taints: whole.taints.filter(({ form }) => form === 'container') };
-      return listOf(sink.field).flatMap((path) => selectField(machine, objects, path) ?? []);
-    });
     const isDeep = sink.deep ?? sink.kind === 'sensitive';
-    const taints = values.flatMap((value) =>
-      isDeep ? deepTaints(machine, value) : sink.kind === 'xss' ? textTaints(value) : value.taints,
-    );
-    if (taints.length > 0 && applies(machine, sink, invocation)) report(machine, sink.kind, taints, invocation);
+    const taintsIn = (value: Value) =>
+      isDeep ? deepTaints(machine, value, sink.except) : sink.kind === 'xss' ? textTaints(value) : value.taints;
+    for (const path of sink.field === undefined ? [undefined] : listOf(sink.field)) {
+      const taints = selectArguments(invocation, sink.argument ?? 0)
+        .flatMap((whole) => (path === undefined ? whole : (writtenField(machine, whole, path) ?? [])))
+        .flatMap(taintsIn);
+      if (taints.length > 0 && applies(machine, sink, invocation))
+        report(machine, sink.kind, taints, placeOf(invocation, path));
+    }
   }
 }
 
@@ -112,17 +126,19 @@ export function checkWrite(
 /** A handler's result is sent as it is when it is text, or as the first of a tuple when no content type follows. */
 export function checkReturn(
   machine: Machine,
-  { returns: kind, returnsWhen }: HandlerModel,
+  { returns: kind, returnsWhen, returnsField }: HandlerModel,
   value: Value,
   at: Span,
 ): void {
   const { checks } = machine.state;
-  if (!kind || (returnsWhen === undefined ? checks.has(markId('not-html')) : !checks.has(markId(returnsWhen)))) return;
+  if (kind && returnsField) return report(machine, kind, writtenField(machine, value, returnsField)?.taints ?? [], at);
+  if (!kind || (returnsWhen === undefined ? checks.has(markId('not-html')) : !checks.has(markId(returnsWhen))))
+    return undefined;
   const tuples = ofKind(value, 'list').filter((item) => {
     const [status, headers] = [readEntry(machine, item, '1'), readEntry(machine, item, '2')];
     const type = headers && selectField(machine, headers, 'content-type');
     return status?.objects.length === 0 && status.taints.length === 0 && (!type || /html/i.test(V.textOf(type)));
   });
   const bodies = [value, ...tuples.flatMap((item) => readEntry(machine, item, '0') ?? [])];
-  report(machine, kind, bodies.flatMap(textTaints), at);
+  return report(machine, kind, bodies.flatMap(textTaints), at);
 }

@@ -1,6 +1,6 @@
 import type { Span } from '../../ir/nodes.ts';
 import type { SourceModel } from '../../models/model.ts';
-import { maskOf } from '../domain/kinds.ts';
+import { ADDRESS, maskOf } from '../domain/kinds.ts';
 import { type Shape, type Taint, withShape } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import type { Machine } from './machine.ts';
@@ -15,7 +15,8 @@ export function newSource(machine: Machine, id: string, at: Span, model: SourceM
     parent: undefined,
     site: { path, offset: at.start, end: at.end },
     calls,
-    cleared: maskOf(model.harmless, 0),
+    cleared: maskOf(model.harmless, 0) | (model.local ? ADDRESS : 0),
+    inert: maskOf(model.harmless, 0),
     vouches: 0,
     decoded: false,
     form: model.container ? 'container' : undefined,

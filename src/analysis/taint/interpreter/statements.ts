@@ -3,7 +3,7 @@ import type { Outcome } from '../domain/state.ts';
 import { bothChecks, check, type Checks, clearedBy, commonChecks } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { evaluate } from './expressions.ts';
-import { anyOf, type Sequence, sequenceOf } from './heap.ts';
+import { anyOf, asCondition, type Sequence, sequenceOf } from './heap.ts';
 import type { Frame, Landing, Machine } from './machine.ts';
 import { applyBinary } from './operators.ts';
 import { checkReturn } from './sinks.ts';
@@ -68,10 +68,13 @@ export function raise(machine: Machine, value: Value): void {
 function repeat(machine: Machine, turn: () => void, leave: () => { ifEnds?: Checks; goesOn: boolean }): void {
   const { state } = machine;
   const mark = state.mark;
-  const exits: Outcome[] = [];
+  let exits: Outcome[] = [];
   const mayGoOn = () => {
     const { ifEnds, goesOn } = leave();
-    if (ifEnds && !state.dead) exits.push(state.capture(mark, V.UNKNOWN, ifEnds));
+    if (ifEnds && !state.dead) {
+      // Each pass stands for all those before it.
+      exits = [state.capture(mark, V.UNKNOWN, exits[0] ? commonChecks(exits[0].checks, ifEnds) : ifEnds)];
+    }
     return goesOn && !state.dead;
   };
   for (let pass = 1, grew = true; ; pass++) {
@@ -138,10 +141,14 @@ export function forEachElement(machine: Machine, sequence: Sequence, visit: (ele
 
 function executeEach(machine: Machine, loop: IR.Each): void {
   const iterable = evaluate(machine, loop.iterable);
-  forEachElement(machine, sequenceOf(machine, iterable, loop.over === 'keys' ? 'keys' : undefined), (element) => {
-    writeVariable(machine, loop.variable.name, element);
-    landing(machine, 'continue', loop.label, () => execute(machine, loop.body));
-  });
+  forEachElement(
+    machine,
+    sequenceOf(machine, iterable, loop.over === 'keys' ? 'keys' : undefined, loop.iterable),
+    (element) => {
+      writeVariable(machine, loop.variable.name, element);
+      landing(machine, 'continue', loop.label, () => execute(machine, loop.body));
+    },
+  );
   execute(machine, loop.otherwise);
 }
 
@@ -210,7 +217,7 @@ function executeOne(machine: Machine, node: IR.Statement): void {
     case 'expression':
       return void evaluate(machine, node.expression, true);
     case 'if': {
-      const test = evaluate(machine, node.test);
+      const test = asCondition(machine, evaluate(machine, node.test));
       const truth = V.truthOf(test);
       if (truth !== undefined || state.dead) return execute(machine, truth ? node.consequent : node.alternate);
       return void state.branch(

@@ -9,7 +9,7 @@ import * as V from '../domain/values.ts';
 import { codeOf, follow, isAbstract } from './calls.ts';
 import { constructorOf, initialiseFields, methodObject } from './classes.ts';
 import { evaluate } from './expressions.ts';
-import { definitionAt, freeze, thaw } from './freeze.ts';
+import { classAt, freeze, thaw } from './freeze.ts';
 import { Machine } from './machine.ts';
 import { execute } from './statements.ts';
 import { typedValue } from './types.ts';
@@ -69,9 +69,7 @@ export function runAlone(machine: Machine, unit: Unit, code: FunctionIR): V.Valu
   let target: FunctionObj = { kind: 'function', ...machine.fresh(), path, key: code.key, name: code.name, scope, code };
   if (ownerCode && method) {
     const ref = { path, key: ownerCode.key, name: ownerCode.name };
-    const owner = scope
-      ? { ...target, ...ref, kind: 'class' as const, code: ownerCode }
-      : (definitionAt(machine, 'class', ref) as ClassObj);
+    const owner = scope ? { ...target, ...ref, kind: 'class' as const, code: ownerCode } : classAt(machine, ref);
     target = methodObject(machine, owner, method, method.static ? V.object(owner) : blankInstance(owner));
   }
   return follow(machine, target, code, { ...UNKNOWN_CALL, receiver: target.self });
@@ -95,7 +93,7 @@ export function returnSummary(machine: Machine, { path, key }: FunctionObj, isIg
 const instanceQuery = summaryQuery('instance', (machine, unit, key) => {
   const code = unit.classes.get(key);
   if (!code) return undefined;
-  const owner = definitionAt(machine, 'class', { path: machine.path, key, name: code.name }) as ClassObj;
+  const owner = classAt(machine, { path: machine.path, key, name: code.name });
   const self: Instance = { kind: 'instance', ...machine.fresh(), class: owner };
   initialiseFields(machine, self);
   const target = constructorOf(machine, owner);

@@ -36,6 +36,8 @@ export function typedValue(machine: Machine, type: TypeRef | undefined, at: Span
 /** Adds what a declaration says to what is known of a value. */
 export function withType(machine: Machine, value: V.Value, type: TypeRef | undefined, at: Span): V.Value {
   if (!type) return value;
+  const [literal] = value.objects;
+  if (literal?.kind === 'function' && type.name) literal.types ??= evaluate(machine, type.name).names;
   if (value.taints.length > 0) {
     if (!machine.language.semantics.typesAreEnforced || !isHarmlessPrimitive(type)) return value;
     return { ...value, taints: value.taints.map((taint) => ({ ...taint, cleared: taint.cleared | HARMLESS })) };

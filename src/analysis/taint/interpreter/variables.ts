@@ -23,7 +23,7 @@ function valueOfOrigin(machine: Machine, origin: Origin | undefined, at: Span): 
     case 'module':
       return V.object({ kind: 'module', ...machine.fresh(), module: origin.module });
     case 'library':
-      return libraryValue(machine, libraryName(machine, origin.name), at);
+      return libraryValue(machine, machine.library.dotted(origin.name), at);
     case 'variable': {
       const value =
         sharedCell(machine, origin.path, origin.name).value ?? initialValue(machine, origin.path, origin.name);
@@ -35,12 +35,6 @@ function valueOfOrigin(machine: Machine, origin: Origin | undefined, at: Span): 
     default:
       return V.UNKNOWN;
   }
-}
-
-/** Applies aliases to each part of a dotted name in turn, as reading it member by member would. */
-function libraryName({ library }: Machine, dotted: string): string | undefined {
-  const [first = '', ...members] = dotted.split('.');
-  return members.reduce((name, member) => name && library.memberName(name, member), library.canonical(first));
 }
 
 function sharedCell({ shared }: Machine, path: string, name: string): Cell {
@@ -69,15 +63,17 @@ export function writeExport(machine: Machine, module: Resolution, name: string, 
 
 function readShared(machine: Machine, name: string, at: Span): Value {
   const { path } = machine.frame;
-  const written = machine.shared.get(`${path}\0${name}`)?.value;
+  const key = `${path}\0${name}`;
+  const written = machine.shared.get(key)?.value;
   if (written) {
-    const main = path === machine.path ? machine.program.unit(path)?.file.main : undefined;
+    const main = path === machine.path ? machine.main : undefined;
     if (!main || !assignedFromWithin(main).has(name)) return written;
     // Another function may have set it, as in `let pool; function connect() { pool = new Pool(); }`.
     const isPlaceholder = !machine.defining && V.truthOf(written) === false;
     return V.doubted(isPlaceholder ? V.join(written, initialValue(machine, path, name)) : written, V.OPEN);
   }
-  const origin = originOfName(machine.program, path, name);
+  if (!machine.origins.has(key)) machine.origins.set(key, originOfName(machine.program, path, name));
+  const origin = machine.origins.get(key);
   return origin ? valueOfOrigin(machine, origin, at) : libraryValue(machine, machine.library.canonical(name), at);
 }
 
