@@ -27,8 +27,9 @@ const nextInChain = ({ alternate: [next, ...rest] }: If): If | undefined =>
   next?.kind === 'if' && rest.length === 0 ? next : undefined;
 
 function codeOf(file: FileIR, block: Statement[]): string {
-  const [first, last] = [block[0], block.at(-1)];
-  return first && last ? file.text.slice(first.start, last.end).replaceAll(/\n\s*/g, '\n') : '';
+  if (block.length === 0) return '';
+  const [start, end] = [Math.min(...block.map((each) => each.start)), Math.max(...block.map((each) => each.end))];
+  return file.text.slice(start, end).replaceAll(/\n\s*/g, '\n');
 }
 
 /** `a != 1 || a != 2` is always true, and `a == 1 && a == 2` is always false. */

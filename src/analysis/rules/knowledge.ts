@@ -62,9 +62,10 @@ export interface Lookup {
   count?: number;
   /**
    * `map` needs a receiver that is known to be one. Argument 0 is a function for `search`, and a class for `entity`.
-   * `regex` needs a pattern that can fail, `row` a query that can be empty, and `default` a null last argument.
+   * `regex` needs a pattern that can fail, `row` SQL that can give none, `query` a chain of filters that is not for one
+   * well-known record, and `default` a null last argument.
    */
-  form?: 'map' | 'search' | 'entity' | 'regex' | 'row' | 'default';
+  form?: 'map' | 'search' | 'entity' | 'regex' | 'row' | 'query' | 'default';
   /** It gives a promise or a query, whose result may be null. */
   pending?: true;
   /** Where a language has two kinds of null. */
@@ -99,6 +100,8 @@ export interface Knowledge {
     errors?: string[];
     /** A function that ends without `return` gives null, and so does a variable that is declared without a value. */
     implicit?: boolean;
+    /** Adding or ordering a null is an error too. */
+    failsInArithmetic?: boolean;
   };
   resources?: Resource[];
   /** Methods that only give a new value. */

@@ -303,3 +303,190 @@ export const query = (User, id) => User.findById(id).select('name').then(String)
 export const jquery = (root, selector) => root.find(selector).hide();
 `,
 );
+
+twin(
+  476,
+  'a row of a query',
+  `
+import { Pool } from 'pg';
+const pool = new Pool();
+async function byEmail(email: string) {
+  const { rows } = await pool.query('SELECT * FROM users WHERE email = $1', [email]);
+  return rows[0] ?? null;
+}
+export async function id(email: string) {
+  const user = await byEmail(email);
+  return user«¦?».id; ◀
+}
+`,
+);
+
+twin(
+  476,
+  'a conditional result',
+  `
+const TIERS = { gold: { off: 5 } };
+const tierOf = (name) => (name in TIERS ? TIERS[name] : undefined);
+export const off = (name) => tierOf(name)«¦?».off; ◀
+`,
+);
+
+twin(
+  476,
+  'a table with a null default',
+  `
+const TIERS = { gold: { off: 5 } };
+function tierOf(name) {
+  return TIERS[name] || null;
+}
+export const off = (name) => tierOf(name)«¦?».off; ◀
+`,
+);
+
+twin(
+  476,
+  'a header that a helper passes on',
+  `
+${EXPRESS}
+function bearer(header) {
+  if (!header || !header.startsWith('Bearer ')) return null;
+  return { token: header.slice(7) };
+}
+app.get('/me', (req, res) => {
+  const auth = bearer(req.headers['x-auth']);
+  «¦if (auth === null) return res.sendStatus(401);»
+  res.json({ size: auth.token.length }); ◀
+});
+`,
+);
+
+twin(
+  476,
+  'a Koa handler that goes on',
+  `
+import Router from '@koa/router';
+const orders = new Map();
+new Router().get('/orders/:id', (ctx) => {
+  const order = orders.get(ctx.params.id);
+  if (!order) «ctx.status = 404¦ctx.throw(404)»;
+  ctx.body = { total: order.total }; ◀
+});
+`,
+);
+
+twin(
+  476,
+  'a Hono query',
+  `
+import { Hono } from 'hono';
+new Hono().get('/', (c) => {
+  const tags = c.req.query('tags')«¦ ?? ''»;
+  return c.json(tags.split(',')); ◀
+});
+`,
+);
+
+twin(
+  476,
+  'PENDING a method of an interface',
+  `
+interface Users {
+  find(id: string): Promise<{ name: string } | null>;
+}
+export class Greeter {
+  constructor(private users: Users) {}
+  async greet(id: string) {
+    const user = await this.users.find(id);
+    return user«¦?».name; ◀
+  }
+}
+`,
+);
+
+twin(
+  476,
+  'a use in the branch for a missing value',
+  `
+export function describe(users, id) {
+  const user = users.find((each) => each.id === id);
+  if (!user) throw new Error(\`No user \${«user.id¦id»}\`); ◀
+  return user.name;
+}
+`,
+);
+
+twin(
+  476,
+  'a check of the wrong variable',
+  `
+export function transfer(accounts, a, b) {
+  const from = accounts.find((each) => each.id === a);
+  const to = accounts.find((each) => each.id === b);
+  if (!from«¦ || !to») return false;
+  return from.balance + to.balance; ◀
+}
+`,
+);
+
+twin(
+  476,
+  'a field that may be null',
+  `
+function parse(text) {
+  const match = /@(.+)/.exec(text);
+  return { text, domain: match ? match[1] : null };
+}
+export function domain(text) {
+  const parsed = parse(text);
+  return parsed.domain«¦?».toLowerCase(); ◀
+}
+`,
+);
+
+twin(
+  476,
+  'a switch without a default',
+  `
+function carrier(code) {
+  switch (code) {
+    case 'ups':
+      return { days: 2 };
+    default:
+      return «null¦{ days: 9 }»;
+  }
+}
+export const days = (code) => carrier(code).days; ◀
+`,
+);
+
+twin(
+  476,
+  "a promise's callback",
+  `
+const load = async (id) => (id > 1 ? { name: 'a' } : null);
+export const name = (id) => load(id).then((user) => user«¦?».name); ◀
+`,
+);
+
+twin(
+  476,
+  'a variable that is reset',
+  `
+export function close(session, expired) {
+  let current = session;
+  if (expired) current = null;
+  return current«¦?».id; ◀
+}
+`,
+);
+
+twin(
+  476,
+  'an optional field of a declared type',
+  `
+interface Order {
+  coupon?: { code: string };
+}
+export const code = (order: Order) => order.coupon«¦?».code; ◀
+`,
+);

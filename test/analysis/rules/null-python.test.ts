@@ -178,3 +178,126 @@ def used(key):
     return strict(key)[0]
 `,
 );
+
+twin(
+  476,
+  'a repository that turns an error into None',
+  `
+class Users:
+    def __init__(self):
+        self._rows = {}
+    def by_email(self, email):
+        try:
+            return self._rows[email]
+        except KeyError:
+            return None
+class Service:
+    def __init__(self, users: Users):
+        self.users = users
+    def name(self, email):
+        user = self.users.by_email(email)
+        return user.name«¦ if user is not None else ""» ◀
+`,
+);
+
+twin(
+  476,
+  'a dictionary in a field',
+  `
+class Cache:
+    def __init__(self):
+        self._items: dict[str, list] = {}
+    def lookup(self, key):
+        return self._items.get(key)
+cache = Cache()
+def size(key):
+    return len(cache.lookup(key)«¦ or []») ◀
+`,
+);
+
+twin(
+  476,
+  'a declared result',
+  `
+from typing import Optional
+from fastapi import Depends, FastAPI, HTTPException
+def find(db, key) -> Optional["Item"]:
+    return db.lookup(key)
+@FastAPI().get("/items/{key}")
+def read(key: int, db=Depends(object)):
+    item = find(db, key)
+    if item is None:
+        «print(key)¦raise HTTPException(404)»
+    return item.name ◀
+`,
+);
+
+twin(
+  476,
+  'a header that is optional',
+  `
+from fastapi import FastAPI, Header
+@FastAPI().get("/me")
+def me(authorization: str | None = Header(default=None)):
+    return (authorization«¦ or ""»).split(" ") ◀
+`,
+);
+
+twin(
+  476,
+  'a key of a JSON body',
+  `
+from flask import request
+def email():
+    body = request.get_json()
+    return body.get("email"«¦, ""»).lower() ◀
+`,
+);
+
+twin(
+  476,
+  'a body that may not parse',
+  `
+from flask import request
+def email():
+    body = request.get_json(silent=True)«¦ or {}»
+    return body["email"] ◀
+`,
+);
+
+twin(
+  476,
+  'a test in the wrong order',
+  `
+def find(key):
+    return {"on": True} if key.isdigit() else None
+def active(key):
+    row = find(key)
+    return «row["on"] and row is not None¦row is not None and row["on"]» ◀
+`,
+);
+
+twin(
+  476,
+  'arithmetic',
+  `
+def rate(code):
+    if code == "EUR":
+        return 1.1
+    return None
+def convert(amount, code):
+    return amount * (rate(code)«¦ or 1») ◀
+`,
+);
+
+twin(
+  476,
+  'an optional field of a model',
+  `
+from pydantic import BaseModel
+class Signup(BaseModel):
+    nickname: str | None = None
+def greet(body: Signup):
+    return body.nickname.title()«¦ if body.nickname else ""» ◀
+`,
+);

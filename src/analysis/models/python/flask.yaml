@@ -32,11 +32,12 @@ handlers:
 
 sinks:
   - kind: xss
-    call: ['{flask, quart, werkzeug.wrappers}.Response', '{flask, quart}.make_response']
+    call: '{flask, quart, werkzeug.wrappers}.Response'
     argument: [0, response]
     unless:
       - { argument: [mimetype, content_type], text: '^(?!.*(html|svg))[^\x00]' }
       - { argument: [2, headers], field: content-type, text: '^(?!.*(html|svg))[^\x00]' }
+  - { kind: xss, call: '{flask, quart}.make_response', when: { text: < } }
   - { kind: template, call: '{flask, quart}.render_template_string', argument: [0, source] }
   - { kind: redirect, call: '{flask, quart, werkzeug.utils}.redirect', argument: [0, location] }
   - { kind: redirect, assign: 'flask.Response().{location, headers.Location}' }
@@ -44,6 +45,15 @@ sinks:
   - { kind: path, call: '{flask, quart}.send_from_directory', argument: [0, directory] }
   - { kind: path, call: 'flask.request.files{[], .get(), .getlist()[]}.save', argument: [0, dst] }
   - { kind: trust, assign: 'flask.session[]', argument: 1 }
+
+# A response that does not look like HTML may yet be given another type, so it is judged when it is returned.
+propagators:
+  - { call: '{flask, quart}.make_response', from: 0, unless: { text: < } }
+
+marks:
+  - mark: not-html
+    assign: ['*.{mimetype, content_type, Content-Type}']
+    unless: { text: html|svg }
 
 sanitizers:
   - call: flask.request.{args, form, values, headers}.{get, getlist}

@@ -24,6 +24,11 @@ handlers:
       returns: xss,
     }
   - { decorator: '*.route', rest: untrusted, restricted: '<(?:int|float|uuid|any)(?:\([^)]*\))?:(\w+)>', returns: xss }
+  - decorator: '*.{get, post, put, patch, delete}'
+    when: { text: ^/ }
+    rest: untrusted
+    injected: 'fastapi.{Depends, Security}'
+    restricted: '<(?:int|float|uuid):(\w+)>'
   - { signature: ['^request$'], parameters: [django.http.HttpRequest()] }
 
 sinks:

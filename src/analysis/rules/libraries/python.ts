@@ -150,7 +150,7 @@ export const knowledge: Knowledge = {
         ],
         count: 1,
       },
-      { call: '*.request.headers.get', count: 1 },
+      { call: ['*.request.{headers,json,get_json(),json(),data}.get', '*.request.get_json'], count: 1 },
       { call: 'next', count: 2, form: 'default' },
       {
         call: [
@@ -158,6 +158,7 @@ export const knowledge: Knowledge = {
           '*.{filter,filter_by,exclude,order_by,where,query,scalars,exec}().{first,last}',
         ],
         count: 0,
+        form: 'query',
       },
       {
         call: ['*.{one_or_none,scalar_one_or_none,fetchone,fetchrow,fetch_one}', '*.{execute,mappings}().first'],
@@ -172,6 +173,7 @@ export const knowledge: Knowledge = {
     safeMembers: /^__/,
     errors: ['AttributeError', 'TypeError'],
     implicit: true,
+    failsInArithmetic: true,
   },
   resources: [
     {

@@ -1,6 +1,7 @@
 import type { Call, FunctionIR, Statement } from '../../ir/nodes.ts';
 import type { FunctionContext, Summary } from '../../rule.ts';
 import { knowledgeOf } from '../knowledge.ts';
+import { isName } from '../syntax.ts';
 import { type Fact, isDoubtful } from './facts.ts';
 import { type Exit, NullFlow } from './flow.ts';
 
@@ -9,6 +10,8 @@ export interface Contract {
   /** `parts` are the fields or positions of the result that may be null. */
   result?: { nullable: boolean; gives?: Fact['gives']; parts?: string[] };
   pending?: boolean;
+  /** It has no body, and its type is all that is known. */
+  isDeclared?: boolean;
   /** It returns null when one of these is. */
   follows: string[];
   /** It always dereferences these. */
@@ -16,6 +19,8 @@ export interface Contract {
   /** It returns only when these are not null. */
   ensures: string[];
 }
+
+const DECLARED: Contract = { result: { nullable: true }, isDeclared: true, follows: [], needs: [], ensures: [] };
 
 /** Beyond this a call is too uncertain to say anything about. */
 const MOST_CALLEES = 4;
@@ -29,12 +34,20 @@ function endsOpenly(body: Statement[]): boolean {
   return last?.kind === 'if' && last.alternate.length === 0 && previous?.kind !== 'if' && !last.synthetic;
 }
 
+/** The variables that start as a copy of a parameter, as the cursor of a walk through it does. */
+const aliasesOf = (body: Statement[], name: string): string[] =>
+  body.flatMap((statement) => {
+    const step = statement.kind === 'expression' ? statement.expression : undefined;
+    return step?.kind === 'assign' && step.target.kind === 'name' && isName(step.value, name) ? step.target.name : [];
+  });
+
 /** The parameters whose being null, or whose being a flag, led to this exit. The caller knows what it passed. */
-function decidersOf({ parameters }: FunctionIR, { state, fact }: Exit): number[] {
+function decidersOf({ parameters, body }: FunctionIR, { state, fact }: Exit): number[] {
   const own = fact?.parameter ?? fact?.follows;
   if (own !== undefined) return [own];
   return parameters.flatMap(({ name, default: fallback }, position) => {
     const kind = state.get(name)?.kind;
+    if (aliasesOf(body, name).some((alias) => state.get(alias)?.kind === 'null')) return position;
     const isFlag = kind === 'present' && fallback?.kind === 'literal';
     return kind === 'null' || kind === 'falsy' || isFlag ? position : [];
   });
@@ -43,7 +56,7 @@ function decidersOf({ parameters }: FunctionIR, { state, fact }: Exit): number[]
 function describe(context: FunctionContext): Contract | null {
   const lowered = context.function;
   const { parameters, returnType } = lowered;
-  if (lowered.abstract) return null;
+  if (lowered.abstract) return returnType?.nullable ? { ...DECLARED, pending: lowered.async } : null;
   const { exits, needed } = new NullFlow(context, { contractsOf: (call) => contractsOf(context, call) }).follow();
   const keysOf = (positions: Iterable<number>) =>
     [...new Set(positions)].flatMap((at) => [String(at), parameters[at]?.name ?? '']);
@@ -78,7 +91,7 @@ function describe(context: FunctionContext): Contract | null {
   };
 }
 
-/** `null` for a function without a body. */
+/** `null` when nothing is known. */
 export const nullContract: Summary<Contract | null> = { id: 'null-contract', compute: describe };
 
 /** The contracts of all that a call may run, or none when one is not known. */
@@ -86,5 +99,7 @@ export function contractsOf(context: FunctionContext, call: Call): Contract[] {
   const callees = context.calleesOf(call);
   const contracts =
     callees.length > MOST_CALLEES ? [] : callees.map((callee) => context.summaryOf(nullContract, callee));
-  return contracts.includes(undefined) ? [] : contracts.flatMap((contract) => contract ?? []);
+  const known = contracts.includes(undefined) ? [] : contracts.flatMap((contract) => contract ?? []);
+  const implemented = known.filter(({ isDeclared }) => !isDeclared);
+  return implemented.length > 0 || callees.length > 1 ? implemented : known;
 }

@@ -39,6 +39,11 @@ function flagsOf(node: IR.Statement, test?: IR.Expression): () => Set<string> {
   return () => (flags ??= find());
 }
 
+const optionalFields = ({ classes }: IR.FileIR, name: string): string[] =>
+  (classes.find((each) => name && each.name === name)?.fields ?? []).flatMap((field) =>
+    field.type?.nullable && (!field.value || isNull(field.value)) ? field.name : [],
+  );
+
 /** Follows what may be null through the statements of one function, in one pass. */
 export class NullFlow extends Values {
   readonly exits: Exit[] = [];
@@ -49,25 +54,38 @@ export class NullFlow extends Values {
     const others = new Set(parameters.map(({ name }) => name));
     if (this.context.function.receiver) others.add(this.context.function.receiver);
     for (const [parameter, { name, default: fallback, type, rest }] of parameters.entries()) {
-      // An optional parameter with a default of its own is filled in.
-      const isOptional = fallback ? isNull(fallback) && type?.nullable : type?.nullable;
+      // A default fills an optional parameter in, unless it is null, or describes a null as `Header(None)` does.
+      const given = fallback?.kind === 'call' ? fallback.arguments[0]?.value : fallback;
+      const isOptional = type?.nullable && (!fallback || isNull(given));
       const doubt = { kind: 'maybe', reason: 'its type allows that', related: others } as const;
-      if (!rest) this.set(name, { ...(isOptional ? doubt : { kind: 'unknown' }), parameter });
+      if (!rest)
+        this.set(name, {
+          ...(isOptional ? doubt : { kind: 'unknown' }),
+          parameter,
+          parts: this.optionalFieldsOf(type),
+        });
     }
     this.run(body);
     if (this.state) this.exits.push({ fact: undefined, state: this.state });
     return this;
   }
 
+  private optionalFieldsOf(type: IR.TypeRef | undefined): Fact['parts'] {
+    const names = type?.name ? optionalFields(this.context.file, lastName(type.name)) : [];
+    const doubt: Fact = { kind: 'maybe', reason: 'its type allows that' };
+    return names.length > 0 ? Object.fromEntries(names.map((name) => [name, doubt])) : undefined;
+  }
+
   protected run(statements: IR.Statement[]): void {
     for (const statement of statements) if (this.state) this.step(statement);
   }
 
-  protected runCallback({ locals, body }: IR.FunctionIR): void {
+  protected runCallback({ locals, parameters: [parameter], body }: IR.FunctionIR, first?: Fact): void {
     const { state, targets } = this;
     const exits = this.exits.length;
     [this.state, this.targets] = [copy(state), []];
     for (const name of locals) forget(this.state, name);
+    if (parameter && first) this.state?.set(parameter.name, first);
     this.conditionally(() => this.run(body));
     [this.state, this.targets, this.exits.length] = [state, targets, exits];
   }

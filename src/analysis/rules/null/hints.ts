@@ -2,7 +2,7 @@ import type * as IR from '../../ir/nodes.ts';
 import { walk } from '../../ir/walk.ts';
 import { lastName, namesIn, placeOf } from '../syntax.ts';
 import { isOptionalChain, objectOf } from './checks.ts';
-import { rootOf, type State } from './facts.ts';
+import { type Fact, rootOf, type State } from './facts.ts';
 
 const MEMBERSHIP = /^(?:includes|has|contains|containsKey|Contains|ContainsKey|hasOwn)$/;
 
@@ -29,8 +29,12 @@ export class Hints {
     let direct: IR.Expression | undefined = subject?.kind === 'assign' ? subject.target : subject;
     while (direct && isOptionalChain(direct)) direct = objectOf(direct);
     const settled = direct && placeOf(direct);
+    const isOwnPart = (place: string, fact: Fact) =>
+      direct?.kind === 'member' &&
+      placeOf(direct.object) === place &&
+      Object.keys(fact.parts ?? {}).join() === direct.name;
     for (const [place, fact] of state) {
-      if (place === settled || (fact.kind !== 'maybe' && !fact.parts)) continue;
+      if (place === settled || isOwnPart(place, fact) || (fact.kind !== 'maybe' && !fact.parts)) continue;
       const isRelated = [...(fact.related ?? [])].some((name) => name === '*' || (names.has(name) && name !== place));
       if (isRelated || names.has(rootOf(place)))
         state.set(place, { kind: fact.kind === 'maybe' ? 'unknown' : fact.kind });

@@ -1,4 +1,4 @@
-import type { Call, Expression, FunctionIR } from '../../ir/nodes.ts';
+import type { Argument, Call, Expression, FunctionIR } from '../../ir/nodes.ts';
 import { textOf } from '../../ir/positions.ts';
 import type { FunctionContext } from '../../rule.ts';
 import type { Lookup } from '../knowledge.ts';
@@ -20,10 +20,18 @@ export function lookupPlace(node: Expression): string | undefined {
   return callee && given.every(Boolean) ? `${callee}(${given.join()})` : undefined;
 }
 
+const receiverOf = ({ callee }: Call) => (callee.kind === 'member' ? unwrapped(callee.object) : undefined);
+
+/** The calls of a chain such as `a.b().c()`, from the first. */
+function chainOf(call: Call): Call[] {
+  const receiver = receiverOf(call);
+  return receiver?.kind === 'call' ? [...chainOf(receiver), call] : [call];
+}
+
 /** The place that a chain of method calls starts from. */
 function collectionOf(call: Call): string | undefined {
-  const object = call.callee.kind === 'member' ? unwrapped(call.callee.object) : undefined;
-  return object?.kind === 'call' ? collectionOf(object) : object && placeOf(object);
+  const receiver = receiverOf(chainOf(call)[0] ?? call);
+  return receiver && placeOf(receiver);
 }
 
 /** The pattern of a match, `''` when it is not known, and `undefined` when this is no match at all. */
@@ -75,6 +83,15 @@ function canFail(context: FunctionContext, { form }: Lookup, call: Call): boolea
         /\bwhere\b|\bfilter/i.test(textOf(context.file, context.function)) &&
         !ALWAYS_A_ROW.test(textOf(context.file, context.function))
       );
+    case 'query': {
+      const chain = chainOf(call);
+      const isKnownKey = ({ name, value }: Argument) =>
+        name && value.kind === 'literal' && typeof value.value === 'string';
+      const filters = chain.flatMap((link) => (/^filter/.test(lastName(link.callee)) ? link.arguments : []));
+      // A query that is made elsewhere comes with whatever its maker guarantees.
+      const isMadeHere = chain.some((link) => link.arguments.length > 0) || /objects$/.test(collectionOf(call) ?? '');
+      return isMadeHere && !(filters.length > 0 && filters.every(isKnownKey));
+    }
     case 'default':
       return isNull(second);
     default:
@@ -96,7 +113,7 @@ export function lookupFact(
       canFail(context, each, call),
   );
   if (!lookup || vouched.has(collectionOf(call) ?? '')) return undefined;
-  const isVouchedKey = ({ value }: Call['arguments'][number]) =>
+  const isVouchedKey = ({ value }: Argument) =>
     contains(
       value.kind === 'function' ? value.function.body : [value],
       (node) => node.kind === 'name' && vouched.has(`key ${node.name}`),

@@ -32,9 +32,17 @@ const THROWS =
 const ASSERTS = /assert|ensure|require|check|valid|verify|invariant|expect|guard|^ok$/i;
 const FILLS = /^(?:set|put|add|push|append|insert|setdefault|update|create|save|Add|keys|Keys|keySet)$/;
 const TESTED = 'a test above allows for that, and then goes on';
+const ARITHMETIC = /^(?:plus|minus|times|divide|less|greater)/;
 const RUNS_AT_ONCE = /^(?:map|flatMap|filter|forEach|find|findIndex|some|every|reduce|sort)$/;
 /** Past this many, new facts are not kept, so that the cost of a branch stays small. */
 const MOST_FACTS = 100;
+
+/** The fact about `a ?? b` or `a || b`. A null on the right says that the left may be missing. */
+function fallback(left: Fact | undefined, right: Fact | undefined): Fact | undefined {
+  if (!isDoubtful(right) || left?.kind === 'present' || (right.kind === 'maybe' && !isDoubtful(left))) return undefined;
+  const reason = isDoubtful(left) ? left.reason : 'that is its fallback';
+  return { kind: 'maybe', reason, gives: right.gives, related: left?.related, follows: left?.parameter };
+}
 
 /** Follows what may be null through the expressions of one function. */
 export abstract class Values {
@@ -58,7 +66,7 @@ export abstract class Values {
   }
 
   protected abstract run(statements: IR.Statement[]): void;
-  protected abstract runCallback(callback: IR.FunctionIR): void;
+  protected abstract runCallback(callback: IR.FunctionIR, first?: Fact): void;
 
   protected conditionally<T>(work: () => T): T {
     const before = this.isConditional;
@@ -133,6 +141,12 @@ export abstract class Values {
       case 'sequence':
         this.run(node.body);
         return this.evaluate(node.result);
+      case 'binary':
+        for (const operand of [node.left, node.right]) {
+          if (this.nulls.failsInArithmetic && ARITHMETIC.test(node.operator)) this.dereference(operand);
+          else this.evaluate(operand);
+        }
+        return undefined;
       case 'record':
       case 'list':
         return this.compose(node);
@@ -210,7 +224,11 @@ export abstract class Values {
     const { context, nulls } = this;
     const name = lastName(node.callee);
     const isCutShort = isOptionalChain(node);
-    if (node.callee.kind === 'name' && !node.optional) this.dereference(node.callee);
+    const callback = name === 'then' ? node.arguments[0]?.value : undefined;
+    if (node.callee.kind === 'member' && callback?.kind === 'function') {
+      const promised = this.evaluate(node.callee.object);
+      if (promised?.pending) this.runCallback(callback.function, { ...promised, pending: false });
+    } else if (node.callee.kind === 'name' && !node.optional) this.dereference(node.callee);
     else this.evaluate(node.callee);
     if (node.callee.kind === 'member' && FILLS.test(name)) this.hints.vouched.add(placeOf(node.callee.object) ?? '?');
     const facts = this.guarded(isCutShort, () => node.arguments.map(({ value }) => this.argument(value, name)));
@@ -307,20 +325,14 @@ export abstract class Values {
       const before = this.state;
       const right = branch(copy(before), node.right);
       this.state = before;
-      // `?? null` only tidies a value whose doubt is not known here.
-      if (isNull(node.right) && !isDoubtful(left)) return undefined;
-      return isDoubtful(right.fact)
-        ? { ...right.fact, kind: 'maybe', reason: left?.reason ?? right.fact.reason, pending: false }
-        : undefined;
+      return fallback(left, right.fact);
     }
     const left = this.state?.get(placeOf(test) ?? '');
     const [ifTrue, ifFalse, fact = left] = this.split(test);
     const right = branch(node.operator === 'and' ? ifTrue : ifFalse, node.right);
     this.state = this.rejoin(right.state, node.operator === 'and' ? ifFalse : ifTrue, related);
     if (node.operator === 'and') return isDoubtful(fact) ? this.derived(fact, test) : undefined;
-    return isDoubtful(right.fact) && isDoubtful(fact)
-      ? { ...fact, kind: 'maybe', gives: right.fact.gives, parameter: undefined }
-      : undefined;
+    return fallback(fact, right.fact);
   }
 
   /** A test inside an expression, such as `a != null && a.b`, is no sign that `a` may be null further on. */
