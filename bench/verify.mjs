@@ -12,12 +12,22 @@ const { values, positionals } = parseArgs({ options, allowPositionals: true });
 if (positionals.length !== 1) throw new Error('usage: node bench/verify.mjs FOLDER [--file PATH] [--rounds N]');
 const WARM_UP = 5;
 
+/** The ends of the first text or digit in indented statements, in any language. */
+function spotsIn(text) {
+  const pattern =
+    /^[ \t]+(?:return|if|raise|throw)\b(?!.*typeof)[^"'`\n]*?(?:(["'])[\w ]{2,}(?=\1)|[(=>] ?[1-9](?![\w.]))/gm;
+  return [...text.matchAll(pattern)].map((match) => match.index + match[0].length);
+}
+
 function chooseFile(root, paths) {
   const counts = new Map();
   for (const path of paths) counts.set(extname(path), (counts.get(extname(path)) ?? 0) + 1);
   const isProse = (end) => /^$|^\.(md|mdx|rst|txt|html|json|ya?ml|xml|png|svg)$/.test(end);
   const [main] = [...counts.keys()].filter((end) => !isProse(end)).sort((a, b) => counts.get(b) - counts.get(a));
-  const distance = (path) => Math.abs(readFileSync(join(root, path), 'utf8').split('\n').length - 1000);
+  function distance(path) {
+    const text = readFileSync(join(root, path), 'utf8');
+    return spotsIn(text).length < 3 ? Number.MAX_VALUE : Math.abs(text.split('\n').length - 1000);
+  }
   const candidates = paths.filter((path) => extname(path) === main && !/test|example|bench/i.test(path));
   return candidates.map((path) => [distance(path), path]).sort((a, b) => a[0] - b[0])[0][1];
 }
@@ -27,8 +37,7 @@ function chooseFile(root, paths) {
  * new, so nothing about it is stored, and the lines below it move.
  */
 function editor(text) {
-  const pattern = /^([ \t]{2,}(?:return|if|raise|throw)\b[^"'\n]*?(?:"[\w ]+(?=")|[(=>] ?\d(?![\w.])))/gm;
-  const spots = [...text.matchAll(pattern)].map((match) => match.index + match[0].length);
+  const spots = spotsIn(text);
   if (spots.length === 0) throw new Error('the file has no statement with a literal to change');
   return (round) => {
     const at = spots[round % spots.length];

@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { indexFolder } from '../../src/analysis/settings.ts';
 import { frequentMistakes, openFindings } from '../../src/verify/history.ts';
-import { SILENT } from '../support/hook.ts';
+import { setPolicy, SILENT } from '../support/hook.ts';
 import { eventually } from '../support/wait.ts';
 import { APP, flaw, FLAWED_LINE, FLAWED_ROUTES, mend, server, SOUND_LINE } from './apps.ts';
 import { turnIn } from './support.ts';
@@ -71,6 +71,14 @@ describe('after an edit', () => {
     for (const path of ['notes.md', 'scratch/a.js', join(home.home, 'a.js')]) {
       expect(await agent.write(path, server(flaw('a')))).toMatchObject(SILENT);
     }
+    expect(await agent.stop()).toMatchObject(SILENT);
+  });
+
+  test('an import that is not written yet waits for the stop gate', async () => {
+    const { agent } = await turnIn(APP);
+    expect(await agent.write('src/a.js', "import { b } from './b.js';\nexport const a = b;\n")).toMatchObject(SILENT);
+    expect(await agent.stop()).toMatchObject({ decision: 'deny', text: expect.stringContaining('src/a.js:1') });
+    await agent.write('src/b.js', 'export const b = 1;\n');
     expect(await agent.stop()).toMatchObject(SILENT);
   });
 
@@ -199,6 +207,12 @@ describe('whose finding it is', () => {
 });
 
 describe('at a stop', () => {
+  test('deleting a file answers for its importers', async () => {
+    const { agent, home } = await turnIn(APP);
+    await agent.run('rm src/db.js', () => rmSync(join(home.project, 'src/db.js')));
+    expect((await agent.stop()).text).toContain('src/users.js:1');
+  });
+
   test('a call whose end was never reported still counts', async () => {
     const { agent, home } = await turnIn(APP);
     await agent.shell('codegen');
@@ -215,6 +229,18 @@ describe('at a stop', () => {
     await agent.prompt();
     expect(await agent.stop()).toMatchObject(SILENT);
     expect((await agent.shell('git commit -am Sort')).decision).toBe('deny');
+  });
+
+  test('findings below the set severity are told and do not block', async () => {
+    const { agent, home } = await turnIn(APP);
+    const weak =
+      "import { createHash } from 'node:crypto';\nexport const hash = (password) => createHash('md5').update(password).digest('hex');\n";
+    await setPolicy(home, { analysis: { blockAt: 'critical' } });
+    expect((await agent.write('src/hash.js', weak)).text).toContain('src/hash.js:2');
+    expect(await agent.stop()).toMatchObject(SILENT);
+    await setPolicy(home, { analysis: { blockAt: 'low' } });
+    await agent.write('src/hash2.js', weak);
+    expect((await agent.stop()).decision).toBe('deny');
   });
 
   test('a suppression needs a reason, and the person is shown the one that the agent gives', async () => {
