@@ -65,6 +65,16 @@ describe('scanning', () => {
     expect(paths(home)).toEqual(['c.ts']);
   });
 
+  test('`analyze` reports the same finding, and leaves the value out of its state', () => {
+    const home = testHome({ 'a.ts': source });
+    const { status, stdout } = home.gatehook('analyze', '.', '--format', 'sarif');
+    expect(status).toBe(51);
+    expect(stdout).toContain('hardcoded-secret');
+    expect(stdout).not.toContain(token);
+    expect(home.gatehook('index').status).toBe(0);
+    expect(home.run('grep', ['-rlaF', token, home.locations.state])).toMatchObject({ status: 1, stdout: '' });
+  });
+
   test('--stdin', () => {
     const { status, stdout } = testHome().run(process.execPath, [BIN, 'secrets', '--stdin'], { input: source });
     expect([status, stdout.split(' ')[0]]).toEqual([51, 'stdin:2:17:']);

@@ -54,6 +54,8 @@ describe('commands', () => {
       'cd src && tail -n 5 config.ts | nl',
       'cat src/*.ts',
       'cat "docs/a b.txt"',
+      `python3 -c "print(open('src/config.ts').read())"`,
+      'node -p process.env',
       'grep github src/config.ts',
       'grep -B2 retries src/config.ts',
       'grep -v region src/config.ts',
