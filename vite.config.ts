@@ -10,11 +10,22 @@ const entries = readdirSync('src', { recursive: true, encoding: 'utf8' })
   .filter((path) => path.endsWith('.entry.ts'))
   .map((path) => [basename(path, '.entry.ts'), `src/${path}`]);
 
-const copiedFiles = {
-  'relay.bash': 'src/daemon/relay.bash',
-  'grammars/python.wasm': 'node_modules/tree-sitter-python/tree-sitter-python.wasm',
-  'grammars/python.LICENSE': 'node_modules/tree-sitter-python/LICENSE',
+/** By the name that `loadGrammar` takes: the package, and the name of its wasm file. */
+const grammars = {
+  c: ['tree-sitter-c', 'c'],
+  cpp: ['tree-sitter-cpp', 'cpp'],
+  csharp: ['tree-sitter-c-sharp', 'c_sharp'],
+  go: ['tree-sitter-go', 'go'],
+  hcl: ['@tree-sitter-grammars/tree-sitter-hcl', 'hcl'],
+  java: ['tree-sitter-java', 'java'],
+  python: ['tree-sitter-python', 'python'],
 };
+
+const copiedFiles: Record<string, string> = { 'relay.bash': 'src/daemon/relay.bash' };
+for (const [name, [from, file]] of Object.entries(grammars)) {
+  copiedFiles[`grammars/${name}.wasm`] = `node_modules/${from}/tree-sitter-${file}.wasm`;
+  copiedFiles[`grammars/${name}.LICENSE`] = `node_modules/${from}/LICENSE`;
+}
 
 /** Adds the files that are not code, and the build id by which a relay finds a daemon of its own build. */
 const packageFiles: Plugin = {

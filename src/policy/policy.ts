@@ -5,10 +5,14 @@ import { audit } from './sections/audit.ts';
 import { checkpoints } from './sections/checkpoints.ts';
 import { commands } from './sections/commands.ts';
 import { afterEdit, gates } from './sections/gates.ts';
+import { guide } from './sections/guide.ts';
+import { checks, handlers } from './sections/handlers.ts';
+import { notify } from './sections/notify.ts';
 import { protect } from './sections/protect.ts';
 import { rules } from './sections/rules.ts';
 import { sandbox } from './sections/sandbox.ts';
 import { secrets } from './sections/secrets.ts';
+import { server } from './sections/server.ts';
 
 const all = {
   protect,
@@ -22,6 +26,11 @@ const all = {
   architecture,
   checkpoints,
   sandbox,
+  guide,
+  handlers,
+  checks,
+  notify,
+  server,
 };
 
 export type SectionName = keyof typeof all;
