@@ -6,7 +6,7 @@ import type { Program, ProgramQuery } from './index/program.ts';
 import type { Failure } from './index/sources.ts';
 import { importsQuery, originOfImport } from './index/symbols.ts';
 import { Unit } from './index/unit.ts';
-import { NotLoaded } from './index/units.ts';
+import { NotLoaded, syntaxFailure } from './index/units.ts';
 import { locate } from './ir/positions.ts';
 import { walk } from './ir/walk.ts';
 import type { Language, Resolution } from './languages/language.ts';
@@ -74,6 +74,7 @@ function applyRules(machine: Machine, { file }: Unit, meanings: Meanings, findin
   const context: Omit<FileContext, 'report'> = {
     ...meanings,
     file,
+    program,
     language: language.name,
     isTest: isTestOrSample(file.path),
     summaryOf: summaryAt(program, RULE_SUMMARY_LEVELS),
@@ -85,9 +86,9 @@ function applyRules(machine: Machine, { file }: Unit, meanings: Meanings, findin
     rule.checkFile?.({
       ...context,
       report({ start, end }, report) {
-        findings.push(
-          findingOf(rule, locate(file, start), normalised(file.text.slice(start, Math.min(end, start + 300))), report),
-        );
+        const holder = report.path === undefined ? file : (program.fileAt(report.path) ?? file);
+        const code = normalised(holder.text.slice(start, Math.min(end, start + 300)));
+        findings.push(findingOf(rule, locate(holder, start), code, report));
       },
     });
   }
@@ -96,7 +97,7 @@ function applyRules(machine: Machine, { file }: Unit, meanings: Meanings, findin
 function reachOf({ program, path, reached, hadData }: Machine): string[] {
   if (!hadData) return [];
   const imported = [path, ...reached].flatMap((file) => program.queries.get(importedFilesQuery, file));
-  return [...new Set([...reached, ...imported])].sort();
+  return [...reached, ...imported];
 }
 
 /** Without positions, so that it stays the same when lines move. */
@@ -132,12 +133,14 @@ export const analysisQuery: ProgramQuery<FileAnalysis> = {
       machine.observations = newObservations();
       runFile(machine, unit);
       analysis.findings = findingsOfFlows(program, machine.flows);
-      analysis.reaches = reachOf(machine);
       analysis.covered = [...machine.covered];
       const meanings = meaningsOf(machine, () => undefined);
       analysis.calls = callsIn(unit, meanings);
       applyRules(machine, unit, meanings, analysis.findings);
-      if (machine.gaveUp)
+      const touched = analysis.findings.flatMap((finding) => [finding, ...(finding.trace ?? [])]);
+      analysis.reaches = [...new Set([...reachOf(machine), ...touched.map((place) => place.path)])].sort();
+      if (unit.file.fault) analysis.failure = syntaxFailure(unit.file, unit.file.fault);
+      else if (machine.gaveUp)
         analysis.failure = { cause: 'too-complex', detail: 'untrusted data takes too many paths to follow them all' };
     } catch (error) {
       if (error instanceof NotLoaded) throw error;

@@ -22,7 +22,7 @@ export function findingOf(
   identity: string,
   report: Report,
 ): Finding {
-  const { message, fix = rule.fix, severity = rule.severity } = report;
+  const { message, fix = rule.fix, severity = rule.severity, trace } = report;
   return {
     path,
     line,
@@ -32,6 +32,7 @@ export function findingOf(
     cwe: rule.cwe,
     message,
     fix,
+    ...(trace && { trace }),
     fingerprint: fingerprintOf(rule.id, path, identity),
   };
 }

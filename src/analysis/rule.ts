@@ -1,5 +1,6 @@
-import type { Location, Severity } from '../core/finding.ts';
+import type { Finding, Location, Severity } from '../core/finding.ts';
 import type { RuleInfo } from '../core/rule.ts';
+import type { Program } from './index/program.ts';
 import type { Call, Constant, Expression, FileIR, FunctionIR, Span } from './ir/nodes.ts';
 import type { Resolution } from './languages/language.ts';
 
@@ -52,11 +53,17 @@ export interface Report {
   /** Replaces the rule's own. */
   fix?: string;
   severity?: Severity;
+  /** The way that leads to it, from its cause. */
+  trace?: Finding['trace'];
+  /** The span is in this other file. */
+  path?: string;
 }
 
 export interface FileContext extends CodeContext {
   /** Whether the path is that of a test, a fixture, an example or a benchmark. */
   isTest: boolean;
+  /** For a rule that follows calls itself. What it reads of other files is recorded, so that it is run again. */
+  program: Program;
   resolve(specifier: string): Resolution;
   /** Whether a module offers a name, through re-exports and submodules. `undefined` when that cannot be told. */
   hasExport(module: Resolution, name: string): boolean | undefined;

@@ -6,6 +6,7 @@ import { analysisQueries } from './file-analysis.ts';
 import { hierarchyQueries } from './index/hierarchy.ts';
 import { isForeign } from './index/listing.ts';
 import { Program } from './index/program.ts';
+import { settingsQueries } from './index/settings-files.ts';
 import { Sources } from './index/sources.ts';
 import { Store } from './index/store.ts';
 import { symbolQueries } from './index/symbols.ts';
@@ -19,7 +20,7 @@ import { summaryQueries } from './taint/interpreter/summaries.ts';
 /** One state of the project: the disk as it is now, under an overlay, with some settings. */
 export type View = Pick<AnalysisRequest, 'settings' | 'overlay' | 'paths'>;
 
-const QUERIES = [...symbolQueries, ...hierarchyQueries, ...summaryQueries, ...analysisQueries];
+const QUERIES = [...symbolQueries, ...hierarchyQueries, ...settingsQueries, ...summaryQueries, ...analysisQueries];
 
 /** All that is kept about one project. Requests take turns at it, each with its own view. */
 export class Workspace {

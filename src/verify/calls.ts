@@ -44,7 +44,7 @@ function projectHolding(folder: string, current: Project): Project | undefined {
 
 function* sourcesAmong(files: readonly string[], current: Project): Generator<[root: string, path: string]> {
   for (const file of new Set(files.map(realPath))) {
-    const project = isSource(basename(file)) && projectHolding(dirname(file), current);
+    const project = projectHolding(dirname(file), current);
     if (project && isSource(slashed(project.root, file))) yield [project.root, slashed(project.root, file)];
   }
 }

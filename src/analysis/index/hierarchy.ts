@@ -1,31 +1,12 @@
 import type { Expression } from '../ir/nodes.ts';
+import type { Language } from '../languages/language.ts';
 import { languageOf } from '../languages/registry.ts';
 import type { FunctionRef } from '../rule.ts';
-import { isTest } from './paths.ts';
+import { filesDefining, mentionsQuery } from './mentions.ts';
 import type { Program, ProgramQuery } from './program.ts';
-import type { Source } from './sources.ts';
 import { type Origin, originOfImport, originOfName } from './symbols.ts';
 
 export type ClassRef = FunctionRef & { name: string };
-
-const CLASS_HEADER = /\b(?:class|record|interface|struct|enum)[ \t]+\w+((?:(?!:[ \t]*\r?\n)[^{;]){1,400})/g;
-
-/** `def name(`, or an indented `name(...) {`, `name: (` or `name = async`. */
-const METHOD_HEADER =
-  /^[ \t]+(?:(?:async|def|public|static|override)[ \t]+)*(\w+)(?=\(.*[{(,:]\s*$|\s*[:=]\s*(?:async|function|\())/gm;
-
-const definedWords = new WeakMap<Source, Set<string>>();
-
-/** Tells which files may derive from a class, or define a `method()`, without parsing them all. */
-function wordsDefinedIn(source: Source): Set<string> {
-  let words = definedWords.get(source);
-  if (!words) {
-    words = new Set([...source.text.matchAll(CLASS_HEADER)].flatMap(([, header]) => header?.match(/\w+/g) ?? []));
-    for (const [, name] of source.text.matchAll(METHOD_HEADER)) words.add(`${name}()`);
-    definedWords.set(source, words);
-  }
-  return words;
-}
 
 function originOf(program: Program, path: string, expression: Expression): Origin | undefined {
   if (expression.kind === 'name')
@@ -56,13 +37,13 @@ export const supertypesQuery: ProgramQuery<(ClassRef & { supertypes: FunctionRef
 };
 
 export interface Ancestry {
-  /** The class and its ancestors in the project, in the order in which members are looked up. */
+  /** The class, its other parts and its ancestors in the project, in the order in which members are looked up. */
   classes: ClassRef[];
   /** Library names of its other ancestors. */
   libraries: string[];
 }
 
-const MOST_ANCESTORS = 24;
+const MOST_ANCESTORS = 48;
 
 /** Puts a class before its bases' ancestors, and a shared ancestor after all that derive from it. */
 export function linearised<T>(own: T, inherited: T[][], keyOf: (item: T) => unknown): T[] {
@@ -78,6 +59,29 @@ const basesQuery: ProgramQuery<(Origin | undefined)[]> = {
     (program.unit(path)?.classes.get(key)?.bases ?? []).map((base) => originOf(program, path, base)),
 };
 
+/** A file's classes of one name that are parts of a whole. */
+const partsQuery: ProgramQuery<{ key: string; whole: string }[]> = {
+  id: 'parts',
+  compute: (program, path, wanted) =>
+    (program.unit(path)?.file.classes ?? []).flatMap(({ key, name, whole }) =>
+      name === wanted && whole !== undefined ? { key, whole } : [],
+    ),
+};
+
+const otherPartsQuery: ProgramQuery<ClassRef[]> = {
+  id: 'other-parts',
+  compute(program, own, ownKey) {
+    const { name = '', whole } = program.unit(own)?.classes.get(ownKey) ?? {};
+    if (whole === undefined) return [];
+    return [...new Set([own, ...filesDefining(program, name)])].flatMap((path) =>
+      program.queries
+        .get(partsQuery, path, name)
+        .filter((part) => part.whole === whole && (path !== own || part.key !== ownKey))
+        .map(({ key }) => ({ path, key, name })),
+    );
+  },
+};
+
 const ancestryQuery: ProgramQuery<Ancestry | undefined> = {
   id: 'ancestry',
   compute(program, path, key) {
@@ -89,12 +93,14 @@ const ancestryQuery: ProgramQuery<Ancestry | undefined> = {
       const seen = known.get(keyOf(own));
       if (seen) return seen;
       known.set(keyOf(own), []);
-      const inherited = program.queries.get(basesQuery, own.path, own.key).map((base) => {
+      const parts = program.queries.get(otherPartsQuery, own.path, own.key);
+      const bases = [own, ...parts].flatMap((part) => program.queries.get(basesQuery, part.path, part.key));
+      const inherited = bases.map((base) => {
         if (base?.kind === 'library') libraries.add(base.name);
         isStatic &&= Boolean(base) && base?.kind !== 'variable';
         return base?.kind === 'class' ? ancestorsOf({ path: base.path, key: base.key, name: base.name }) : [];
       });
-      const all = linearised(own, inherited, keyOf);
+      const all = linearised(own, [parts, ...inherited], keyOf);
       known.set(keyOf(own), all);
       return all;
     };
@@ -107,18 +113,26 @@ const ancestryQuery: ProgramQuery<Ancestry | undefined> = {
 export const ancestryOf = (program: Program, { path, key }: FunctionRef): Ancestry | undefined =>
   program.queries.get(ancestryQuery, path, key) ?? undefined;
 
-const productFiles = new WeakMap<readonly string[], string[]>();
-
-/** The files, other than tests, that seem to define a word. */
-const mentionsQuery: ProgramQuery<string[]> = {
-  id: 'mentions',
-  volatile: true,
-  compute({ sources }, _path, word) {
-    const files = productFiles.get(sources.paths) ?? sources.paths.filter((path) => languageOf(path) && !isTest(path));
-    productFiles.set(sources.paths, files);
-    return files.filter((path) => wordsDefinedIn(sources.lastKnown(path)).has(word));
+const outerClassQuery: ProgramQuery<ClassRef | undefined> = {
+  id: 'outer',
+  compute(program, path, key) {
+    const unit = program.unit(path);
+    const inner = unit?.classes.get(key);
+    const around = unit?.file.classes.filter(
+      (outer) =>
+        inner &&
+        outer.start <= inner.start &&
+        inner.end <= outer.end &&
+        outer.end - outer.start > inner.end - inner.start,
+    );
+    const [nearest] = around?.sort((a, b) => b.start - a.start) ?? [];
+    return nearest && { path, key: nearest.key, name: nearest.name };
   },
 };
+
+/** The class in whose text a class is written. */
+export const outerClassOf = (program: Program, { path, key }: FunctionRef): ClassRef | undefined =>
+  program.queries.get(outerClassQuery, path, key) ?? undefined;
 
 type MethodRef = FunctionRef & { owner?: ClassRef };
 
@@ -138,19 +152,36 @@ const methodsQuery: ProgramQuery<MethodRef[]> = {
 const MOST_NAMESAKE_FILES = 4;
 
 /** The project's methods of one name, when they are few. */
-export function methodsNamed(program: Program, name: string): MethodRef[] {
-  const files = program.queries.get(mentionsQuery, '', `${name}()`);
+export function methodsNamed(program: Program, language: Language, name: string): MethodRef[] {
+  const files = filesDefining(program, `${name}()`, language);
   return files.length > MOST_NAMESAKE_FILES
     ? []
     : files.flatMap((file) => program.queries.get(methodsQuery, file, name));
 }
 
+const MOST_IMPLEMENTING_FILES = 40;
+
+/** The classes that define a method of one name, for interfaces that are implemented without being named. */
+export function classesWith(program: Program, language: Language, method: string): ClassRef[] {
+  return filesDefining(program, `${method}()`, language)
+    .slice(0, MOST_IMPLEMENTING_FILES)
+    .flatMap((file) => program.queries.get(methodsQuery, file, method).flatMap(({ owner }) => owner ?? []));
+}
+
 /** The classes that directly extend or implement one. */
 export function subtypesOf(program: Program, { path, key, name }: ClassRef): ClassRef[] {
-  return program.queries
-    .get(mentionsQuery, '', name)
+  return filesDefining(program, name)
     .flatMap((file) => program.queries.get(supertypesQuery, file))
     .filter(({ supertypes }) => supertypes.some((base) => base.path === path && base.key === key));
 }
 
-export const hierarchyQueries = [supertypesQuery, basesQuery, ancestryQuery, mentionsQuery, methodsQuery];
+export const hierarchyQueries = [
+  supertypesQuery,
+  basesQuery,
+  partsQuery,
+  otherPartsQuery,
+  ancestryQuery,
+  outerClassQuery,
+  mentionsQuery,
+  methodsQuery,
+];

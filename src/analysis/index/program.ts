@@ -7,7 +7,7 @@ import { Queries, type Query } from './queries.ts';
 import type { Failure, Sources } from './sources.ts';
 import type { Store } from './store.ts';
 import { Unit } from './unit.ts';
-import type { Units } from './units.ts';
+import { frontEndOf, type Units } from './units.ts';
 
 export type ProgramQuery<T> = Query<Program, T>;
 
@@ -61,6 +61,20 @@ const submoduleQuery: ProgramQuery<Resolution | undefined> = {
   },
 };
 
+const inspectQuery: ProgramQuery<unknown> = {
+  id: 'inspect',
+  compute(program, path, aspect) {
+    const language = languageOf(path);
+    return (
+      language &&
+      frontEndOf(language).inspect?.(aspect, path, program.sources.get(path).text, {
+        resolve: (importer, specifier) => program.resolve(importer, specifier),
+        inspect: (other, file) => program.queries.get(inspectQuery, file, other),
+      })
+    );
+  },
+};
+
 /** The project's code, as queries see it. Each read of another file is recorded as a need of the running query. */
 export class Program {
   readonly queries: Queries<Program>;
@@ -72,14 +86,15 @@ export class Program {
     readonly libraryOf: (language: Language) => Library,
     queries: ProgramQuery<unknown>[],
   ) {
-    const own = [textQuery, functionQuery, classQuery, resolveQuery, submoduleQuery];
+    const own = [textQuery, functionQuery, classQuery, resolveQuery, submoduleQuery, inspectQuery];
     this.queries = new Queries<Program>(this, sources, store, [...own, ...queries]);
   }
 
-  /** Records no need, so it is only for a query about this very file. */
+  /** Records no need of the file's text, so it is only for a query about this very file. */
   lowered(path: string): Unit | Failure | undefined {
     const language = languageOf(path);
-    return language && this.units.get(language, path);
+    const surroundings = language?.hasSurroundings ? this.queries.memo(inspectQuery, path, 'surroundings') : undefined;
+    return language && this.units.get(language, path, surroundings);
   }
 
   /** Like `lowered`. */

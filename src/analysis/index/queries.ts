@@ -51,10 +51,15 @@ export class Queries<Context> {
   }
 
   get<T>(query: Query<Context, T>, path: string, argument = ''): T {
+    return this.memo(query, path, argument).value as T;
+  }
+
+  /** An answer with its digest. */
+  memo(query: Query<Context, unknown>, path: string, argument = ''): Memo {
     const key = `${query.id}\0${path}\0${argument}`;
     const memo = this.verified.get(key) ?? this.refresh(key, query, path, argument);
     this.running?.needs.set(key, memo.digest);
-    return memo.value as T;
+    return memo;
   }
 
   /** The stored answer for the file as it was last seen, whether or not it still holds. */

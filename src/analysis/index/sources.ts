@@ -42,6 +42,8 @@ function readSource(file: string): Source {
 /** The project's files as one request sees them: the disk, looked at no more than once a file, under an overlay. */
 export class Sources implements ProjectFiles {
   paths: readonly string[] = [];
+  /** Goes up whenever `lastKnown` may answer differently. */
+  revision = 0;
   private pathSet = new Set<string>();
   private listed: readonly string[] = [];
   private adjustments = '';
@@ -56,6 +58,7 @@ export class Sources implements ProjectFiles {
   /** Starts a request. `named` files count as part of the project even when git ignores them. */
   refresh(overlay: Record<string, string | null>, named: readonly string[]): void {
     const withoutMark = (text: string | null) => text?.replace(/^\uFEFF/, '');
+    this.revision++;
     this.seen = new Map(Object.entries(overlay).map(([path, text]) => [path, sourceOf(withoutMark(text))]));
     const listed = this.listing.current();
     const special = [...new Set([...this.seen.keys(), ...named])].filter(
@@ -76,6 +79,7 @@ export class Sources implements ProjectFiles {
       const [known, stamp] = [this.disk.get(path), stampOf(file)];
       source = stamp !== undefined && stamp === known?.stamp ? known.source : readSource(file);
       if (source.hash === known?.source.hash) source = known.source;
+      else if (known) this.revision++;
       this.disk.set(path, { stamp, source });
       this.seen.set(path, source);
     }

@@ -3,12 +3,13 @@ import { locate } from '../ir/positions.ts';
 import type { Language, Resolution } from '../languages/language.ts';
 import { languageOf } from '../languages/registry.ts';
 import type { ResolvedImport } from '../rule.ts';
+import { filesDefining } from './mentions.ts';
 import type { Program, ProgramQuery } from './program.ts';
 import type { Declaration } from './unit.ts';
 
 /** What a name means, at the end of any chain of imports and re-exports. */
 export type Origin =
-  | { kind: 'function' | 'class'; path: string; key: string; name: string }
+  | { kind: 'function' | 'class'; path: string; key: string; name: string; abstract?: boolean }
   /** A module variable whose value must be worked out, or one `property` of it. */
   | { kind: 'variable'; path: string; name: string; property?: string }
   | { kind: 'module'; module: Resolution }
@@ -46,6 +47,10 @@ const exportedNamesQuery: ProgramQuery<string[]> = {
     return file?.exports ? [...file.exports.keys()] : (file?.main.locals ?? []);
   },
 };
+
+const MOST_LINKED_FILES = 8;
+
+const isPrototype = (origin: Origin) => origin.kind === 'function' && origin.abstract;
 
 class Search {
   private readonly seen = new Set<string>();
@@ -92,6 +97,24 @@ class Search {
     return fallback;
   }
 
+  /** The definition that a linker would find. Of several, the one in the nearest folder. */
+  linked(from: string, name: string): Origin | undefined {
+    // A project's fallback for a library's function does not hide what is known about that.
+    if (this.program.libraryOf(this.language).entry(name)) return undefined;
+    const nearness = (path: string) => {
+      let length = 0;
+      while (length < from.length && path[length] === from[length]) length++;
+      return length;
+    };
+    const files = filesDefining(this.program, `${name}()`).filter((path) => languageOf(path)?.semantics.linksByName);
+    for (const path of files.sort((a, b) => nearness(b) - nearness(a)).slice(0, MOST_LINKED_FILES)) {
+      const { variable, declaration } = this.program.queries.get(exportQuery, path, name) ?? {};
+      const origin = variable !== undefined && declaration && this.declared(path, variable, declaration);
+      if (origin && !isPrototype(origin)) return origin;
+    }
+    return undefined;
+  }
+
   private exported(path: string, name: string): Origin | undefined {
     const key = `${path}\0${name}`;
     if (this.seen.has(key)) return undefined;
@@ -112,9 +135,12 @@ const nameQuery: ProgramQuery<Origin | undefined> = {
     if (!language) return undefined;
     const search = new Search(program, language);
     const declaration = program.unit(path)?.declarationOf(name);
-    if (declaration) return search.declared(path, name, declaration) ?? UNKNOWN;
-    const found = search.throughWildcards(path, name, 'visible');
-    return found?.kind === 'unknown' ? undefined : found;
+    const found = declaration
+      ? (search.declared(path, name, declaration) ?? UNKNOWN)
+      : search.throughWildcards(path, name, 'visible');
+    const known = found?.kind === 'unknown' && !declaration ? undefined : found;
+    const isUnlinked = language.semantics.linksByName && (!known || isPrototype(known));
+    return (isUnlinked ? search.linked(path, name) : undefined) ?? known;
   },
 };
 

@@ -5,7 +5,7 @@ import { walk } from '../ir/walk.ts';
 /** How a module variable gets its value. All but `computed` are assigned once and need no evaluation. */
 export type Declaration =
   | { kind: 'import'; specifier: string; name?: string }
-  | { kind: 'function' | 'class'; key: string; name: string }
+  | { kind: 'function' | 'class'; key: string; name: string; abstract?: boolean }
   | { kind: 'computed' };
 
 /** Calls that build up a top-level collection, such as an allow-list or a table of handlers. */
@@ -62,7 +62,10 @@ export class Unit {
       value?.kind === 'import' && definition.values.every((other) => !other || isSameImport(value, other));
     if (isImport) return { kind: 'import', specifier: value.specifier, name: value.name };
     if (definition.values.length > 1 || assignedFromWithin(this.file.main).has(name)) return { kind: 'computed' };
-    if (value?.kind === 'function') return { kind: 'function', key: value.function.key, name: value.function.name };
+    if (value?.kind === 'function') {
+      const { key, abstract } = value.function;
+      return { kind: 'function', key, name: value.function.name, abstract };
+    }
     const isPlainClass = value?.kind === 'class';
     return isPlainClass ? { kind: 'class', key: value.class.key, name: value.class.name } : { kind: 'computed' };
   }

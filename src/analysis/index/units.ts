@@ -1,6 +1,8 @@
+import type { FileIR } from '../ir/nodes.ts';
 import { locate } from '../ir/positions.ts';
 import type { FrontEnd, Language, ProjectFiles, Resolution, Resolver } from '../languages/language.ts';
 import type { Failure, Source, Sources } from './sources.ts';
+import type { Memo } from './store.ts';
 import { Unit } from './unit.ts';
 
 /** Lowered code takes about 25 times the memory of its text. */
@@ -26,12 +28,17 @@ function generatedCause(path: string, text: string): Failure | undefined {
   return GENERATED_MARK.test(comments.join('\n')) ? { cause: 'generated', detail: 'marked as generated' } : undefined;
 }
 
-function lower(frontEnd: FrontEnd, path: string, { text }: Source): Unit | Failure {
+export function syntaxFailure(
+  file: Pick<FileIR, 'path' | 'text'>,
+  { error, offset }: Required<FileIR>['fault'],
+): Failure {
+  return { cause: 'syntax-error', detail: `syntax error at line ${locate(file, offset).line}: ${error}` };
+}
+
+function lower(frontEnd: FrontEnd, path: string, { text }: Source, surroundings: unknown): Unit | Failure {
   try {
-    const lowered = frontEnd.lower(path, text);
-    if (!('error' in lowered)) return new Unit(lowered);
-    const { line } = locate({ path, text }, lowered.offset);
-    return { cause: 'syntax-error', detail: `syntax error at line ${line}: ${lowered.error}` };
+    const lowered = frontEnd.lower(path, text, surroundings);
+    return 'error' in lowered ? syntaxFailure({ path, text }, lowered) : new Unit(lowered);
   } catch (error) {
     if (error instanceof RangeError) return { cause: 'too-complex', detail: 'nested too deeply' };
     return { cause: 'internal-error', detail: `could not be read: ${String(error)}` };
@@ -52,7 +59,7 @@ export async function loadLanguage(language: Language): Promise<void> {
   if (!frontEnds.has(language)) frontEnds.set(language, await language.load());
 }
 
-function frontEndOf(language: Language): FrontEnd {
+export function frontEndOf(language: Language): FrontEnd {
   const frontEnd = frontEnds.get(language);
   if (!frontEnd) throw new NotLoaded(language);
   return frontEnd;
@@ -76,14 +83,17 @@ export class Units {
     }
   }
 
-  get(language: Language, path: string): Unit | Failure {
+  get(language: Language, path: string, surroundings?: Memo): Unit | Failure {
     const inUse = this.inUse.get(path);
     if (inUse) return inUse;
     const source = this.sources.get(path);
-    const key = `${source.hash} ${path}`;
+    const key = `${source.hash} ${surroundings?.digest} ${path}`;
     let entry = this.cache.get(key);
     if (!entry) {
-      const unit = source.failure ?? generatedCause(path, source.text) ?? lower(frontEndOf(language), path, source);
+      const unit =
+        source.failure ??
+        generatedCause(path, source.text) ??
+        lower(frontEndOf(language), path, source, surroundings?.value);
       entry = { size: source.text.length, unit };
       this.cachedSize += entry.size;
     }

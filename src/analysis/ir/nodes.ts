@@ -53,6 +53,8 @@ export interface Member extends Span {
   name: string;
   /** `a?.b`. Set only on the link that has the `?.`, although it cuts the rest of the chain short too. */
   optional?: boolean;
+  /** `p->name`. */
+  indirect?: boolean;
 }
 
 export interface Index extends Span {
@@ -60,6 +62,8 @@ export interface Index extends Span {
   object: Expression;
   index: Expression;
   optional?: boolean;
+  /** `*p`, with the index 0. */
+  indirect?: boolean;
 }
 
 export type Target = Name | Member | Index;
@@ -93,6 +97,8 @@ export interface Assign extends Span {
   compound?: boolean;
   /** The variable's declaration. One without an initialiser assigns an `undefined` literal. */
   declares?: 'constant' | 'variable';
+  /** C++'s `T&`: the variable is another name for the value's place. */
+  byReference?: boolean;
   type?: TypeRef;
 }
 
@@ -128,6 +134,19 @@ export interface ImportExpression extends Span {
   name?: string;
 }
 
+/** `x as T`. */
+export interface Cast extends Span {
+  kind: 'cast';
+  value: Expression;
+  type?: TypeRef;
+  /** `x!`. */
+  nonNull?: boolean;
+  /** `&x`, or an array that is used as a pointer. */
+  address?: boolean;
+  /** The size of that array, when it is one of bytes. */
+  bytes?: number;
+}
+
 export type Expression =
   | Literal
   | Name
@@ -153,8 +172,7 @@ export type Expression =
   | (Span & { kind: 'class'; class: ClassIR })
   | (Span & { kind: 'await'; value: Expression })
   | (Span & { kind: 'yield'; value?: Expression; delegate?: boolean })
-  /** `x as T`, or `x!` when `nonNull`. */
-  | (Span & { kind: 'cast'; value: Expression; type?: TypeRef; nonNull?: boolean })
+  | Cast
   /** Runs `body`, then gives `result`: for comprehensions, commas and destructuring. Temporaries are named `%1`, `%2`. */
   | (Span & { kind: 'sequence'; body: Statement[]; result: Expression })
   /** Syntax that is not modelled. Its value is derived from its operands. */
@@ -236,6 +254,8 @@ export interface Parameter extends Span {
   keywordOnly?: boolean;
   /** What the function leaves in it goes back to the caller's `out` argument. */
   out?: boolean;
+  /** C++'s `T&`: another name for the argument's place. */
+  byReference?: boolean;
   type?: TypeRef;
   /** Decorators, annotations, attributes, and the metadata of `Annotated`. */
   decorators?: Expression[];
@@ -268,7 +288,7 @@ export interface FunctionIR extends Span {
 export interface Method {
   /** Overloads are several methods of one name. */
   name: string;
-  role: 'method' | 'constructor' | 'getter' | 'setter';
+  role: 'method' | 'constructor' | 'destructor' | 'getter' | 'setter';
   /** Its receiver, if it has one, is the class. */
   static?: boolean;
   function: FunctionIR;
@@ -290,6 +310,8 @@ export interface ClassIR extends Span {
   key: string;
   name: string;
   form: 'class' | 'interface' | 'enum';
+  /** Classes with one `name` and one `whole`, such as a folder or a namespace, are parts of one class. */
+  whole?: string;
   bases: Expression[];
   interfaces?: Expression[];
   methods: Method[];
@@ -315,6 +337,8 @@ export interface FileIR {
   /** Relative to the project, with forward slashes. */
   path: string;
   text: string;
+  /** Part of the file could not be read. The rest is analysed, and the file is "not verified". */
+  fault?: { error: string; offset: number };
   /** The top-level code. Its key is `MAIN` and its locals are the module's variables. */
   main: FunctionIR;
   /** All of them at any depth, `main` included. */

@@ -28,9 +28,20 @@ export interface Resolver {
   submodule?(module: string, name: string): Resolution | undefined;
 }
 
+/** The rest of the project, as `FrontEnd.inspect` sees it. */
+export interface Inspector {
+  resolve(path: string, specifier: string): Resolution;
+  inspect(aspect: string, path: string): unknown;
+}
+
 export interface FrontEnd {
+  /**
+   * Answers the front end's own question about one file, such as which macros it defines. The answer is plain JSON and
+   * is stored. No question may lead back to itself.
+   */
+  inspect?(aspect: string, path: string, text: string, project: Inspector): unknown;
   /** `error` says what is wrong and where. A file that has one is "not verified". */
-  lower(path: string, text: string): FileIR | { error: string; offset: number };
+  lower(path: string, text: string, surroundings?: unknown): FileIR | { error: string; offset: number };
   createResolver(files: ProjectFiles): Resolver;
 }
 
@@ -44,6 +55,12 @@ export interface Semantics {
   membersAreKeys: boolean;
   /** Declared types hold at run time, so a value declared as a number carries no text. */
   typesAreEnforced: boolean;
+  /** In a method, a name that is no local may be a member of its class, of an ancestor or of a class around it. */
+  implicitMembers?: boolean;
+  /** A class implements an interface by having its methods, without naming it. */
+  structuralInterfaces?: boolean;
+  /** A name that is undeclared, or only a prototype, is whatever another file exports under it. */
+  linksByName?: boolean;
 }
 
 /** `languages/NAME/language.ts` exports one as `language`. That module stays light: the parser comes with `load`. */
@@ -52,7 +69,16 @@ export interface Language {
   name: string;
   /** With the dot. */
   extensions: string[];
+  /** For files that are known by their name or place. It is asked before any extension is. */
+  claims?(path: string): boolean;
   semantics: Semantics;
+  /** A file's meaning depends on others, so `lower` is given the answer of `inspect` for the aspect `surroundings`. */
+  hasSurroundings?: boolean;
+  /**
+   * A quick scan that spares parsing every file. It gives `Name` when the text may derive from that class or hold a
+   * part of it, and `name()` when it may define that method or, with `linksByName`, export that name.
+   */
+  definedWords?(text: string): Iterable<string>;
   /** Called once, when the first file of the language is met. */
   load(): Promise<FrontEnd>;
 }

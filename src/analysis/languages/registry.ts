@@ -7,5 +7,8 @@ export const languages = Object.values(
 
 const byExtension = new Map(languages.flatMap((language) => language.extensions.map((end) => [end, language])));
 
+const claimants = languages.filter((language) => 'claims' in language);
+
 /** `undefined` for a type of file that is not analysed. */
-export const languageOf = (path: string): Language | undefined => byExtension.get(extname(path));
+export const languageOf = (path: string): Language | undefined =>
+  claimants.find((language) => language.claims?.(path)) ?? byExtension.get(extname(path));

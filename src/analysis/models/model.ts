@@ -79,6 +79,7 @@ export const BEHAVIOURS = [
   'replace-first', // the same, but only once unless the pattern has the `g` flag
   'regex', // compiles argument 0
   'url', // argument 0, resolved against the base in argument 1
+  'settings-file', // the project's `.properties` file that argument 0 names, as a map
   'exit', // never returns
   'assert', // returns only if its subject is true
   'is-instance', // of the class in argument 0

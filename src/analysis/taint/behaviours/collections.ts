@@ -1,3 +1,4 @@
+import { settingsIn } from '../../index/settings-files.ts';
 import type { Span } from '../../ir/nodes.ts';
 import { type Collection, isCollection, ofKind, SLOT } from '../domain/objects.ts';
 import { derive } from '../domain/taints.ts';
@@ -108,6 +109,11 @@ export const collectionBehaviours = {
     const map = heap.newCollection(machine, construct ? 'map' : 'record', named);
     if (source) fillMap(machine, map, source);
     return V.object(map);
+  },
+  'settings-file'({ machine, invocation }) {
+    const entries = settingsIn(machine.program, V.keyOf(invocation.positional[0]) ?? '', machine.frame.path);
+    const slots = entries?.map(([key, text]): [string, Value] => [key, text === null ? V.UNKNOWN : V.constant(text)]);
+    return slots && V.object(heap.newCollection(machine, 'map', slots));
   },
   'list-of': ({ machine, invocation }) =>
     heap.newList(machine, { known: invocation.positional, rest: invocation.extra }),

@@ -1,7 +1,6 @@
 import { methodsNamed } from '../../index/hierarchy.ts';
 import type { Call, FunctionIR, Parameter } from '../../ir/nodes.ts';
 import { walk } from '../../ir/walk.ts';
-import { languageOf } from '../../languages/registry.ts';
 import {
   type Cell,
   type ClassObj,
@@ -15,13 +14,14 @@ import {
 } from '../domain/objects.ts';
 import * as V from '../domain/values.ts';
 import { validate } from '../behaviours/schemas.ts';
-import { construct, constructorOf, fitting } from './classes.ts';
+import { construct, constructorOf } from './classes.ts';
 import { evaluate } from './expressions.ts';
 import { classAt } from './freeze.ts';
 import * as heap from './heap.ts';
 import { callLibrary } from './library-calls.ts';
 import { type Frame, type Machine, refKey } from './machine.ts';
 import { readMember } from './members.ts';
+import { fitting } from './overloads.ts';
 import { checkSinks } from './sinks.ts';
 import { newSource } from './sources.ts';
 import { execute, landing, MOST_STEPS, raise, returnValue } from './statements.ts';
@@ -111,9 +111,7 @@ function namesakeOf(machine: Machine, invocation: Invocation): FunctionObj | und
     !argumentsOf(invocation).some((value) => heap.carriesData(machine, value))
   )
     return undefined;
-  const [found, other] = methodsNamed(machine.program, method).filter(
-    ({ path }) => languageOf(path) === machine.language,
-  );
+  const [found, other] = methodsNamed(machine.program, machine.language, method);
   if (!found || other) return undefined;
   const owner = found.owner && classAt(machine, found.owner);
   return {

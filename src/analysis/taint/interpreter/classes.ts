@@ -1,14 +1,6 @@
-import { ancestryOf, linearised, subtypesOf } from '../../index/hierarchy.ts';
+import { ancestryOf, classesWith, linearised, outerClassOf, subtypesOf } from '../../index/hierarchy.ts';
 import type { ClassIR, Field, Method, Span } from '../../ir/nodes.ts';
-import {
-  type ClassObj,
-  type FunctionObj,
-  type Instance,
-  type Invocation,
-  type Obj,
-  ofKind,
-  SLOT,
-} from '../domain/objects.ts';
+import { type ClassObj, type FunctionObj, type Instance, type Invocation, ofKind, SLOT } from '../domain/objects.ts';
 import { withShape } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { argumentsOf, callFunction, codeOf, isAbstract, reasonToFollow } from './calls.ts';
@@ -18,8 +10,9 @@ import * as heap from './heap.ts';
 import { callLibrary } from './library-calls.ts';
 import type { Machine } from './machine.ts';
 import { readMember } from './members.ts';
+import { fitting } from './overloads.ts';
 import { fitted, shapeOfClass } from './shapes.ts';
-import { instanceSummary } from './summaries.ts';
+import { blankInstance, instanceSummary } from './summaries.ts';
 import { typedValue, withType } from './types.ts';
 import { readVariable } from './variables.ts';
 
@@ -116,6 +109,32 @@ function bindMethods(
   return { ...V.UNKNOWN, objects: objects.map((item) => ({ ...item, overloaded: true })), doubt: V.EXACT };
 }
 
+/** With the overloads that later classes add, which take another number of arguments. */
+function bindOverloads(
+  machine: Machine,
+  classes: ClassObj[],
+  owner: ClassObj,
+  methods: Method[],
+  self: (method: Method) => Value,
+): Value {
+  const own = bindMethods(machine, owner, methods, self);
+  if (!machine.language.semantics.implicitMembers) return own;
+  const counts = new Set(methods.filter((method) => !method.function.abstract).map(parameterCount));
+  const added = classes.slice(classes.indexOf(owner) + 1).flatMap((later) => {
+    const candidates = declared(machine, later, methods[0]?.name ?? '')?.methods ?? [];
+    const others = candidates.filter((method) => !method.function.abstract && !counts.has(parameterCount(method)));
+    for (const method of others) counts.add(parameterCount(method));
+    return others.map((method) => methodObject(machine, later, method, self(method)));
+  });
+  if (added.length === 0) return own;
+  // A prototype in one part of a class stands for the definition in another.
+  const defined = methods.filter((method) => !method.function.abstract || !counts.has(parameterCount(method)));
+  const all = [...defined.map((method) => methodObject(machine, owner, method, self(method))), ...added];
+  return { ...own, objects: all.map((item) => ({ ...item, overloaded: true })) };
+}
+
+const parameterCount = (method: Method) => method.function.parameters.length;
+
 function staticField(machine: Machine, owner: ClassObj, field: Field): Value {
   // In place first, in case the initialiser leads back here.
   const cell = { value: V.UNKNOWN };
@@ -140,7 +159,7 @@ export function classMember(machine: Machine, item: ClassObj, name: string, at: 
     const [first] = methods;
     if (field?.static) return staticField(machine, owner, field);
     if (first?.static && first.role === 'getter') return callGetter(machine, owner, first, V.object(item), at);
-    if (first?.static) return bindMethods(machine, owner, methods, () => V.object(item));
+    if (first?.static) return bindOverloads(machine, classes, owner, methods, () => V.object(item));
     if (first) return V.object({ ...methodObject(machine, owner, first), unbound: true });
   }
   return libraryMember(machine, libraries, name, at);
@@ -166,7 +185,7 @@ function inheritedMember(
     if (getter) return callGetter(machine, owner, getter, V.object(self), at);
     const plain = methods.filter(({ role }) => role !== 'setter');
     if (plain.length > 0)
-      return bindMethods(machine, owner, plain, (method) => V.object(method.static ? self.class : self));
+      return bindOverloads(machine, classes, owner, plain, (method) => V.object(method.static ? self.class : self));
     if (field?.static && field.value) return staticField(machine, owner, field);
     if (field) {
       // Kept, so that what is later stored in the field's own fields is found again.
@@ -187,8 +206,20 @@ function implementationsOf(machine: Machine, item: ClassObj, depth = 0): ClassOb
     .flatMap((heir) => [heir, ...implementationsOf(machine, heir, depth + 1)]);
 }
 
+/** The classes that define one method of an interface, and have all its others. */
+function lookalikesOf(machine: Machine, item: ClassObj, name: string): ClassObj[] {
+  const wanted = lineageOf(machine, item).classes.flatMap((owner) => classCode(machine, owner)?.methods ?? []);
+  const has = (heir: ClassObj, method: Method) =>
+    lineageOf(machine, heir).classes.some((owner) => declared(machine, owner, method.name));
+  return classesWith(machine.program, machine.language, name)
+    .map((heir) => classAt(machine, heir))
+    .filter((heir) => wanted.every((method) => has(heir, method)));
+}
+
 function implementedMember(machine: Machine, self: Instance, name: string, at: Span): Value | undefined {
-  const members = implementationsOf(machine, self.class)
+  const { structuralInterfaces } = machine.language.semantics;
+  const heirs = structuralInterfaces ? lookalikesOf(machine, self.class, name) : implementationsOf(machine, self.class);
+  const members = heirs
     .filter((heir) => classCode(machine, heir)?.form === 'class' && declared(machine, heir, name))
     .slice(0, MOST_IMPLEMENTATIONS)
     // It shares the slots, so that what one method stores, the next one finds.
@@ -212,6 +243,8 @@ export function instanceMember(machine: Machine, self: Instance, name: string, a
   const { classes, libraries } = lineageOf(machine, self.class);
   let own = heap.readEntry(machine, self, name);
   const isMethod = () => classes.some((owner) => declared(machine, owner, name)?.methods.length);
+  // Untrusted data that fills an object's fields does not replace its methods.
+  if (own && !self.slots.has(name) && self.slots.has(SLOT.spread) && isMethod()) own = undefined;
   if (!own && self.blank && !isMethod()) {
     self.blank = false;
     self.frozen = { ...instanceSummary(machine, self.class), ...self.frozen };
@@ -254,6 +287,30 @@ function receiverHere(machine: Machine, at: Span): Value {
   let { scope } = machine.frame;
   while (scope && !scope.code?.receiver) scope = scope.parent;
   return readVariable(machine, scope?.code?.receiver ?? 'this', at);
+}
+
+/** The object or class whose member a bare name is, in a language that lets methods leave that out. */
+export function implicitOwner(machine: Machine, name: string, at: Span): Value | undefined {
+  const { library, program, frame } = machine;
+  for (let { owner } = frame; owner;) {
+    const { classes, libraries } = lineageOf(machine, owner);
+    const holder = classes.find((item) => declared(machine, item, name));
+    const { field, methods = [] } = (holder && declared(machine, holder, name)) ?? {};
+    // A constructor may have its class's name.
+    const member = field ?? methods.find(({ role }) => role !== 'constructor');
+    if (holder && member?.static) return V.object(field ? holder : owner);
+    if (
+      member ??
+      libraries.some((base) => library.knows(library.memberName(library.resultName(base) ?? '', name) ?? ''))
+    ) {
+      const self = owner === frame.owner ? receiverHere(machine, at) : V.UNKNOWN;
+      return self.objects.length > 0 ? self : blankInstance(owner);
+    }
+    const { path, key }: ClassObj = owner;
+    const outer = outerClassOf(program, { path, key });
+    owner = outer && classAt(machine, outer);
+  }
+  return undefined;
 }
 
 /** The classes that come after the running method's own, for the object that it runs on. */
@@ -306,34 +363,11 @@ export function callSuper(machine: Machine, invocation: Invocation): Value {
   return target ? callFunction(machine, target, invocation, true) : callLibrary(machine, libraries, invocation);
 }
 
-/** Of overloads, those that take the arguments of this call: by their number, then by text against non-text. */
-export function fitting<T extends Obj>(machine: Machine, targets: T[], { positional, named }: Invocation): T[] {
-  const count = positional.length + (named?.size ?? 0);
-  const fits = (target: T, byType: boolean) => {
-    const parameters =
-      target.kind === 'function' && target.overloaded ? codeOf(machine, target)?.parameters : undefined;
-    if (!parameters) return true;
-    const required = parameters.filter((parameter) => !parameter.default && !parameter.rest).length;
-    const isWrongType = (value: Value, position: number) => {
-      const primitive = parameters[position]?.type?.primitive;
-      const isText = value.text !== undefined || typeof value.constants[0] === 'string';
-      return (
-        (isText && primitive !== 'text') ||
-        (value.objects.length > 0 && primitive !== undefined && primitive !== 'list')
-      );
-    };
-    const isRightCount = count >= required && (count <= parameters.length || parameters.some(({ rest }) => rest));
-    return isRightCount && !(byType && positional.some(isWrongType));
-  };
-  const candidates = [true, false].map((byType) => targets.filter((target) => fits(target, byType)));
-  return candidates.find((found) => found.length > 0) ?? targets;
-}
-
 export function initialiseFields(machine: Machine, self: Instance): void {
   for (const owner of lineageOf(machine, self.class).classes.toReversed()) {
     const fields = classCode(machine, owner)?.fields.filter((field) => field.value && !field.static) ?? [];
     const scope = { cells: new Map([['this', { value: V.object(self) }]]), parent: owner.scope, code: undefined };
-    machine.beside({ path: owner.path, scope }, () => {
+    machine.beside({ path: owner.path, scope, owner }, () => {
       for (const field of fields) {
         if (field.value)
           self.slots.set(field.name, { value: withType(machine, evaluate(machine, field.value), field.type, field) });

@@ -15,7 +15,7 @@ import { allShapes, SAFE, shapeOfSchema, shapeOfType, shapesIn, TEXT } from './s
 import { applies, selectField } from './sinks.ts';
 import { libraryValue, newSource } from './sources.ts';
 import { blankInstance, UNKNOWN_CALL } from './summaries.ts';
-import { typedValue, withType } from './types.ts';
+import { typedValue, withType, withTypeOfData } from './types.ts';
 
 type Value = V.Value;
 
@@ -142,8 +142,8 @@ function untrustedParameter(
     ...more,
   ]);
   const container = parameter.rest !== undefined || shape.fields !== undefined;
-  const { names } = typedValue(machine, type, parameter);
-  return { ...newSource(machine, `${code.key}(${parameter.name})`, parameter, { container }, shape), names };
+  const data = newSource(machine, `${code.key}(${parameter.name})`, parameter, { container }, shape);
+  return withTypeOfData(machine, data, type, parameter);
 }
 
 /** One of the parameters that a framework fills from the request by name. */

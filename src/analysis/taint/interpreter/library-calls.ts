@@ -3,7 +3,7 @@ import type { PropagatorModel } from '../../models/model.ts';
 import { perform } from '../behaviours/perform.ts';
 import { EVERYTHING, maskOf } from '../domain/kinds.ts';
 import { type Invocation, isCollection, ofKind } from '../domain/objects.ts';
-import { AS_TEXT, bothChecks, check, decoded, derive, mergeTaints, type Taint } from '../domain/taints.ts';
+import { AS_TEXT, bothChecks, check, decoded, derive, mergeTaints, partOf, type Taint } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { argumentsOf, invoke } from './calls.ts';
 import { register } from './handlers.ts';
@@ -76,13 +76,23 @@ function modelledResult(machine: Machine, entry: Entry, invocation: Invocation):
   return result;
 }
 
+/** The field that an accessor reads, such as a generated `getName()` or a record's `name()`. */
+function fieldBehind({ method, positional }: Invocation, { shape }: Taint): string | undefined {
+  if (!shape?.fields || method === undefined || positional.length > 0) return undefined;
+  const wanted = [method, method.replace(/^(get|is)/i, '')].map((name) => name.toLowerCase());
+  return Object.keys(shape.fields).find((field) => wanted.includes(field.toLowerCase()));
+}
+
 /** Nothing is known of the callee: it may call its callbacks and change its arguments, and it gives parts of its receiver. */
 function unmodelledResult(machine: Machine, invocation: Invocation, hasHandlers: boolean): Value {
   const { receiver = V.UNKNOWN, positional, start, end } = invocation;
   const [schema] = ofKind(receiver, 'schema');
   if (schema) return V.object(schema);
   const inside = receiver.objects.some(isCollection) ? deepTaints(machine, receiver) : receiver.taints;
-  const taints = inside.map((taint) => derive(taint, stepOf(invocation), { shape: taint.shape }));
+  const taints = inside.map((taint) => {
+    const field = fieldBehind(invocation, taint);
+    return field === undefined ? derive(taint, stepOf(invocation), { shape: taint.shape }) : partOf(taint, field);
+  });
   letEscape(receiver);
   for (const argument of argumentsOf(invocation)) {
     letEscape(argument);

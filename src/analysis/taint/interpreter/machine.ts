@@ -163,10 +163,13 @@ export class Machine {
   }
 
   /** Evaluates something that is written beside a definition: a type, a decorator, a base class. */
-  beside<T>({ path, scope }: { path: string; scope?: Scope }, run: () => T): T {
+  beside<T>(definition: ClassObj | { path: string; scope?: Scope; owner?: ClassObj }, run: () => T): T {
+    const { path, scope } = definition;
+    const around = 'kind' in definition && definition.kind === 'class' ? definition : (definition as FunctionObj).owner;
+    const owner = this.language.semantics.implicitMembers ? around : undefined;
     const { depth, detours, calls } = this.frame;
     const wasDead = this.state.dead;
-    const result = this.within({ ...frameAt(path, scope), depth: depth + 1, detours, calls }, run);
+    const result = this.within({ ...frameAt(path, scope), owner, depth: depth + 1, detours, calls }, run);
     this.state.dead = wasDead;
     return result;
   }

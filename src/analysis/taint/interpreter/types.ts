@@ -1,7 +1,8 @@
 import type { Span, TypeRef } from '../../ir/nodes.ts';
 import { HARMLESS } from '../domain/kinds.ts';
-import type { Obj } from '../domain/objects.ts';
+import { type Obj, SLOT } from '../domain/objects.ts';
 import * as V from '../domain/values.ts';
+import { classCode } from './classes.ts';
 import { evaluate } from './expressions.ts';
 import { listOfAny } from './heap.ts';
 import type { Machine } from './machine.ts';
@@ -33,14 +34,32 @@ export function typedValue(machine: Machine, type: TypeRef | undefined, at: Span
   return V.doubted(V.joinAll(instances) ?? V.UNKNOWN, V.LIKELY);
 }
 
+/** Untrusted data of a declared type has that type's library names, or its class's methods. */
+export function withTypeOfData(machine: Machine, data: V.Value, type: TypeRef | undefined, at: Span): V.Value {
+  if (!type?.name || data.objects.length > 0 || data.names.some((name) => machine.library.knows(name))) return data;
+  const { names, objects } = typedValue(machine, type, at);
+  const [item] = objects;
+  if (item?.kind !== 'instance') return names.length > 0 ? { ...data, names } : data;
+  const form = classCode(machine, item.class)?.form;
+  if (form === 'enum' && machine.language.semantics.typesAreEnforced) return harmless(data);
+  if (form !== 'class') return data;
+  return { ...data, objects: [{ ...item, slots: new Map([[SLOT.spread, { value: V.tainted(data.taints) }]]) }] };
+}
+
+const harmless = (data: V.Value): V.Value => ({
+  ...data,
+  taints: data.taints.map((taint) => ({ ...taint, cleared: taint.cleared | HARMLESS })),
+});
+
 /** Adds what a declaration says to what is known of a value. */
 export function withType(machine: Machine, value: V.Value, type: TypeRef | undefined, at: Span): V.Value {
   if (!type) return value;
   const [literal] = value.objects;
   if (literal?.kind === 'function' && type.name) literal.types ??= evaluate(machine, type.name).names;
   if (value.taints.length > 0) {
-    if (!machine.language.semantics.typesAreEnforced || !isHarmlessPrimitive(type)) return value;
-    return { ...value, taints: value.taints.map((taint) => ({ ...taint, cleared: taint.cleared | HARMLESS })) };
+    if (!machine.language.semantics.typesAreEnforced) return value;
+    if (!isHarmlessPrimitive(type)) return withTypeOfData(machine, value, type, at);
+    return harmless(value);
   }
   const isKnown = value.objects.length > 0 || value.names.some((name) => machine.library.knows(name));
   if (isKnown || (value.doubt === V.EXACT && value.constants.some(Boolean))) return value;

@@ -4,14 +4,17 @@ import { assignedFromWithin } from '../../ir/variables.ts';
 import type { Resolution } from '../../languages/language.ts';
 import { type Cell, type Scope } from '../domain/objects.ts';
 import * as V from '../domain/values.ts';
+import { implicitOwner } from './classes.ts';
 import { definitionAt } from './freeze.ts';
 import { deepTaints } from './heap.ts';
 import type { Machine } from './machine.ts';
-import { readMember } from './members.ts';
+import { readMember, writeMember } from './members.ts';
 import { libraryValue } from './sources.ts';
 import { variableSummary } from './summaries.ts';
 
 type Value = V.Value;
+
+const NOWHERE: Span = { start: 0, end: 0 };
 
 function valueOfOrigin(machine: Machine, origin: Origin | undefined, at: Span): Value {
   switch (origin?.kind) {
@@ -95,8 +98,13 @@ function scopeOf(machine: Machine, name: string): Scope | undefined {
   return scope;
 }
 
+const ownerOfName = (machine: Machine, name: string, at: Span): Value | undefined =>
+  machine.language.semantics.implicitMembers && name !== 'this' ? implicitOwner(machine, name, at) : undefined;
+
 export function readVariable(machine: Machine, name: string, at: Span): Value {
   const scope = scopeOf(machine, name);
+  const owner = scope ? undefined : ownerOfName(machine, name, at);
+  if (owner) return readMember(machine, owner, name, at);
   let value = scope ? (scope.cells.get(name)?.value ?? V.UNKNOWN) : readShared(machine, name, at);
   const mayHaveChanged = value.doubt !== V.OPEN && value.objects.length === 0 && scope?.code;
   if (mayHaveChanged && assignedFromWithin(mayHaveChanged).has(name)) value = V.doubted(value, V.OPEN);
@@ -105,6 +113,8 @@ export function readVariable(machine: Machine, name: string, at: Span): Value {
 
 export function writeVariable(machine: Machine, name: string, value: Value): void {
   const cell = scopeOf(machine, name)?.cells.get(name);
+  const owner = cell ? undefined : ownerOfName(machine, name, NOWHERE);
   if (cell) machine.state.write(cell, value);
+  else if (owner) writeMember(machine, owner, name, value, NOWHERE);
   else writeShared(machine, machine.frame.path, name, value);
 }
