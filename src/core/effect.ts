@@ -22,8 +22,11 @@ export type Effect =
   | HazardEffect
   /** git changes its index, refs or settings, and no working file. */
   | { kind: 'index' }
-  /** A known program changes files that it does not name, as `git merge` does, and loses nothing by it. */
-  | { kind: 'change'; program: string }
+  /**
+   * A known program changes files that it does not name, as `git switch` does, and loses nothing by it.
+   * One that `edits` leaves new content to be committed, as a formatter does.
+   */
+  | { kind: 'change'; program: string; edits?: boolean }
   /** A program with no model, which may change anything. */
   | { kind: 'unknown'; program: string };
 

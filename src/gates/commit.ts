@@ -39,6 +39,15 @@ async function editedFiles(effects: readonly Effect[], options: GitOptions): Pro
   return [...new Set(names)].filter((name) => !ignored.has(name) && !ignored.has(`${name}/`));
 }
 
+/** What a call does, if anything, that keeps the gates from seeing the result beforehand. */
+async function whyUncheckable(commit: CommitEffect, earlier: readonly Effect[], options: GitOptions) {
+  const edited = await editedFiles(earlier, options);
+  if (edited.length > 0) return `changes ${listSome(edited)} before it commits`;
+  const editor = earlier.filter((effect) => effect.kind === 'change').find(({ edits }) => edits);
+  if (editor) return `edits files with \`${editor.program}\` before it commits`;
+  return isCommitKnown(commit) ? undefined : 'works out what to commit only as it runs';
+}
+
 /** The files that would be committed with other content than the gates see on disk. */
 async function partlyStaged(index: GitOptions): Promise<string[]> {
   const unstaged = new Set(splitNul(await git(['diff', '--name-only', '-z', '--ignore-submodules'], index)));
@@ -64,10 +73,8 @@ async function gateCommit(
   if (gates.length === 0) return undefined;
 
   const options = { cwd: project.root, env: event.env, signal };
-  const edited = await editedFiles(effects.slice(0, effects.indexOf(commit)), options);
-  if (edited.length > 0 || !isCommitKnown(commit)) {
-    const cause =
-      edited.length > 0 ? `changes ${listSome(edited)} before it commits` : 'works out what to commit only as it runs';
+  const cause = await whyUncheckable(commit, effects.slice(0, effects.indexOf(commit)), options);
+  if (cause) {
     const reason = `This call ${cause}, so the commit gates cannot check the result beforehand.`;
     const unchecked = objection(
       policy,

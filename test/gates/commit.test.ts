@@ -48,6 +48,12 @@ test('a chain that edits files is asked to commit in a call of its own', async (
       text: expect.stringContaining('src/a.txt'),
     });
   }
+  for (const edit of ['npx prettier --write .', 'git stash pop', 'git merge --squash other', 'git apply "$(ls -t)"']) {
+    expect([edit, (await agent.shell(`${edit} && git commit -am a`)).rule]).toEqual([edit, 'commit-unchecked']);
+  }
+  for (const step of ['npx prettier --check .', 'git checkout -b topic', 'git fetch', 'git tag v1']) {
+    expect(await agent.shell(`${step} && git commit -am a`)).toMatchObject(SILENT);
+  }
   expect(await agent.shell('git commit -am a && echo more >> src/a.txt')).toMatchObject(SILENT);
 });
 
@@ -118,7 +124,10 @@ describe('what a commit would contain agrees with git', () => {
     expect(repository()).toEqual(before);
 
     expect(home.run('sh', ['-c', command]).status).toBe(0);
-    const committed = home.git('diff', '--name-only', '-z', '--diff-filter=AM', 'HEAD~').split('\0').filter(Boolean);
+    const committed = home
+      .git('diff', '--name-only', '-z', '--diff-filter=AM', 'HEAD~', 'HEAD')
+      .split('\0')
+      .filter(Boolean);
     expect(predicted.map(({ path, content }) => [path, String(content)])).toEqual(
       committed.map((path) => [path, home.git('show', `HEAD:${path}`)]),
     );

@@ -96,8 +96,8 @@ export class Git {
     if (this.root !== undefined || this.folder === undefined) this.call.hazard(rule, reason, instead, this.gitFile(''));
   }
 
-  changed(): void {
-    if (!this.call.remote) this.call.simulation.emit({ kind: 'change', program: this.call.name });
+  changed({ edits = false } = {}): void {
+    if (!this.call.remote) this.call.simulation.emit({ kind: 'change', program: this.call.name, edits });
   }
 
   /** What was saved is in the working tree again, and nowhere else. */

@@ -169,7 +169,7 @@ const stash: Subcommand = (git) => {
   const [action = 'push', ...rest] = options.separator === 0 ? ['push', ...options.operands] : options.operands;
   const entry = (rest[0] ?? '0').replace(/^\d+$/, 'stash@{$&}');
   if (action === 'list' || action === 'show') return;
-  git.changed();
+  git.changed({ edits: action === 'pop' || action === 'apply' });
   if (action === 'push' || action === 'save') stashPush(git, options, action === 'push' ? rest : []);
   else if (action === 'drop' || action === 'clear') stashDrop(git, action === 'drop' ? entry : undefined);
   else if (action === 'pop') git.unsave(git.history.stashes.splice(-1));

@@ -129,7 +129,7 @@ export async function applyPatch(call: Call, patchFiles: readonly string[]): Pro
     if (to === '/dev/null') call.files.remove(from);
     else call.files.write(to, 'edit');
   }
-  call.simulation.emit({ kind: 'change', program: call.name });
+  call.simulation.emit({ kind: 'change', program: call.name, edits: true });
 }
 
 const TRANSFER = { values: '-t -S --target-directory --suffix' };

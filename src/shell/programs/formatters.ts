@@ -50,7 +50,7 @@ export const programs: Program[] = Object.entries(FORMATTERS).map(([key, rewriti
     partial: true,
     run(call) {
       if (!call.remote && after(call.args, subcommand) && rewrites(call, rewriting))
-        call.simulation.emit({ kind: 'change', program: call.name });
+        call.simulation.emit({ kind: 'change', program: call.name, edits: true });
     },
   };
 });

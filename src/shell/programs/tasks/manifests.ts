@@ -31,7 +31,7 @@ const addedScripts = () => new Map<string, string>();
 
 /** `npm pkg set scripts.NAME=COMMAND`. */
 export function setScripts(call: Call, settings: readonly string[]): void {
-  call.simulation.emit({ kind: 'change', program: call.name });
+  call.simulation.emit({ kind: 'change', program: call.name, edits: true });
   for (const setting of settings) {
     const [, name, command = ''] = /^scripts\.([^=]+)=(.*)/s.exec(setting) ?? [];
     if (name !== undefined) call.simulation.memory(addedScripts).set(name, command);
