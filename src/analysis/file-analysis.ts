@@ -107,7 +107,10 @@ const importedFilesQuery: ProgramQuery<string[]> = {
     program.queries
       .get(importsQuery, path)
       .flatMap(({ targets }) => targets)
-      .flatMap((target) => (target.kind === 'file' ? target.path : target.kind === 'missing' ? ANY_FILE : [])),
+      .flatMap((target) => {
+        if (target.kind === 'package') return target.files;
+        return target.kind === 'file' ? target.path : target.kind === 'missing' ? ANY_FILE : [];
+      }),
 };
 
 function callsIn({ file }: Unit, meanings: Meanings): FileAnalysis['calls'] {

@@ -16,6 +16,8 @@ function originOf(program: Program, path: string, expression: Expression): Origi
   if (expression.kind !== 'member') return undefined;
   const [outer, language] = [originOf(program, path, expression.object), languageOf(path)];
   if (outer?.kind === 'library') return { kind: 'library', name: `${outer.name}.${expression.name}` };
+  // A front end may hoist a nested class to a module variable of its dotted name.
+  if (outer?.kind === 'class') return originOfName(program, outer.path, `${outer.key}.${expression.name}`);
   return outer?.kind === 'module' && language
     ? originOfImport(program, language, outer.module, expression.name)
     : undefined;

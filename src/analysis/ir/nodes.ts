@@ -301,6 +301,8 @@ export interface Field extends Span {
   type?: TypeRef;
   /** Belongs to the class, and can be read through an instance too. Every name assigned in a Python class body is. */
   static?: boolean;
+  /** A static field that is never assigned again. */
+  constant?: boolean;
   decorators?: Expression[];
 }
 

@@ -178,6 +178,7 @@ export class Library {
       for (const entry of at(sink.assign)) entry.writeSinks.push(sink);
     }
     for (const mark of model.marks ?? []) {
+      if (mark.becomes !== undefined) this.learn(mark.becomes);
       for (const entry of at(mark.call)) entry.marks.push(mark);
       for (const entry of at(mark.assign)) entry.writeMarks.push(mark);
     }
@@ -193,6 +194,7 @@ export class Library {
     for (const item of model.parameters ?? []) for (const entry of at(item.decorator)) entry.parameters.push(item);
     for (const handler of model.handlers ?? []) {
       if (handler.returns) this.sinkKinds.add(handler.returns);
+      for (const { kind } of handler.results ?? []) this.sinkKinds.add(kind);
       if (handler.call === undefined) this.declaredHandlers.push(handler);
       for (const entry of at(handler.call)) entry.handlers.push(handler);
       for (const name of expand([handler.decorator, handler.type, handler.extends, handler.injected].flatMap(listOf)))

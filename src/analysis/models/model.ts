@@ -33,11 +33,16 @@ export const BEHAVIOURS = [
   'new-list', // from the elements of argument 0
   'new-map', // from the pairs or entries of argument 0, and keyword arguments
   'list-of', // from the arguments
+  'map-of', // from the arguments: key, value, key, value
   'append',
   'prepend',
+  'insert', // index, value
   'extend', // with the elements or entries of each argument
   'concat',
   'get', // key, default
+  'element', // any one of them, or else argument 0, which is called if it is a function
+  'first', // of a pair
+  'second',
   'set', // key, value
   'remove', // key or index, by default the last; gives what was there
   'remove-first',
@@ -56,6 +61,7 @@ export const BEHAVIOURS = [
   // Callbacks.
   'each',
   'map',
+  'flat-map',
   'filter',
   'find',
   'every',
@@ -75,9 +81,14 @@ export const BEHAVIOURS = [
   'identity', // gives the receiver
   'text', // the receiver as text
   'format', // fills the receiver's placeholders from the arguments
+  'printf', // the same, with only `%` placeholders
+  'new-buffer', // text that grows in place, starting with argument 0
+  'write', // adds the arguments to such a buffer, and gives it
   'replace', // pattern, replacement; as a function, pattern, replacement, text
   'replace-first', // the same, but only once unless the pattern has the `g` flag
   'regex', // compiles argument 0
+  'matcher', // a pattern together with the text in argument 0, for later tests
+  'group', // what such a matcher matched
   'url', // argument 0, resolved against the base in argument 1
   'settings-file', // the project's `.properties` file that argument 0 names, as a map
   'exit', // never returns
@@ -205,7 +216,9 @@ export interface ValidatorModel extends Conditional {
 
 /** Notes something about the request in hand, such as its content type, for a later `Condition`. */
 export interface MarkModel extends Conditional {
-  mark: string;
+  mark?: string;
+  /** From here on the call's receiver has this library name, in place of its own: a parser that has been made safe. */
+  becomes?: string;
   call?: Many<string>;
   assign?: Many<string>;
 }
@@ -244,6 +257,8 @@ export interface HandlerModel extends Conditional {
   returnsWhen?: string;
   /** The sink is this field of what is returned. */
   returnsField?: string;
+  /** Sinks whose argument 0 is what it returns. */
+  results?: SinkModel[];
   /** Dotted paths, in options that are passed with the handler, of schemas that the request must fit. */
   schemas?: string[];
   /** It is a callback: it runs at once, as part of the code around it, and the call gives its result. */

@@ -34,6 +34,15 @@ export function modelSchema(z: typeof zod): zod.ZodType<Model> {
   const conditional = { when: many(condition).optional(), unless: many(condition).optional() };
   const behaviours = z.partialRecord(z.enum(BEHAVIOURS), names).optional();
   const callOrAssign = { call: names.optional(), assign: names.optional() };
+  const sinks = list({
+    kind,
+    ...callOrAssign,
+    argument,
+    field: many(z.string()).optional(),
+    deep: flag,
+    except: z.array(z.string()).optional(),
+    ...conditional,
+  });
 
   return z.strictObject({
     aliases: z.record(z.string(), names).optional(),
@@ -46,15 +55,7 @@ export function modelSchema(z: typeof zod): zod.ZodType<Model> {
       harmless: kinds.optional(),
       local: flag,
     }),
-    sinks: list({
-      kind,
-      ...callOrAssign,
-      argument,
-      field: many(z.string()).optional(),
-      deep: flag,
-      except: z.array(z.string()).optional(),
-      ...conditional,
-    }),
+    sinks,
     propagators: list({
       call: names.optional(),
       read: names.optional(),
@@ -74,7 +75,7 @@ export function modelSchema(z: typeof zod): zod.ZodType<Model> {
       outcome: z.union([z.boolean(), z.literal('returns')]).optional(),
       ...conditional,
     }),
-    marks: list({ mark: z.string(), ...callOrAssign, ...conditional }),
+    marks: list({ mark: z.string().optional(), becomes: name.optional(), ...callOrAssign, ...conditional }),
     handlers: list({
       call: names.optional(),
       decorator: names.optional(),
@@ -92,6 +93,7 @@ export function modelSchema(z: typeof zod): zod.ZodType<Model> {
       returns: kind.optional(),
       returnsField: z.string().optional(),
       returnsWhen: z.string().optional(),
+      results: sinks,
       schemas: z.array(z.string()).optional(),
       inline: flag,
       ...conditional,

@@ -1,7 +1,7 @@
 import { type Invocation, isCallable, isCollection, ofKind } from '../domain/objects.ts';
 import { commonChecks } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { invoke } from '../interpreter/calls.ts';
+import { codeOf, invoke } from '../interpreter/calls.ts';
 import * as heap from '../interpreter/heap.ts';
 import type { Machine } from '../interpreter/machine.ts';
 import { checksOnWhole, forEachElement, raise } from '../interpreter/statements.ts';
@@ -68,15 +68,21 @@ function visit(use: Use): { results: [element: Value, result: Value][]; isExact:
   const { machine } = use;
   const [collection, callback] = operands(use) ?? [];
   if (!collection || !callback) return undefined;
+  const isMap = ofKind(collection, 'map').length > 0;
+  const takesPairs = isMap && machine.language.semantics.typesAreEnforced;
   const sequence = heap.sequenceOf(
     machine,
     collection,
-    ofKind(collection, 'map').length > 0 ? 'values' : undefined,
+    takesPairs ? 'entries' : isMap ? 'values' : undefined,
     use.invocation,
   );
+  const isBinary =
+    takesPairs && ofKind(callback, 'function').some((item) => codeOf(machine, item)?.parameters.length === 2);
   const results: [Value, Value][] = [];
   forEachElement(machine, sequence, (element) => {
-    const result = call(use, callback, [element], { extra: V.UNKNOWN });
+    const result = call(use, callback, isBinary ? heap.sequenceOf(machine, element).known : [element], {
+      extra: V.UNKNOWN,
+    });
     if (!machine.state.dead) results.push([element, V.settled(result, machine.state.checks)]);
   });
   return { results, isExact: !sequence.rest && results.length === sequence.known.length && machine.hasData };
@@ -129,6 +135,13 @@ export const callbackBehaviours = {
     const mapped = visited?.results.map(([, result]) => result) ?? [];
     if (visited?.isExact) return heap.newList(use.machine, { known: mapped, rest: undefined });
     return visited && heap.listOfAny(use.machine, V.joinAll(mapped));
+  },
+  'flat-map'(use) {
+    const { machine } = use;
+    const flat = ([, result]: [Value, Value]) =>
+      ofKind(result, 'list').length > 0 ? heap.elementOf(machine, result) : result;
+    const visited = visit(use);
+    return visited && heap.listOfAny(machine, V.joinAll(visited.results.map(flat)));
   },
   filter(use) {
     const visited = visit(use);

@@ -1,8 +1,9 @@
 import { settingsIn } from '../../index/settings-files.ts';
 import type { Span } from '../../ir/nodes.ts';
-import { type Collection, isCollection, ofKind, SLOT } from '../domain/objects.ts';
+import { type Collection, isCallable, isCollection, ofKind, SLOT } from '../domain/objects.ts';
 import { derive } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
+import { invoke } from '../interpreter/calls.ts';
 import * as heap from '../interpreter/heap.ts';
 import type { Machine } from '../interpreter/machine.ts';
 import { readKey, readMember, removeEntry, writeIndex, writeMember } from '../interpreter/members.ts';
@@ -18,6 +19,24 @@ const isData = (value: Value) => value.taints.length > 0 || value.objects.some(i
 function exactNumber(value: Value | undefined): number | undefined {
   const number = value && V.isExactConstant(value) ? value.constants[0] : undefined;
   return typeof number === 'number' ? number : undefined;
+}
+
+/** The subject of a call that adds to it. Once untrusted data goes into an unknown variable, it is of that kind. */
+export function adopted({ machine, subject, others, invocation, isFunction }: Use, kind: Collection['kind']): Value {
+  const callee = invocation.node?.callee;
+  const place = isFunction
+    ? invocation.node?.arguments[0]?.value
+    : callee?.kind === 'member'
+      ? callee.object
+      : undefined;
+  const isUnknown = subject.objects.length === 0 && (place?.kind === 'name' || place?.kind === 'member');
+  if (!isUnknown || !machine.language.semantics.typesAreEnforced) return subject;
+  if (subject.taints.length === 0 && !others.some((value) => heap.carriesData(machine, value))) return subject;
+  const content: [string, Value] =
+    kind === 'buffer' ? [SLOT.text, V.tainted(subject.taints)] : [SLOT.rest, heap.partsOf(subject)];
+  const made = { ...V.doubted(V.object(heap.newCollection(machine, kind, [content])), V.LIKELY), names: subject.names };
+  invocation.assignTo?.(isFunction ? 0 : 'receiver', made);
+  return made;
 }
 
 /** Changes each list that the subject may be. `undefined` when it is no list. */
@@ -70,7 +89,8 @@ function fillMap(machine: Machine, map: Collection, source: Value): void {
   return undefined;
 }
 
-function extend(use: Use): Value | undefined {
+function extend(given: Use): Value | undefined {
+  const use = { ...given, subject: adopted(given, ofKind(given.others[0], 'list').length > 0 ? 'list' : 'map') };
   const { machine, subject, others, invocation } = use;
   if (subject.objects.length === 0) return undefined;
   changeLists(use, (list) => {
@@ -89,6 +109,13 @@ const view =
   ({ machine, subject }: Use) =>
     isData(subject) || ofKind(subject, 'instance').length > 0
       ? heap.newList(machine, heap.sequenceOf(machine, subject, part))
+      : undefined;
+
+const half =
+  (position: number) =>
+  ({ machine, subject, others, invocation }: Use) =>
+    others.length === 0 && ofKind(subject, 'list').length > 0
+      ? readKey(machine, subject, V.constant(position), invocation)
       : undefined;
 
 export const collectionBehaviours = {
@@ -117,7 +144,38 @@ export const collectionBehaviours = {
   },
   'list-of': ({ machine, invocation }) =>
     heap.newList(machine, { known: invocation.positional, rest: invocation.extra }),
-  append(use) {
+  'map-of'({ machine, invocation: { positional } }) {
+    const map = heap.newCollection(machine, 'map');
+    for (const [position, value] of positional.entries())
+      if (position % 2 === 1) heap.writeEntry(machine, map, positional[position - 1] ?? V.UNKNOWN, value);
+    return V.object(map);
+  },
+  insert(given) {
+    const {
+      machine,
+      others: [index, value],
+    } = given;
+    if (!index || !value) return undefined;
+    return changeLists({ ...given, subject: adopted(given, 'list') }, (list) => {
+      const [{ known, rest }, position] = [elements(machine, list), exactNumber(index)];
+      const isKnown = position !== undefined && position >= 0 && (position <= known.length || !rest);
+      const longer = isKnown
+        ? { known: known.toSpliced(position, 0, value), rest }
+        : shuffled({ known: [...known, value], rest });
+      heap.replaceElements(machine, list, longer);
+    });
+  },
+  element({ machine, subject, others: [fallback], invocation: { start, end } }) {
+    if (!isData(subject)) return undefined;
+    const otherwise = fallback?.objects.some(isCallable)
+      ? machine.state.maybe(() => invoke(machine, fallback, { start, end, positional: [] }))
+      : fallback;
+    return V.doubted(V.joinAll([heap.anyOf(heap.sequenceOf(machine, subject)), otherwise]) ?? V.UNKNOWN, V.LIKELY);
+  },
+  first: half(0),
+  second: half(1),
+  append(given) {
+    const use = given.isFunction ? given : { ...given, subject: adopted(given, 'list') };
     const { machine, others, invocation, isFunction, subject } = use;
     const changed = changeLists(use, (list) => {
       for (const value of others) heap.append(machine, list, value);
@@ -157,7 +215,14 @@ export const collectionBehaviours = {
     const isCertain = found.doubt === V.EXACT && !found.constants.includes(undefined);
     return otherwise && !isCertain ? V.join(found, otherwise) : found;
   },
-  set({ machine, subject, others: [key, value], invocation, isFunction }) {
+  set(use) {
+    const {
+      machine,
+      others: [key, value],
+      invocation,
+      isFunction,
+    } = use;
+    const subject = value && !isFunction ? adopted(use, 'map') : use.subject;
     if (!key || !value || (!isFunction && !subject.objects.some(isCollection))) return undefined;
     const name = isFunction && !subject.objects.some(isCollection) ? V.keyOf(key) : undefined;
     if (name === undefined) writeIndex(machine, subject, key, value, invocation);
@@ -191,6 +256,8 @@ export const collectionBehaviours = {
     });
   },
   clear({ machine, subject }) {
+    const [buffer] = subject.objects.length === 1 ? ofKind(subject, 'buffer') : [];
+    if (buffer) return (heap.writeSlot(machine, buffer, SLOT.text, V.constant('')), subject);
     const [only] = subject.objects.length === 1 ? subject.objects.filter(isCollection) : [];
     if (only) heap.replaceElements(machine, only, NOTHING);
     return only && V.UNKNOWN;

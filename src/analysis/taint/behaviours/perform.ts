@@ -2,6 +2,7 @@ import type { Action } from '../../models/library.ts';
 import type { Behaviour } from '../../models/model.ts';
 import type { Invocation } from '../domain/objects.ts';
 import { UNKNOWN, type Value } from '../domain/values.ts';
+import { taskIn } from '../interpreter/classes.ts';
 import type { Machine } from '../interpreter/machine.ts';
 import { callbackBehaviours } from './callbacks.ts';
 import { collectionBehaviours } from './collections.ts';
@@ -24,11 +25,7 @@ export type Behaviours = Partial<Record<Behaviour, (use: Use) => Value | undefin
 
 let behaviours: Required<Behaviours> | undefined;
 
-export function perform(
-  machine: Machine,
-  { behaviour, isFunction }: Action,
-  invocation: Invocation,
-): Value | undefined {
+export function perform(machine: Machine, { behaviour, isFunction }: Action, given: Invocation): Value | undefined {
   // Gathered on first use, because these modules and the interpreter import one another.
   behaviours ??= {
     ...collectionBehaviours,
@@ -37,6 +34,10 @@ export function perform(
     ...testBehaviours,
     ...schemaBehaviours,
   };
+  const takesTasks = machine.language.semantics.typesAreEnforced && behaviour in callbackBehaviours;
+  const invocation = takesTasks
+    ? { ...given, positional: given.positional.map((value) => taskIn(machine, value, given)) }
+    : given;
   const { receiver, positional, extra } = invocation;
   const [subject = extra ?? UNKNOWN, others] = isFunction
     ? [positional[0], positional.slice(1)]

@@ -9,7 +9,7 @@ import { stepOf } from '../interpreter/library-calls.ts';
 import type { Machine } from '../interpreter/machine.ts';
 import { applyBinary, outcome, POSITION } from '../interpreter/operators.ts';
 import type { Behaviours, Use } from './perform.ts';
-import { patternOf } from './text.ts';
+import { patternOf, textInMatcher } from './text.ts';
 
 type Value = V.Value;
 
@@ -83,7 +83,9 @@ function startsWith({ machine, subject, others: [prefix], invocation }: Use): Va
 }
 
 function matching(anchor: 'none' | 'start' | 'both') {
-  return ({ subject, others: [other], invocation }: Use): Value | undefined => {
+  return ({ machine, subject, others, invocation }: Use): Value | undefined => {
+    const held = textInMatcher(machine, subject);
+    const other = held ?? others[0];
     const isOnPattern =
       ofKind(subject, 'regex').length > 0 || (subject.taints.length === 0 && ofKind(other, 'regex').length === 0);
     const [regex, text] = isOnPattern ? [subject, other] : [other, subject];
@@ -100,7 +102,7 @@ function matching(anchor: 'none' | 'start' | 'both') {
     const inMatch = pattern === undefined ? 0 : harmlessInMatch(pattern);
     const taints = text.taints.map((taint) =>
       derive(taint, stepOf(invocation), {
-        cleared: taint.cleared | (invocation.method === 'test' ? K.HARMLESS : inMatch),
+        cleared: taint.cleared | ((held ?? invocation.method === 'test') ? K.HARMLESS : inMatch),
       }),
     );
     return {

@@ -1,7 +1,7 @@
 import type { Span } from '../../ir/nodes.ts';
 import { ADDRESS, GAP, harmlessAfter, KIND } from '../domain/kinds.ts';
-import { ofKind } from '../domain/objects.ts';
-import { escapePattern, harmlessIfAbsent } from '../domain/patterns.ts';
+import { ofKind, SLOT } from '../domain/objects.ts';
+import { escapePattern, harmlessIfAbsent, harmlessInMatch } from '../domain/patterns.ts';
 import { AS_TEXT, derive, mergeTaints } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { invoke } from '../interpreter/calls.ts';
@@ -9,6 +9,7 @@ import * as heap from '../interpreter/heap.ts';
 import { stepOf } from '../interpreter/library-calls.ts';
 import type { Machine } from '../interpreter/machine.ts';
 import { concatenateTexts } from '../interpreter/operators.ts';
+import { adopted } from './collections.ts';
 import type { Behaviours, Use } from './perform.ts';
 
 type Value = V.Value;
@@ -53,6 +54,31 @@ export function format(
   return concatenateTexts(machine, [...parts, V.constant(text.slice(end)), ...unused], at);
 }
 
+/** `%s`, `%5.2f`, `%2$s`, `%[2]s` and `%%`. */
+const CONVERSION = /%(?:(\d+)\$)?[-+#,( 0-9.]*(?:\[(\d+)\])?(?:hh?|ll?|[zjL])?([a-zA-Z%])/g;
+
+export function printf(machine: Machine, template: Value, values: Value[], extra: Value | undefined, at: Span): Value {
+  const text = V.likelyConstant(template);
+  if (typeof text !== 'string') return concatenateTexts(machine, [template, ...values, ...(extra ? [extra] : [])], at);
+  const parts: Value[] = [];
+  let [end, next] = [0, 0];
+  for (const { 0: whole, 1: dollar, 2: bracket, 3: type = '', index } of text.matchAll(CONVERSION)) {
+    parts.push(V.constant(text.slice(end, index)));
+    end = index + whole.length;
+    if (type === '%' || type === 'n') {
+      parts.push(V.constant(type === '%' ? '%' : '\n'));
+      continue;
+    }
+    if (dollar ?? bracket) next = Number(dollar ?? bracket) - 1;
+    const value = values[next++] ?? extra ?? V.UNKNOWN;
+    parts.push(/[svqcSCw]/.test(type) ? value : V.UNKNOWN);
+  }
+  return concatenateTexts(machine, [...parts, V.constant(text.slice(end))], at);
+}
+
+export const textInMatcher = (machine: Machine, value: Value): Value | undefined =>
+  V.joinAll(ofKind(value, 'regex').map((item) => heap.readSlot(machine, item, SLOT.text)));
+
 /** The pattern of a regular expression, compiled or written as text. */
 export function patternOf(value: Value | undefined): { pattern: string | undefined; flags: string } | undefined {
   const text = V.likelyConstant(value);
@@ -62,7 +88,9 @@ export function patternOf(value: Value | undefined): { pattern: string | undefin
 function replace(use: Use, isGlobalByDefault: boolean): Value | undefined {
   const { machine, subject, others, invocation, isFunction } = use;
   const isOnPattern = isFunction || ofKind(subject, 'regex').length > 0;
-  const [text, wanted, replacement] = isOnPattern ? [others[1], subject, others[0]] : [subject, others[0], others[1]];
+  const [text, wanted, replacement] = isOnPattern
+    ? [others[1] ?? textInMatcher(machine, subject), subject, others[0]]
+    : [subject, others[0], others[1]];
   if (!text || !wanted || !replacement) return undefined;
   const isCallback = ofKind(replacement, 'function').length > 0;
   const { start, end } = invocation;
@@ -93,7 +121,8 @@ function replace(use: Use, isGlobalByDefault: boolean): Value | undefined {
 
 export const textBehaviours = {
   identity: ({ subject }) => subject,
-  text({ machine, subject, invocation }) {
+  text({ machine, subject: given, invocation }) {
+    const subject = heap.asText(machine, given);
     if (V.isExactConstant(subject)) return typeof subject.constants[0] === 'string' ? subject : V.UNKNOWN;
     const taints = heap.deepTaints(machine, subject).map((taint) => {
       const form = taint.form === 'path' ? taint.form : undefined;
@@ -111,6 +140,44 @@ export const textBehaviours = {
       invocation.extra ?? (others.length === 1 ? others[0] : undefined),
       invocation,
       invocation.named,
+    );
+  },
+  printf: ({ machine, subject, others, invocation }) => printf(machine, subject, others, invocation.extra, invocation),
+  'new-buffer'({
+    machine,
+    invocation: {
+      positional: [first],
+    },
+  }) {
+    // A number is its capacity.
+    const isText = first && typeof first.constants[0] !== 'number';
+    return V.object(
+      heap.newCollection(machine, 'buffer', [[SLOT.text, isText ? heap.asText(machine, first) : V.constant('')]]),
+    );
+  },
+  write(use) {
+    const { machine, others, invocation } = use;
+    const subject = adopted(use, 'buffer');
+    const buffers = ofKind(subject, 'buffer');
+    for (const buffer of buffers) {
+      const before = heap.readSlot(machine, buffer, SLOT.text) ?? V.UNKNOWN;
+      const longer = concatenateTexts(machine, [before, ...others], invocation);
+      (buffers.length === 1 ? heap.writeSlot : heap.addToSlot)(machine, buffer, SLOT.text, longer);
+    }
+    return buffers.length > 0 ? subject : undefined;
+  },
+  matcher({ machine, subject, others: [text] }) {
+    const { pattern, flags = '' } = patternOf(subject) ?? {};
+    const slots = new Map([[SLOT.text, { value: text && heap.asText(machine, text) }]]);
+    return text && V.object({ kind: 'regex', ...machine.fresh(), slots, pattern, flags });
+  },
+  group({ machine, subject, invocation }) {
+    const pattern = patternOf(subject)?.pattern;
+    const inMatch = pattern === undefined ? 0 : harmlessInMatch(pattern);
+    const taints = textInMatcher(machine, subject)?.taints;
+    return (
+      taints &&
+      V.tainted(taints.map((taint) => derive(taint, stepOf(invocation), { cleared: taint.cleared | inMatch })))
     );
   },
   join({ machine, subject, others: [other], invocation }) {

@@ -23,7 +23,7 @@ export interface FrozenDefinition {
 }
 
 export type FrozenObject = { slots?: Record<string, FrozenValue> } & (
-  | { kind: 'list' | 'record' | 'map' | 'promise'; prototype?: FrozenValue }
+  | { kind: 'list' | 'record' | 'map' | 'promise' | 'buffer'; prototype?: FrozenValue }
   | (FrozenDefinition & {
       kind: 'function';
       owner?: FrozenDefinition;

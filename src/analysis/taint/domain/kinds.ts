@@ -55,7 +55,9 @@ export function harmlessWithout(mayHold: (character: string) => boolean): Mask {
 export const GAP = '\0';
 
 /** The kinds that cannot be caused by whatever follows `before` in a URL, because that fixes the host. */
-export function harmlessAfter(before: string): Mask {
+export function harmlessAfter(written: string): Mask {
+  // A view's name may say what is to be done with the address after it.
+  const before = written.replace(/^(redirect|forward):/, '');
   const start = /^(?:[^/?#]*:)?\/\//.exec(before);
   if (start) return /[/?#]/.test(before.slice(start[0].length)) ? ADDRESS : 0;
   if (before === '/') return KIND.ssrf;

@@ -31,6 +31,8 @@ export const SLOT = {
   size: '\0size',
   /** Untrusted objects that were spread into it. */
   spread: '\0spread',
+  /** What a buffer holds, or what a matcher looks at. */
+  text: '\0text',
 } as const;
 
 export const isKey = (slot: string): boolean => !slot.startsWith('\0');
@@ -48,7 +50,7 @@ interface Slots {
 
 export interface Collection extends Slots {
   /** A `record` is a literal. A `map`'s keys are never its members. */
-  kind: 'list' | 'record' | 'map' | 'promise';
+  kind: 'list' | 'record' | 'map' | 'promise' | 'buffer';
   /** Adding to a set keeps no order. */
   unordered?: boolean;
   /** Made by `new` on a plain function. */

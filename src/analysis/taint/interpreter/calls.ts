@@ -1,5 +1,6 @@
 import { methodsNamed } from '../../index/hierarchy.ts';
 import type { Call, FunctionIR, Parameter } from '../../ir/nodes.ts';
+import { freeVariables } from '../../ir/variables.ts';
 import { walk } from '../../ir/walk.ts';
 import {
   type Cell,
@@ -180,6 +181,13 @@ function isTelling(machine: Machine, value: Value, isConstruction: boolean, dept
   });
 }
 
+function maySeeShared(machine: Machine, target: FunctionObj | ClassObj): boolean {
+  return machine.sharedData.some(({ path, name }) => {
+    const code = path !== target.path && target.kind === 'function' ? codeOf(machine, target) : undefined;
+    return code ? freeVariables(code).has(name) : path === target.path;
+  });
+}
+
 type Reason = 'data' | 'callback' | 'detour';
 
 /** A call is followed when untrusted data goes into it, or when it is a cheap way to learn what things are. */
@@ -193,8 +201,7 @@ export function reasonToFollow(
   const { frame, observations, steps } = machine;
   if (machine.hasData) {
     const inputs = [...values, invocation.receiver, target.scope && V.object(target)];
-    if (machine.sharedData.includes(target.path) || inputs.some((value) => heap.carriesData(machine, value)))
-      return 'data';
+    if (maySeeShared(machine, target) || inputs.some((value) => heap.carriesData(machine, value))) return 'data';
   }
   // The file's own inner functions have to be run once anyway.
   const inner =

@@ -142,7 +142,7 @@ function staticField(machine: Machine, owner: ClassObj, field: Field): Value {
   const value = machine.beside(owner, () =>
     withType(machine, field.value ? evaluate(machine, field.value) : V.UNKNOWN, field.type, field),
   );
-  return (cell.value = V.doubted(value, V.LIKELY));
+  return (cell.value = field.constant && value.objects.length === 0 ? value : V.doubted(value, V.LIKELY));
 }
 
 function libraryMember(machine: Machine, names: (string | undefined)[], name: string, at: Span): Value | undefined {
@@ -153,9 +153,9 @@ function libraryMember(machine: Machine, names: (string | undefined)[], name: st
 export function classMember(machine: Machine, item: ClassObj, name: string, at: Span): Value | undefined {
   const { classes, libraries } = lineageOf(machine, item);
   for (const owner of classes) {
-    const written = heap.readSlot(machine, owner, name);
-    if (written) return written;
     const { methods = [], field } = declared(machine, owner, name) ?? {};
+    const written = field?.constant ? owner.slots.get(name)?.value : heap.readSlot(machine, owner, name);
+    if (written) return written;
     const [first] = methods;
     if (field?.static) return staticField(machine, owner, field);
     if (first?.static && first.role === 'getter') return callGetter(machine, owner, first, V.object(item), at);
@@ -265,6 +265,17 @@ export function instanceMember(machine: Machine, self: Instance, name: string, a
       at,
     )
   );
+}
+
+const TASK_METHODS = ['run', 'call', 'apply', 'accept', 'get', 'test'];
+
+/** An object of a class that implements a function's interface, as that function. Any other value as it is. */
+export function taskIn(machine: Machine, value: Value, at: Span): Value {
+  const [self] = ofKind(value, 'instance');
+  const code = self && classCode(machine, self.class);
+  if (!self || !code || code.bases.length + (code.interfaces?.length ?? 0) === 0) return value;
+  const name = TASK_METHODS.find((candidate) => declared(machine, self.class, candidate)?.methods.length);
+  return name === undefined ? value : readMember(machine, value, name, at);
 }
 
 /** Tells whether the class has a setter of that name. */

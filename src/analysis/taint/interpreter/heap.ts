@@ -73,6 +73,16 @@ export function newCollection(
   return item;
 }
 
+/** A buffer as the text that it holds. Any other value as it is. */
+export function asText(machine: Machine, value: Value): Value {
+  if (!value.objects.some(({ kind }) => kind === 'buffer')) return value;
+  const contents = value.objects.map((item) =>
+    item.kind === 'buffer' ? readSlot(machine, item, SLOT.text) : V.object(item),
+  );
+  const others = value.taints.length > 0 ? V.tainted(value.taints) : undefined;
+  return V.doubted(V.joinAll([...contents, others]) ?? V.UNKNOWN, value.doubt === V.EXACT ? V.EXACT : V.LIKELY);
+}
+
 /** Elements in order where that is known, and whatever else there may be. */
 export interface Sequence {
   known: Value[];

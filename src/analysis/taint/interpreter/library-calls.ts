@@ -7,7 +7,7 @@ import { AS_TEXT, bothChecks, check, decoded, derive, mergeTaints, partOf, type 
 import * as V from '../domain/values.ts';
 import { argumentsOf, invoke } from './calls.ts';
 import { register } from './handlers.ts';
-import { deepTaints, letEscape, partsOf } from './heap.ts';
+import { asText, deepTaints, letEscape, partsOf } from './heap.ts';
 import type { Machine } from './machine.ts';
 import { applies, checkSinks, selectArguments, setMarks } from './sinks.ts';
 import { libraryValue, newSource } from './sources.ts';
@@ -88,7 +88,7 @@ function unmodelledResult(machine: Machine, invocation: Invocation, hasHandlers:
   const { receiver = V.UNKNOWN, positional, start, end } = invocation;
   const [schema] = ofKind(receiver, 'schema');
   if (schema) return V.object(schema);
-  const inside = receiver.objects.some(isCollection) ? deepTaints(machine, receiver) : receiver.taints;
+  const inside = receiver.objects.some(isCollection) ? deepTaints(machine, receiver) : asText(machine, receiver).taints;
   const taints = inside.map((taint) => {
     const field = fieldBehind(invocation, taint);
     return field === undefined ? derive(taint, stepOf(invocation), { shape: taint.shape }) : partOf(taint, field);
@@ -164,7 +164,8 @@ export function callLibrary(machine: Machine, names: readonly string[], invocati
   const own = V.joinAll(
     names.map((name) => libraryValue(machine, library.resultName(name), invocation, key ?? `@${invocation.end}`)),
   );
-  if (!own || (isModelled && result.doubt === V.EXACT && ofKind(result, 'regex').length === 0)) return result;
+  const keepsName = result.objects.some(({ kind }) => kind === 'regex' || kind === 'buffer');
+  if (!own || (isModelled && result.doubt === V.EXACT && !keepsName)) return result;
   const isSanitised = entries.some(({ sanitizers }) => sanitizers.some((model) => applies(machine, model, invocation)));
   const taints = own.taints.length > 0 && !isSanitised ? own.taints : result.taints;
   // What passes through a call, as through `promisify`, keeps its own names.

@@ -116,8 +116,8 @@ export class Machine {
   hasData = false;
   /** The same for any entry point so far. */
   hadData = false;
-  /** The files in whose module variables it has been stored, where any of their functions may read it. */
-  sharedData: readonly string[] = [];
+  /** The files in whose variables it has been stored, where any of their functions may read it, and those variables. */
+  sharedData: readonly { path: string; name: string }[] = [];
   steps = 0;
   /** The step at which the running detour must stop following calls. */
   detourEnd = 0;
@@ -148,6 +148,12 @@ export class Machine {
 
   native(run: (invocation: Invocation) => Value): Value {
     return object({ kind: 'native', ...this.fresh(), run });
+  }
+
+  /** Notes that untrusted data is in a module variable, or in a static field of a class of that name. */
+  share(path: string, name: string): void {
+    if (!this.sharedData.some((known) => known.path === path && known.name === name))
+      this.sharedData = [...this.sharedData, { path, name }];
   }
 
   isHarmful(taint: Taint): boolean {

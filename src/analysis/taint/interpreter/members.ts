@@ -24,6 +24,8 @@ type Value = V.Value;
 
 function functionMember(machine: Machine, item: Obj, name: string): Value | undefined {
   const own = readSlot(machine, item, name);
+  // Its type is an interface of one method, whatever that is called.
+  if (!own && machine.language.semantics.typesAreEnforced) return V.object(item);
   if (own || name !== 'prototype') return own;
   const value = V.object(newCollection(machine, 'record'));
   item.slots.set(name, { value });
@@ -160,6 +162,7 @@ export function writeMember(machine: Machine, owner: Value, name: string, value:
     else if (item.kind === 'instance' && runSetter(machine, item, name, value, at)) continue;
     else if (item.kind === 'list' && name === 'length') item.epoch = -1;
     else {
+      if (item.kind === 'class' && carriesData(machine, value)) machine.share(item.path, item.name);
       const isKeyed = item.kind === 'record' ? membersAreKeys : ['instance', 'class', 'function'].includes(item.kind);
       writeEntry(machine, item, V.constant(isKeyed ? name : `.${name}`), value, owner.objects.length === 1);
     }

@@ -18,6 +18,7 @@ import { contains, isInstance } from '../behaviours/tests.ts';
 import { format } from '../behaviours/text.ts';
 import {
   anyOf,
+  asText,
   carriesData,
   listOfFailures,
   concatenate,
@@ -69,7 +70,8 @@ function clearedInContext({ cleared }: Taint, before: string, own: string): Mask
 }
 
 /** Joins texts. What comes before untrusted data decides what it can still do. */
-export function concatenateTexts(machine: Machine, parts: readonly Value[], at: Span): Value {
+export function concatenateTexts(machine: Machine, given: readonly Value[], at: Span): Value {
+  const parts = given.map((part) => asText(machine, part));
   if (parts.every(V.isExactConstant)) {
     const whole = parts.map(({ constants }) => String(constants[0])).join('');
     if (whole.length <= 10 * LONGEST_TEXT) return V.constant(whole);

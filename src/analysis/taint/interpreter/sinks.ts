@@ -14,7 +14,7 @@ import { type Invocation, isCollection, ofKind } from '../domain/objects.ts';
 import { clearedBy, type Taint } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { argumentsOf } from './calls.ts';
-import { deepTaints, partsOf, readEntry, slotsOf } from './heap.ts';
+import { asText, deepTaints, partsOf, readEntry, slotsOf } from './heap.ts';
 import type { Machine } from './machine.ts';
 
 type Value = V.Value;
@@ -46,7 +46,8 @@ function holds(machine: Machine, condition: Condition, invocation: Invocation): 
   const { extra: _, ...written } = invocation;
   return selectArguments(written, argument ?? 0).some((whole) => {
     const value = field === undefined ? whole : selectField(machine, whole, field);
-    if (!value || (text !== undefined && !machine.library.regex(text, 'i').test(V.textOf(value)))) return false;
+    if (!value || (text !== undefined && !machine.library.regex(text, 'i').test(V.textOf(asText(machine, value)))))
+      return false;
     const isOne = (wanted: string | number | boolean | null) =>
       value.constants.includes(wanted) || value.names.includes(String(wanted));
     return is === undefined || listOf(is).some(isOne);
@@ -59,7 +60,11 @@ export const applies = (machine: Machine, { when, unless }: Conditional, invocat
 
 export function setMarks(machine: Machine, marks: MarkModel[], invocation: Invocation): void {
   for (const model of marks) {
-    if (applies(machine, model, invocation)) machine.state.assume(new Map([[markId(model.mark), EVERYTHING]]));
+    if (!applies(machine, model, invocation)) continue;
+    const { mark, becomes } = model;
+    if (mark !== undefined) machine.state.assume(new Map([[markId(mark), EVERYTHING]]));
+    if (becomes !== undefined && invocation.receiver)
+      invocation.assignTo?.('receiver', { ...invocation.receiver, names: [becomes] });
   }
 }
 
@@ -97,7 +102,7 @@ export function checkSinks(machine: Machine, sinks: SinkModel[], invocation: Inv
     for (const path of sink.field === undefined ? [undefined] : listOf(sink.field)) {
       const taints = selectArguments(invocation, sink.argument ?? 0)
         .flatMap((whole) => (path === undefined ? whole : (writtenField(machine, whole, path) ?? [])))
-        .flatMap(taintsIn);
+        .flatMap((value) => taintsIn(asText(machine, value)));
       if (taints.length > 0 && applies(machine, sink, invocation))
         report(machine, sink.kind, taints, placeOf(invocation, path));
     }
@@ -126,10 +131,11 @@ export function checkWrite(
 /** A handler's result is sent as it is when it is text, or as the first of a tuple when no content type follows. */
 export function checkReturn(
   machine: Machine,
-  { returns: kind, returnsWhen, returnsField }: HandlerModel,
+  { returns: kind, returnsWhen, returnsField, results }: HandlerModel,
   value: Value,
   at: Span,
 ): void {
+  if (results) checkSinks(machine, results, { start: at.start, end: at.end, positional: [value] });
   const { checks } = machine.state;
   if (kind && returnsField) return report(machine, kind, writtenField(machine, value, returnsField)?.taints ?? [], at);
   if (!kind || (returnsWhen === undefined ? checks.has(markId('not-html')) : !checks.has(markId(returnsWhen))))

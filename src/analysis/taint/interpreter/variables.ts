@@ -88,7 +88,7 @@ function writeShared(machine: Machine, path: string, name: string, value: Value)
     cell.value = initialValue(machine, path, name);
   }
   const isData = deepTaints(machine, value).some((taint) => machine.isHarmful(taint));
-  if (isData && !machine.sharedData.includes(path)) machine.sharedData = [...machine.sharedData, path];
+  if (isData) machine.share(path, name);
   machine.state.write(cell, value);
 }
 
