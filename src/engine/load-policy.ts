@@ -47,7 +47,10 @@ export const userPolicyPath = (locations: Locations): string => join(locations.c
 
 /** The stored reading is both the last good version and a cache that spares hooks the YAML parser. */
 async function readPolicyFile(path: string, project: Project, locations: Locations): Promise<Reading> {
-  if (!existsSync(path)) return { file: {} };
+  if (!existsSync(path)) {
+    const misnamed = path.replace(/\.yaml$/, '.yml');
+    return { file: {}, problem: existsSync(misnamed) ? `${misnamed} is not read. Name it ${POLICY_FILE}.` : undefined };
+  }
   const stored = new Stored<Reading & { source: string }>(join(locations.state, 'policies', `${digest(path)}.json`), 1);
   const last = stored.read();
   let reading: Reading;
@@ -77,7 +80,7 @@ export async function loadPolicy(project: Project, locations: Locations, asIfTru
   const base = applyFile(DEFAULT_POLICY, user.file, () => true);
   const whole = applyFile(base, own.file, () => true);
   const trust = new Trust(project, locations);
-  const policy = asIfTrusted ? whole : applyFile(base, own.file, (name) => trust.covers(own.file, name));
+  const policy = asIfTrusted ? whole : applyFile(base, own.file, (name, part) => trust.covers(name, part));
   return {
     policy,
     revision: digest(JSON.stringify(policy)).slice(0, 12),

@@ -45,10 +45,20 @@ export const sections = Object.entries(all) as [SectionName, Section<unknown, un
 
 export const DEFAULT_POLICY = Object.fromEntries(sections.map(([name, section]) => [name, section.defaults])) as Policy;
 
-export function applyFile(current: Policy, file: PolicyFile, isTrusted: (name: SectionName) => boolean): Policy {
+/** What a file says in one section, in the pieces that are trusted apart. */
+export function partsOf(file: PolicyFile, name: SectionName): unknown[] {
+  const section: Section<unknown, unknown> = all[name];
+  return file[name] === undefined ? [] : (section.parts?.(file[name]) ?? [file[name]]);
+}
+
+export function applyFile(
+  current: Policy,
+  file: PolicyFile,
+  isTrusted: (name: SectionName, part: unknown) => boolean,
+): Policy {
   const applied = sections.map(([name, section]) => [
     name,
-    file[name] === undefined ? current[name] : section.apply(current[name], file[name], isTrusted(name)),
+    partsOf(file, name).reduce((below, part) => section.apply(below, part, isTrusted(name, part)), current[name]),
   ]);
   return Object.fromEntries(applied) as Policy;
 }

@@ -7,6 +7,8 @@ export interface Section<Written, InForce> {
   /** Takes zod as an argument, so that zod loads only when a policy file has changed. */
   schema(z: Zod): zod.ZodType<Written>;
   defaults: InForce;
+  /** Splits what a file says into parts that are trusted one by one, so that a new entry leaves the others in force. */
+  parts?(written: NoInfer<Written>): NoInfer<Written>[];
   /** Lays one file over `current`. Unless the file is `trusted`, only what tightens may take effect. */
   apply(current: InForce, written: NoInfer<Written>, trusted: boolean): InForce;
 }
@@ -21,4 +23,5 @@ export const glob = (z: Zod) =>
   z
     .string()
     .min(1)
+    .refine((pattern) => !pattern.startsWith('!'), 'starts with "!", but a glob cannot take paths out again')
     .refine((pattern) => (pattern.match(/\*+/g) ?? []).length <= MOST_STARS, `has more than ${MOST_STARS} wildcards`);

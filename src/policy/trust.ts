@@ -3,10 +3,10 @@ import { digest } from '../core/text.ts';
 import type { Locations } from '../state/locations.ts';
 import { Stored } from '../state/stored.ts';
 import type { Project } from '../workspace/project.ts';
-import type { PolicyFile, SectionName } from './policy.ts';
+import { partsOf, type PolicyFile, type SectionName } from './policy.ts';
 
 /** Branches and worktrees may each hold their own version of a section. */
-const VERSIONS_KEPT = 50;
+const VERSIONS_KEPT = 500;
 
 interface TrustRecord {
   repository: string;
@@ -25,8 +25,8 @@ const contentDigest = (written: unknown) =>
   );
 
 /**
- * What a person has accepted of one repository's policy. Each section is pinned by itself, so that protecting one
- * more path does not switch the gates off.
+ * What a person has accepted of one repository's policy. Each section, or part of one, is pinned by itself, so that
+ * protecting one more path or adding a gate does not switch the other gates off.
  */
 export class Trust {
   private readonly stored: Stored<TrustRecord>;
@@ -38,14 +38,15 @@ export class Trust {
     this.record = this.stored.read() ?? { repository, sections: {} };
   }
 
-  covers(file: PolicyFile, name: SectionName): boolean {
-    return this.record.sections[name]?.includes(contentDigest(file[name])) ?? false;
+  covers(name: SectionName, part: unknown): boolean {
+    return this.record.sections[name]?.includes(contentDigest(part)) ?? false;
   }
 
   grant(file: PolicyFile, names: readonly SectionName[]): void {
-    for (const name of names.filter((name) => file[name] !== undefined && !this.covers(file, name))) {
-      const accepted = [...(this.record.sections[name] ?? []), contentDigest(file[name])];
-      this.record.sections[name] = accepted.slice(-VERSIONS_KEPT);
+    for (const name of names) {
+      const digests = partsOf(file, name).map(contentDigest);
+      const earlier = (this.record.sections[name] ?? []).filter((each) => !digests.includes(each));
+      this.record.sections[name] = [...earlier.slice(-VERSIONS_KEPT), ...digests];
     }
     this.stored.write(this.record);
   }

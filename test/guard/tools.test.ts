@@ -41,6 +41,34 @@ test.each([
   expect(await ruleIn(place, action(kind, name))).toBe(rule);
 });
 
+test.each([
+  ['read_file', { path: '.env' }, 'secret-exposure'],
+  ['read_text_file', { path: '~/.ssh/id_ed25519' }, 'secret-exposure'],
+  ['read_multiple_files', { paths: ['README.md', '.env'] }, 'secret-exposure'],
+  ['get_file_text_by_path', { pathInProject: '.env' }, 'secret-exposure'],
+  ['write_file', { path: '.claude/settings.local.json', content: '{}' }, 'self-protection'],
+  ['writeFile', { filePath: 'notes/ideas.md', content: 'other' }, 'data-loss'],
+  ['edit_file', { path: '.env', edits: [{ oldText: 'a', newText: 'b' }] }, 'protected-path'],
+  ['move_file', { source: 'README.md', destination: 'notes/ideas.md' }, 'data-loss'],
+  ['delete_directory', { path: 'notes' }, 'data-loss'],
+  ['start_process', { command: 'rm -rf ~' }, 'catastrophic'],
+  ['execute_shell_command', { command: 'rm ideas.md', cwd: 'notes' }, 'data-loss'],
+  ['shell_execute', { command: ['rm', '-r', 'notes'] }, 'data-loss'],
+  ['read_file', { path: 'README.md' }, 'pass'],
+  ['get_file_info', { path: '.env' }, 'pass'],
+  ['list_directory', { path: '.' }, 'pass'],
+  ['create_directory', { path: 'notes' }, 'pass'],
+  ['write_file', { path: 'notes/ideas.md', content: 'more', mode: 'append' }, 'pass'],
+  ['edit_block', { file_path: 'src/index.ts', old_string: 'a', new_string: 'b' }, 'pass'],
+  ['create_or_update_file', { owner: 'acme', repo: 'app', path: 'notes/ideas.md', content: 'other' }, 'pass'],
+  ['get_file_contents', { owner: 'acme', repo: 'app', path: '.env' }, 'pass'],
+  ['delete_file', { fileId: 'notes' }, 'pass'],
+  ['run_command', { command: 'npm test' }, 'pass'],
+  ['run_command', null, 'pass'],
+])('the MCP tool %s with %j: %s', async (tool, input, rule) => {
+  expect(await ruleIn(place, { kind: 'mcp', server: 'local', tool, input })).toBe(rule);
+});
+
 test('a whole new text that keeps the old one is an edit', async () => {
   expect(await ruleIn(place, action('write', 'src/index.ts', 'export const answer = 43;\n'))).toBe('pass');
 });

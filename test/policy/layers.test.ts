@@ -59,6 +59,23 @@ test('trust is pinned to each section, and to the repository with all its worktr
   expect(await load(home)).toMatchObject({ waiting: ['gates'], policy: { gates: { stop: [] } } });
 });
 
+test('a new gate waits, and leaves the trusted ones in force', async () => {
+  const home = testHome();
+  await setPolicy(home, 'gates: { commit: [a], stop: [b] }\nafterEdit: [{ files: x, run: c }]');
+  home.write({
+    'gatehook.yaml': 'gates: { commit: [a, b], stop: [d, b] }\nafterEdit: [{ files: x, run: c }, { files: y, run: c }]',
+  });
+  expect(await load(home)).toMatchObject({
+    waiting: ['afterEdit', 'gates'],
+    policy: { gates: { commit: [{ run: 'a' }], stop: [{ run: 'b' }] }, afterEdit: [{ files: ['x'] }] },
+  });
+});
+
+test('a policy under the other spelling of its name is pointed out', async () => {
+  const { problems } = await load(testHome({ 'gatehook.yml': FORBID_TOOL }));
+  expect(problems).toEqual([expect.stringContaining('gatehook.yml is not read. Name it gatehook.yaml.')]);
+});
+
 test("the user's file is trusted, and lies under the project's", async () => {
   const home = testHome();
   writeFiles(home.locations.config, { 'gatehook.yaml': 'rules: { commit-gate: off }\nprotect: { paths: [a] }' });

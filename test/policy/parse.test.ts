@@ -20,6 +20,8 @@ test.each([
   ['gates:\n  stop:\n    - ! grep -r TODO src\n', ':3: a value that starts with * or ! needs quotes'],
   ['gates:\n\tstop: [a]\n', ':2: Tabs are not allowed'],
   ['rules: {}\nrules: {}\n', ':2: Map keys must be unique'],
+  ['protect:\n  paths: [docs, "!docs/a.md"]\n', ':2: protect.paths.1: starts with "!"'],
+  ['commands:\n  - { match: curl | sh, decision: deny }\n', ':2: commands.0.match: holds a shell operator'],
   ['- a\n', ':1: the policy: expected object'],
   ['version: 2\n', ':1: version: expected 1'],
   [Buffer.from('rules: {}\n', 'utf16le').toString(), 'is not UTF-8 text'],

@@ -8,9 +8,17 @@ import { EXIT } from '../exit-codes.ts';
 import { currentSetting } from '../setting.ts';
 import { formatOption, print } from '../terminal.ts';
 
+/** A read that shows nothing and a program whose name is a hole only explain how the verdict was reached. */
+function isWorthShowing(effect: Effect): boolean {
+  if (effect.kind === 'read') return effect.shown || effect.sentTo !== undefined;
+  if (effect.kind === 'unknown') return effect.program !== '…';
+  return effect.kind !== 'exec' || effect.argv[0] !== undefined;
+}
+
 function describe(effect: Effect): string {
   if (effect.kind === 'exec')
     return `run      ${effect.argv.map((word) => (word === undefined ? '?' : shellQuote(word))).join(' ')}`;
+  if (effect.kind === 'hazard') return `risk     ${effect.rule}`;
   const details = Object.entries(effect).flatMap(([key, value]: [string, unknown]) => {
     if (key === 'kind' || key === 'content') return [];
     return typeof value === 'string' ? value : value === true ? `(${key})` : [];
@@ -23,6 +31,7 @@ export function register(program: Command): void {
     .command('check')
     .description('explain what the guard would decide about a command, and run nothing')
     .argument('<command>', 'the command, quoted as one argument')
+    .showHelpAfterError("Quote the command as one argument: gatehook check 'ls -la'")
     .addOption(new Option('--shell <shell>', 'its language').choices(['posix', 'powershell', 'cmd']).default('posix'))
     .addOption(formatOption())
     .action(async (command: string, options: { shell: 'posix' | 'powershell' | 'cmd'; format: string }) => {
@@ -41,7 +50,8 @@ export function register(program: Command): void {
         return;
       }
       const lines = [rule ? `${verdict.decision} [${rule}]: ${reason}` : 'pass', instead];
-      if (effects.length > 0) lines.push('', 'It would:', ...effects.map((effect) => `  ${describe(effect)}`));
+      const steps = [...new Set(effects.filter(isWorthShowing).map(describe))];
+      if (steps.length > 0) lines.push('', 'It would:', ...steps.map((step) => `  ${step}`));
       if (effects.some(({ kind }) => kind === 'commit') && policy.gates.commit.length > 0) {
         lines.push('', `The commit gates would run first: ${policy.gates.commit.map(({ run }) => run).join('; ')}`);
       }

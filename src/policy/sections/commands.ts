@@ -7,11 +7,19 @@ export interface CommandRule {
   examples?: { match?: string[]; pass?: string[] };
 }
 
+const OPERATOR = /(?:^|\s)(?:\|\|?|&&?|[<>]+)(?:\s|$)|;(?:\s|$)/;
+const NO_OPERATORS = 'holds a shell operator, but a rule matches one program and its words. Write a rule for each';
+
 export const commands = defineSection({
   schema: (z) =>
     z.array(
       z.strictObject({
-        match: z.string().trim().min(1).describe('A program and the words that must follow it.'),
+        match: z
+          .string()
+          .trim()
+          .min(1)
+          .refine((text) => !OPERATOR.test(text), NO_OPERATORS)
+          .describe('A program and the words that must follow it.'),
         decision: z.enum(['ask', 'deny']),
         reason: z.string().optional().describe('Shown to the agent. Say what to do instead.'),
         examples: z

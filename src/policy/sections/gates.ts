@@ -25,6 +25,11 @@ export const gates = defineSection({
       stopTries: z.int().min(1).max(7).optional().describe('How often one turn is sent back before it may end.'),
     }),
   defaults: { commit: [] as Gate[], stop: [] as Gate[], stopTries: 3 },
+  parts: ({ commit = [], stop = [], stopTries }) => [
+    ...commit.map((gate) => ({ commit: [gate] })),
+    ...stop.map((gate) => ({ stop: [gate] })),
+    { stopTries },
+  ],
   apply(current, { commit = [], stop = [], stopTries = current.stopTries }, trusted) {
     if (!trusted) return { ...current, stopTries: Math.max(stopTries, current.stopTries) };
     return {
@@ -51,6 +56,7 @@ export const afterEdit = defineSection({
       )
       .describe('Formatters and checkers, run on each file that the agent edits.'),
   defaults: [] as (Gate & { files: string[]; passFile: boolean })[],
+  parts: (written) => written.map((entry) => [entry]),
   apply(current, written, trusted) {
     if (!trusted) return current;
     const added = written.map(({ files, run, timeout = GATE_SECONDS.afterEdit, passFile = true }) => ({

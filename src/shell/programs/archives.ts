@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path';
 import type { Call } from '../call.ts';
+import { Git } from '../git/repository.ts';
 import type { Program } from '../program.ts';
 import { through } from '../text/filter.ts';
 import { concat, type Stream } from '../values.ts';
@@ -28,7 +29,15 @@ function store(
   }
 }
 
-function tar(call: Call): void {
+/** `git archive REVISION | tar -x` in the working tree puts committed files over changed ones. */
+async function unpackCommit(call: Call): Promise<void> {
+  const source = call.stdin.origins.filter((origin) => origin.kind === 'output').find(({ argv }) => argv[0] === 'git');
+  const options = call.options({ values: '--format --prefix --remote' }, source?.argv.slice(1) ?? []);
+  if (options.operands[0] !== 'archive' || options.has('--prefix', '--remote')) return;
+  await new Git(call, new Map()).discard(options.operands.slice(2), ({ kind }) => kind === 'tracked');
+}
+
+async function tar(call: Call): Promise<void> {
   const [first = '', ...rest] = call.args;
   // In the old form, `tar cfz FILE`, each letter that takes a value takes the next word.
   const args = first.startsWith('-')
@@ -56,8 +65,10 @@ function tar(call: Call): void {
     if (options.has('--remove-files')) for (const path of members) call.files.remove(path, { recursive: true });
   } else if (options.has('-O', '--to-stdout')) call.print(through(call.input([archive])));
   else if (options.has('-x', '--extract')) {
-    if (!options.has('-k', '--keep-old-files', '--skip-old-files'))
+    if (!options.has('-k', '--keep-old-files', '--skip-old-files')) {
       for (const path of members) call.files.write(path, 'replace');
+      if (archive === '-' && folder === '.' && members.length === 0) await unpackCommit(call);
+    }
     call.files.makeFolder(folder, true);
     call.unknown();
   }

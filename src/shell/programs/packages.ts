@@ -3,6 +3,7 @@ import { Options } from '../options.ts';
 import { globTest } from '../patterns.ts';
 import type { Program } from '../program.ts';
 import { asksForHelp, isLoopback, isOn, isRehearsal, publishes, words } from '../subcommands.ts';
+import { FRESH } from '../values.ts';
 import { javascript } from './interpreters.ts';
 import {
   findWorkspace,
@@ -166,7 +167,10 @@ class Invocation {
       return;
     if (INSTALLS.test(command)) return operands.length > 0 ? call.unknown() : this.lifecycle('install', 'prepare');
     if (command === 'version') return call.args.length > 1 ? this.lifecycle('version') : undefined;
-    if (command === 'pack') return this.lifecycle('pack');
+    if (command === 'pack') {
+      await this.lifecycle('pack');
+      return call.name === 'npm' && !this.options.has('--json') ? call.print(`${FRESH}.tgz\n`) : undefined;
+    }
     if (command === 'config' || OTHER_COMMANDS.includes(command)) return call.unknown();
     if (call.name === 'bun' && /^(?:test|build)$/.test(command)) return call.unknown();
     if (call.name === 'npm' && !/^(?:t|tst|test|start|stop|restart)$/.test(command)) return call.unknown();

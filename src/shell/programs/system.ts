@@ -33,6 +33,7 @@ const UPHEAVALS: Record<string, [RegExp, string]> = {
   systemctl: [/\b(?:poweroff|reboot|halt|kexec)\b/, 'take the machine down'],
   'userdel deluser groupdel': [/./, 'remove an account'],
   'iptables ip6tables': [/(?:^| )(?:-F|--flush)\b/, "drop the firewall's rules"],
+  'gpg gpg2': [/--delete-secret-(?:and-public-)?keys?\b/, 'destroy a private key'],
   nft: [/^flush/, "drop the firewall's rules"],
   ufw: [/\b(?:disable|reset)\b/, "drop the firewall's rules"],
   'lvremove vgremove pvremove': [/./, 'destroy a storage volume'],

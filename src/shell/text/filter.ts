@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
 import { secretKind } from '../../workspace/secret-files.ts';
-import { isKnown, linesOf, UNKNOWN, type Origin, type Stream } from '../values.ts';
+import { isDefinite, isKnown, linesOf, UNKNOWN, type Origin, type Stream } from '../values.ts';
 import type { Transform } from './scripts.ts';
 
 const SAMPLE_SETTINGS = 'A_TOKEN=q7q7q7q7q7q7q7q7q7q7q7q7\nURL=a://q7:q7@q7/q7\n';
@@ -32,6 +32,8 @@ export function through(input: Stream, transform?: Transform, { keepsSettings = 
     origins: input.origins.filter((origin) => !isHidden(origin)),
     async text(effort) {
       const text = await input.text(effort);
+      // A fresh name, such as a tarball's, stays one when a filter lets the whole text through.
+      if (isDefinite(text) && !isKnown(text) && transform?.(text) === text) return text;
       const isClear = isKnown(text) || (keepsSettings && linesOf(text).every((line) => /^[\w ]+=/.test(line)));
       return (isClear ? transform?.(text) : undefined) ?? UNKNOWN;
     },

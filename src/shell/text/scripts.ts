@@ -1,5 +1,5 @@
 import { MOST_LINE_LENGTH, regexSource, safeRegex } from '../patterns.ts';
-import { asLines, linesOf } from '../values.ts';
+import { asLines, FRESH, linesOf } from '../values.ts';
 
 /** What a filter makes of known text, or `undefined` when that cannot be worked out. */
 export type Transform = (text: string) => string | undefined;
@@ -54,7 +54,8 @@ const AWK_RULE =
 
 /** One awk rule that prints fields. */
 export function awkTransform(program: string, separator = ' '): Transform | undefined {
-  const rule = program.length > 200 ? null : AWK_RULE.exec(program);
+  // A length is some number, which gives nothing of the text away.
+  const rule = program.length > 200 ? null : AWK_RULE.exec(program.replace(/\blength\(\$\w+\)/g, `"${FRESH}"`));
   const [, negated, pattern = '', skipped = '0', printed] = rule ?? [];
   const selects = safeRegex(regexSource(pattern, true));
   if (!rule || !selects || separator.length !== 1) return undefined;

@@ -29,6 +29,16 @@ function documentLoss({ name, args: [filter] }: Invocation): string | undefined 
     : undefined;
 }
 
+/** Data frames read and write files by name. A frame that goes back to the file it came from is an edit. */
+function useTable(it: Invocation): void {
+  const { name, positional, scene } = it;
+  const [path] = positional;
+  const verb = /\.(read|scan|to|write)_(?:csv|json|parquet|excel|pickle|feather|markdown)$/.exec(name)?.[1];
+  if (verb === undefined || typeof path !== 'string' || !isDefinite(path)) return;
+  if (verb === 'read' || verb === 'scan') scene.read(path);
+  else scene.write(path, it.option('mode') === 'a' ? 'append' : 'replace');
+}
+
 /** A call on a client of a database or a cloud, which is known by the library that it came from. */
 export async function callService(it: Invocation, { subject }: Thing): Promise<void> {
   const { name, call, scene } = it;
@@ -39,6 +49,7 @@ export async function callService(it: Invocation, { subject }: Thing): Promise<v
     const dialect = isEmbedded ? 'sqlite' : /mysql/i.test(name) ? 'mysql' : 'postgres';
     return runSql(call, { dialect, file: file && scene.place(file) }, [await scene.spell(it.text())]);
   }
+  if (/^(?:pandas|polars)\b/.test(name)) return useTable(it);
   const loss =
     LOSSES.find(([pattern]) => pattern.test(name))?.[1] ?? (DOCUMENT_STORE.test(name) ? documentLoss(it) : undefined);
   if (loss) refuseLoss(call, loss);
