@@ -8,7 +8,6 @@ import { importsQuery, originOfImport } from './index/symbols.ts';
 import { Unit } from './index/unit.ts';
 import { NotLoaded, syntaxFailure } from './index/units.ts';
 import { locate } from './ir/positions.ts';
-import { walk } from './ir/walk.ts';
 import type { Language, Resolution } from './languages/language.ts';
 import { languageOf } from './languages/registry.ts';
 import type { FileContext, FunctionRef, Meanings, Summary } from './rule.ts';
@@ -29,8 +28,6 @@ export interface FileAnalysis {
   reaches: string[];
   /** The functions that its registered handlers lead untrusted data to. */
   covered: string[];
-  /** Its part of the call graph: from the key of each function to the functions that it calls. */
-  calls: Record<string, (FunctionRef & { line: number })[]>;
 }
 
 const RULE_SUMMARY_LEVELS = 3;
@@ -113,32 +110,27 @@ const importedFilesQuery: ProgramQuery<string[]> = {
       }),
 };
 
-function callsIn({ file }: Unit, meanings: Meanings): FileAnalysis['calls'] {
-  const entries = file.functions.map(({ key, body }): [string, FileAnalysis['calls'][string]] => {
-    const calls: FileAnalysis['calls'][string] = [];
-    walk(body, (node) => {
-      if (node.kind !== 'call') return;
-      for (const callee of meanings.calleesOf(node)) calls.push({ ...callee, line: locate(file, node.start).line });
-    });
-    return [key, calls];
-  });
-  return Object.fromEntries(entries.filter(([, calls]) => calls.length > 0));
-}
-
 export const analysisQuery: ProgramQuery<FileAnalysis> = {
   id: 'analysis',
   compute(program, path) {
     const [unit, language] = [program.lowered(path), languageOf(path)];
-    const analysis: FileAnalysis = { findings: [], reaches: [], covered: [], calls: {} };
+    const analysis: FileAnalysis = { findings: [], reaches: [], covered: [] };
     if (!(unit instanceof Unit) || !language) return { ...analysis, failure: unit instanceof Unit ? undefined : unit };
     const machine = new Machine(program, language, path, TOP_LEVEL, !isTest(path));
     try {
-      machine.observations = newObservations();
-      runFile(machine, unit);
+      let hasRun = false;
+      const run = () => {
+        if (!hasRun) runFile(machine, unit);
+        hasRun = true;
+      };
+      const meanings = meaningsOf(machine, run);
+      // No flow starts in a test, so it is run only if a rule asks what something in it means.
+      if (machine.seesSources) {
+        machine.observations = newObservations();
+        run();
+      }
       analysis.findings = findingsOfFlows(program, machine.flows);
       analysis.covered = [...machine.covered];
-      const meanings = meaningsOf(machine, () => undefined);
-      analysis.calls = callsIn(unit, meanings);
       applyRules(machine, unit, meanings, analysis.findings);
       const touched = analysis.findings.flatMap((finding) => [finding, ...(finding.trace ?? [])]);
       analysis.reaches = [...new Set([...reachOf(machine), ...touched.map((place) => place.path)])].sort();

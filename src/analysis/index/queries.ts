@@ -1,4 +1,4 @@
-import { digest } from '../../core/text.ts';
+import { hash } from 'node:crypto';
 import type { Sources } from './sources.ts';
 import type { Memo, Shard, Store } from './store.ts';
 
@@ -15,8 +15,31 @@ export interface Query<Context, T> {
 
 function fingerprint(value: unknown): string {
   const json = JSON.stringify(value) ?? '';
-  return json.length <= 16 ? json : digest(json).slice(0, 16);
+  return json.length <= 16 ? json : hash('sha256', json, 'base64').slice(0, 14);
 }
+
+/** One query about one file with one argument. There is one object for each, so that it is found without a key. */
+interface Question<Context> {
+  query: Query<Context, unknown>;
+  path: string;
+  argument: string;
+  /** Its name in the needs of other answers, and in its shard. */
+  key: string;
+  name: string;
+  /** Known to hold during the request of this number. */
+  answer: Memo | undefined;
+  request: number;
+  /** The last running query that recorded it as a need. */
+  neededBy: Running | undefined;
+}
+
+interface Running {
+  path: string;
+  needs: string[];
+}
+
+/** Past this many, most are about code that is gone, and they are all forgotten. */
+const MOST_QUESTIONS = 1_000_000;
 
 /**
  * Answers queries, reusing a stored answer whenever all that it was worked out from still has the same digest. So an
@@ -26,9 +49,11 @@ export class Queries<Context> {
   /** How many answers have been worked out and not reused, by query. */
   readonly computed = new Map<string, number>();
   private readonly byId: Map<string, Query<Context, unknown>>;
-  private verified = new Map<string, Memo>();
+  private readonly questions = new Map<Query<Context, unknown>, Map<string, Map<string, Question<Context>>>>();
+  private readonly byKey = new Map<string, Question<Context>>();
+  private request = 0;
   private shards = new Map<string, Shard>();
-  private running?: { path: string; needs: Map<string, string> };
+  private running?: Running;
 
   constructor(
     private readonly context: Context,
@@ -46,8 +71,11 @@ export class Queries<Context> {
 
   /** Files may have changed. */
   reset(): void {
-    this.verified = new Map();
+    this.request++;
     this.shards = new Map();
+    if (this.byKey.size < MOST_QUESTIONS) return;
+    this.questions.clear();
+    this.byKey.clear();
   }
 
   get<T>(query: Query<Context, T>, path: string, argument = ''): T {
@@ -56,59 +84,81 @@ export class Queries<Context> {
 
   /** An answer with its digest. */
   memo(query: Query<Context, unknown>, path: string, argument = ''): Memo {
-    const key = `${query.id}\0${path}\0${argument}`;
-    const memo = this.verified.get(key) ?? this.refresh(key, query, path, argument);
-    this.running?.needs.set(key, memo.digest);
+    const question = this.question(query, path, argument);
+    const memo = this.answer(question);
+    const { running } = this;
+    if (running && question.neededBy !== running) {
+      question.neededBy = running;
+      running.needs.push(question.key, memo.digest);
+    }
     return memo;
   }
 
   /** The stored answer for the file as it was last seen, whether or not it still holds. */
   peek<T>(query: Query<Context, T>, path: string): T | undefined {
     const { memos } = this.shards.get(path) ?? this.store.shard(path, this.sources.lastKnown(path).hash);
-    return memos.get(`${query.id}\0`)?.value as T | undefined;
+    return memos.get(this.question(query, path, '').name)?.value as T | undefined;
   }
 
-  private refresh(key: string, query: Query<Context, unknown>, path: string, argument: string): Memo {
-    const shard = query.volatile ? undefined : this.shardOf(path);
-    const name = `${query.id}\0${argument}`;
-    let memo = shard?.memos.get(name);
+  private question(query: Query<Context, unknown>, path: string, argument: string): Question<Context> {
+    let byPath = this.questions.get(query);
+    if (!byPath) this.questions.set(query, (byPath = new Map()));
+    let byArgument = byPath.get(path);
+    if (!byArgument) byPath.set(path, (byArgument = new Map()));
+    let question = byArgument.get(argument);
+    if (!question) {
+      // Joined, since `+` would keep alive the whole source text that an argument is a slice of.
+      const [key, name] = [[query.id, path, argument].join('\0'), [query.id, argument].join('\0')];
+      const own = name.slice(query.id.length + 1);
+      question = { query, path, argument: own, key, name, answer: undefined, request: -1, neededBy: undefined };
+      byArgument.set(own, question);
+      this.byKey.set(key, question);
+    }
+    return question;
+  }
+
+  private answer(question: Question<Context>): Memo {
+    if (question.answer && question.request === this.request) return question.answer;
+    const shard = question.query.volatile ? undefined : this.shardOf(question.path);
+    let memo = shard?.memos.get(question.name);
     if (!memo || !this.stillHolds(memo)) {
-      memo = this.compute(query, path, argument);
-      shard?.memos.set(name, memo);
+      memo = this.compute(question);
+      shard?.memos.set(question.name, memo);
       if (shard) this.store.changed(shard);
     }
-    this.verified.set(key, memo);
-    return memo;
+    question.request = this.request;
+    return (question.answer = memo);
   }
 
   private shardOf(path: string): Shard {
-    const shard = this.shards.get(path) ?? this.store.shard(path, this.sources.get(path).hash);
-    this.shards.set(path, shard);
+    let shard = this.shards.get(path);
+    if (!shard) this.shards.set(path, (shard = this.store.shard(path, this.sources.get(path).hash)));
     return shard;
   }
 
   private stillHolds({ needs }: Memo): boolean {
     for (let position = 0; position < needs.length; position += 2) {
       const key = needs[position] ?? '';
-      if ((this.verified.get(key) ?? this.refreshKey(key))?.digest !== needs[position + 1]) return false;
+      const question = this.byKey.get(key) ?? this.parse(key);
+      if (!question || this.answer(question).digest !== needs[position + 1]) return false;
     }
     return true;
   }
 
-  private refreshKey(key: string): Memo | undefined {
+  private parse(key: string): Question<Context> | undefined {
     const [id = '', path = '', ...argument] = key.split('\0');
     const query = this.byId.get(id);
-    return query && this.refresh(key, query, path, argument.join('\0'));
+    return query && this.question(query, path, argument.join('\0'));
   }
 
-  private compute(query: Query<Context, unknown>, path: string, argument: string): Memo {
+  private compute({ query, path, argument, answer: last }: Question<Context>): Memo {
     const outer = this.running;
-    const needs = new Map<string, string>();
+    const needs: string[] = [];
     this.running = { path, needs };
     this.computed.set(query.id, (this.computed.get(query.id) ?? 0) + 1);
     try {
       const value = query.compute(this.context, path, argument) ?? null;
-      return { value, digest: fingerprint(value), needs: [...needs].flat() };
+      return { value, digest: value === last?.value ? last.digest : fingerprint(value), needs };
     } finally {
       this.running = outer;
     }

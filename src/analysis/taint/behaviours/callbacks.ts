@@ -105,12 +105,11 @@ function bound(use: Use, receiver: Value | undefined, first: Value[]): Value {
   const { machine, subject, invocation } = use;
   if (!isFunction(subject)) return subject;
   if (first.length === 0 && !invocation.named) {
-    return {
-      ...subject,
+    return V.altered(subject, {
       objects: subject.objects.map((item) =>
         item.kind === 'function' ? { ...item, self: item.self ?? receiver } : item,
       ),
-    };
+    });
   }
   return machine.native((later) => {
     const named = new Map([...(invocation.named ?? []), ...(later.named ?? [])]);
@@ -150,11 +149,11 @@ export const callbackBehaviours = {
   find(use) {
     const results = visit(use)?.results;
     return (
-      results && {
-        ...V.doubted(accepted(results) ?? V.UNKNOWN, V.OPEN),
+      results &&
+      V.altered(V.doubted(accepted(results) ?? V.UNKNOWN, V.OPEN), {
         ifTrue: checksIfAny(results, true),
         ifFalse: checksIfAny(results, false),
-      }
+      })
     );
   },
   every(use) {
@@ -164,7 +163,9 @@ export const callbackBehaviours = {
     const results = tests
       ? [...tests.known, ...(tests.rest ? [tests.rest] : [])].map((test): [Value, Value] => [V.UNKNOWN, test])
       : visit(use)?.results;
-    return results && { ...V.UNKNOWN, ifTrue: checksIfAny(results, true), ifFalse: checksIfAny(results, false) };
+    return (
+      results && V.altered(V.UNKNOWN, { ifTrue: checksIfAny(results, true), ifFalse: checksIfAny(results, false) })
+    );
   },
   reduce(use) {
     const { machine } = use;

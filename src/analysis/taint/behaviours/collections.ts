@@ -34,7 +34,9 @@ export function adopted({ machine, subject, others, invocation, isFunction }: Us
   if (subject.taints.length === 0 && !others.some((value) => heap.carriesData(machine, value))) return subject;
   const content: [string, Value] =
     kind === 'buffer' ? [SLOT.text, V.tainted(subject.taints)] : [SLOT.rest, heap.partsOf(subject)];
-  const made = { ...V.doubted(V.object(heap.newCollection(machine, kind, [content])), V.LIKELY), names: subject.names };
+  const made = V.altered(V.doubted(V.object(heap.newCollection(machine, kind, [content])), V.LIKELY), {
+    names: subject.names,
+  });
   invocation.assignTo?.(isFunction ? 0 : 'receiver', made);
   return made;
 }

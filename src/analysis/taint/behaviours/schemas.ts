@@ -63,7 +63,7 @@ function parseOperands({ machine, subject, others: [data] }: Use): [Value, Check
 
 /** A compiled schema that is called as a function tells whether its argument fits. */
 export function validate(machine: Machine, shape: Shape, { positional: [data = V.UNKNOWN] }: Invocation): Value {
-  return { ...V.UNKNOWN, ifTrue: shapes.fitted(machine, data, shape)[1] };
+  return V.altered(V.UNKNOWN, { ifTrue: shapes.fitted(machine, data, shape)[1] });
 }
 
 function refinement({ machine, invocation }: Use): Shape {
@@ -107,13 +107,10 @@ export const schemaBehaviours = {
   'schema-result'(use) {
     const [data, checks] = parseOperands(use) ?? [];
     if (!data) return undefined;
-    const [passed, failed] = [
-      { ...V.UNKNOWN, ifTrue: checks },
-      { ...V.UNKNOWN, ifFalse: checks },
-    ];
+    const [passed, failed] = [V.altered(V.UNKNOWN, { ifTrue: checks }), V.altered(V.UNKNOWN, { ifFalse: checks })];
     const slots = Object.entries({ data, value: data, output: data, success: passed, error: failed, issues: failed });
     // Some libraries give the data itself from a method of the same name.
     const result = heap.newCollection(use.machine, 'record', [...slots, ['\0spread', V.tainted(data.taints)]]);
-    return { ...V.doubted(V.object(result), V.LIKELY), ifTrue: checks };
+    return V.altered(V.doubted(V.object(result), V.LIKELY), { ifTrue: checks });
   },
 } satisfies Behaviours;

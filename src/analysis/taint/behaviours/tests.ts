@@ -105,11 +105,10 @@ function matching(anchor: 'none' | 'start' | 'both') {
         cleared: taint.cleared | ((held ?? invocation.method === 'test') ? K.HARMLESS : inMatch),
       }),
     );
-    return {
-      ...V.tainted(taints),
+    return V.altered(V.tainted(taints), {
       ifTrue: check(text.taints, ifFound),
       ifFalse: check(text.taints, ifAbsent & ~AS_TEXT),
-    };
+    });
   };
 }
 
@@ -142,7 +141,7 @@ export const testBehaviours = {
     const found = contains(machine, subject, part, invocation);
     // `path.indexOf(base) === 0`
     const atStart = typeof V.likelyConstant(part) === 'string' ? undefined : startsWith(use)?.ifTrue;
-    return { ...found, ifTrue: subject.taints.length > 0 ? atStart : found.ifTrue, text: POSITION };
+    return V.altered(found, { ifTrue: subject.taints.length > 0 ? atStart : found.ifTrue, text: POSITION });
   },
   'is-instance': ({ machine, subject, others: [type], invocation }) =>
     type && isInstance(machine, subject, type, invocation),

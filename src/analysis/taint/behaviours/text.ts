@@ -111,12 +111,11 @@ function replace(use: Use, isGlobalByDefault: boolean): Value | undefined {
   const template = V.textOf(text);
   const position = literal === undefined ? -1 : template.indexOf(literal);
   const before = position < 0 ? template : template.slice(0, position);
-  const added = concatenateTexts(machine, [{ ...V.UNKNOWN, text: before }, inserted], invocation);
-  return {
-    ...V.UNKNOWN,
+  const added = concatenateTexts(machine, [V.altered(V.UNKNOWN, { text: before }), inserted], invocation);
+  return V.altered(V.UNKNOWN, {
     taints: mergeTaints(kept, added.taints),
     text: template === GAP || kept.length > 0 ? undefined : `${before}${GAP}`,
-  };
+  });
 }
 
 export const textBehaviours = {
@@ -128,7 +127,9 @@ export const textBehaviours = {
       const form = taint.form === 'path' ? taint.form : undefined;
       return derive(taint, '.text', { cleared: taint.cleared | AS_TEXT, vouches: ~AS_TEXT, form });
     });
-    return invocation.construct && taints.length === 0 ? undefined : { ...V.tainted(taints), text: subject.text };
+    return invocation.construct && taints.length === 0
+      ? undefined
+      : V.altered(V.tainted(taints), { text: subject.text });
   },
   format({ machine, subject, others, invocation }) {
     const isText = subject.text !== undefined || subject.constants.length > 0 || subject.taints.length > 0;
@@ -214,9 +215,8 @@ export const textBehaviours = {
         .map((taint) =>
           derive(taint, '.url', { cleared: taint.cleared | mask | AS_TEXT, vouches: ADDRESS | KIND.xss }),
         );
-    return {
-      ...V.tainted(mergeTaints(step(address, 0), step(base, baseMask))),
+    return V.altered(V.tainted(mergeTaints(step(address, 0), step(base, baseMask))), {
       text: second ? undefined : address.text,
-    };
+    });
   },
 } satisfies Behaviours;

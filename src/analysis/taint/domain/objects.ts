@@ -129,6 +129,69 @@ export type Obj =
   /** A function that the engine supplies, such as a promise's `resolve`. */
   | (Slots & { kind: 'native'; run: (invocation: Invocation) => Value });
 
+/** When an object was made. */
+export type Age = Pick<Slots, 'epoch' | 'born'>;
+
+/** Of what comes from a summary or a declaration. */
+export const OLD: Age = { epoch: -1, born: undefined };
+
+type Place = Pick<Definition, 'path' | 'key' | 'name' | 'scope'>;
+
+// These are made in great numbers, so each kind is written out once, with all its fields, and has one hidden class.
+export const newFunction = (
+  { epoch, born }: Age,
+  { path, key, name, scope }: Place,
+  code?: FunctionIR,
+  owner?: ClassObj,
+  self?: Value,
+): FunctionObj => ({
+  kind: 'function',
+  slots: new Map(),
+  frozen: undefined,
+  epoch,
+  born,
+  path,
+  key,
+  name,
+  scope,
+  code,
+  owner,
+  self,
+  types: undefined,
+  unbound: undefined,
+  overloaded: undefined,
+  undecorated: undefined,
+  getter: undefined,
+});
+
+export function changedFunction(item: FunctionObj, changes: Partial<FunctionObj>): FunctionObj {
+  return Object.assign(newFunction(item, item), item, changes);
+}
+
+export const newClass = ({ epoch, born }: Age, { path, key, name, scope }: Place, code?: ClassIR): ClassObj => ({
+  kind: 'class',
+  slots: new Map(),
+  frozen: undefined,
+  epoch,
+  born,
+  path,
+  key,
+  name,
+  scope,
+  code,
+});
+
+export const newInstance = ({ epoch, born }: Age, type: ClassObj, blank = false, declared = false): Instance => ({
+  kind: 'instance',
+  slots: new Map(),
+  frozen: undefined,
+  epoch,
+  born,
+  class: type,
+  blank,
+  declared,
+});
+
 export const isCollection = (item: Obj): item is Collection =>
   item.kind === 'list' || item.kind === 'record' || item.kind === 'map';
 

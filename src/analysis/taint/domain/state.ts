@@ -1,6 +1,18 @@
 import type { Cell } from './objects.ts';
 import { bothChecks, type Checks, commonChecks, NO_CHECKS } from './taints.ts';
-import { checksIf, doubted, implying, join, LIKELY, OPEN, settled, truthOf, UNKNOWN, type Value } from './values.ts';
+import {
+  altered,
+  checksIf,
+  doubted,
+  implying,
+  join,
+  LIKELY,
+  OPEN,
+  settled,
+  truthOf,
+  UNKNOWN,
+  type Value,
+} from './values.ts';
 
 /** How one path through the code ended, relative to a mark. */
 export interface Outcome {
@@ -153,11 +165,10 @@ export class State {
       }
       // If nothing has been added after any number of turns, then each turn passed its checks.
       const { ifFalse, ifTrue } = cell.value;
-      const widened = {
-        ...doubted(join(old, cell.value), OPEN),
+      const widened = altered(doubted(join(old, cell.value), OPEN), {
         ifFalse,
         ifTrue: truthOf(old) === true ? ifTrue : undefined,
-      };
+      });
       grew ||= old.doubt !== OPEN || (old.taints.length === 0 && widened.taints.length > 0);
       this.write(cell, widened);
     }

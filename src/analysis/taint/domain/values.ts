@@ -53,16 +53,47 @@ export const UNKNOWN: Value = {
   ifFalse: undefined,
 };
 
-export const constant = (value: Constant): Value => ({ ...UNKNOWN, constants: [value], doubt: EXACT });
-export const object = (value: Obj): Value => ({ ...UNKNOWN, objects: [value], doubt: EXACT });
+const made = (
+  constants: Value['constants'],
+  objects: Value['objects'],
+  names: Value['names'],
+  doubt: Doubt,
+  taints: Value['taints'],
+): Value => ({
+  constants,
+  objects,
+  names,
+  doubt,
+  taints,
+  text: undefined,
+  truth: undefined,
+  ifTrue: undefined,
+  ifFalse: undefined,
+});
+
+function copyOf({ constants, objects, names, doubt, taints, text, truth, ifTrue, ifFalse }: Value): Value {
+  return { constants, objects, names, doubt, taints, text, truth, ifTrue, ifFalse };
+}
+
+/** In place of a spread, whose every use gives its result another hidden class and so slows each read of a value. */
+export const altered = (value: Value, changes: Partial<Value>): Value => Object.assign(copyOf(value), changes);
+
+export const constant = (value: Constant): Value => made([value], NONE, NONE, EXACT, NONE);
+export const object = (value: Obj): Value => made(NONE, [value], NONE, EXACT, NONE);
 export const named = (name: string | undefined): Value =>
-  name === undefined ? UNKNOWN : { ...UNKNOWN, names: [name] };
-export const tainted = (taints: readonly Taint[]): Value => (taints.length > 0 ? { ...UNKNOWN, taints } : UNKNOWN);
+  name === undefined ? UNKNOWN : made(NONE, NONE, [name], OPEN, NONE);
+export const tainted = (taints: readonly Taint[]): Value =>
+  taints.length > 0 ? made(NONE, NONE, NONE, OPEN, taints) : UNKNOWN;
 
 export const UNDEFINED = constant(undefined);
 
-export const doubted = (value: Value, doubt: Doubt): Value =>
-  value.doubt >= doubt ? value : { ...value, doubt, truth: undefined };
+export function doubted(value: Value, doubt: Doubt): Value {
+  if (value.doubt >= doubt) return value;
+  const copy = copyOf(value);
+  copy.doubt = doubt;
+  copy.truth = undefined;
+  return copy;
+}
 
 export const isExactConstant = (value: Value): boolean =>
   value.doubt === EXACT && value.constants.length === 1 && value.objects.length === 0;
@@ -155,12 +186,9 @@ export function joinAll(values: Iterable<Value | undefined>): Value | undefined 
 /** Makes what has been checked so far part of the value, so that it stays true wherever the value goes. */
 export function settled(value: Value, checks: Checks): Value {
   if (checks.size === 0 || value.taints.every((taint) => clearedBy(checks, taint) === taint.cleared)) return value;
-  return { ...value, taints: value.taints.map((taint) => ({ ...taint, cleared: clearedBy(checks, taint) })) };
+  return altered(value, { taints: value.taints.map((taint) => ({ ...taint, cleared: clearedBy(checks, taint) })) });
 }
 
 /** Seeing this value means that `checks` have passed, whether it is true or false. */
-export const implying = (value: Value, checks: Checks): Value => ({
-  ...value,
-  ifTrue: bothChecks(value.ifTrue, checks),
-  ifFalse: bothChecks(value.ifFalse, checks),
-});
+export const implying = (value: Value, checks: Checks): Value =>
+  altered(value, { ifTrue: bothChecks(value.ifTrue, checks), ifFalse: bothChecks(value.ifFalse, checks) });

@@ -9,6 +9,8 @@ import {
   type Invocation,
   isCallable,
   isKey,
+  newFunction,
+  changedFunction,
   type Obj,
   ofKind,
   SLOT,
@@ -40,6 +42,12 @@ const MOST_TARGETS = 8;
 
 export const argumentsOf = ({ positional, named, extra }: Invocation): Value[] =>
   named || extra ? [...positional, ...(named?.values() ?? []), ...(extra ? [extra] : [])] : positional;
+
+/** The same call, on another receiver or with other arguments. */
+export function redirected(call: Invocation, receiver: Value | undefined, positional: Value[]): Invocation {
+  const { start, end, node, method, named, extra, construct: isNew, ignored, assignTo, outs } = call;
+  return { start, end, node, receiver, method, positional, named, extra, construct: isNew, ignored, assignTo, outs };
+}
 
 export const codeOf = (machine: Machine, target: FunctionObj): FunctionIR | undefined =>
   (target.code ??= machine.program.functionAt(target.path, target.key));
@@ -115,15 +123,13 @@ function namesakeOf(machine: Machine, invocation: Invocation): FunctionObj | und
   const [found, other] = methodsNamed(machine.program, machine.language, method);
   if (!found || other) return undefined;
   const owner = found.owner && classAt(machine, found.owner);
-  return {
-    kind: 'function',
-    ...machine.fresh(),
-    path: found.path,
-    key: found.key,
-    name: method,
+  return newFunction(
+    machine,
+    { path: found.path, key: found.key, name: method },
+    undefined,
     owner,
-    self: owner && blankInstance(owner),
-  };
+    owner && blankInstance(owner),
+  );
 }
 
 /** The callee may be something else, which returns. */
@@ -240,12 +246,13 @@ function followOnce(
 /** Wraps a function in those of its decorators that the project defines. A library's is taken to leave it as it is. */
 function decorate(machine: Machine, target: FunctionObj, code: FunctionIR): Value | undefined {
   if (target.undecorated || !code.decorators || !machine.language.semantics.decoratorsWrap) return undefined;
-  const plain = V.object({
-    ...target,
-    self: undefined,
-    undecorated: true,
-    unbound: target.unbound ?? (target.self && !!code.receiver),
-  });
+  const plain = V.object(
+    changedFunction(target, {
+      self: undefined,
+      undecorated: true,
+      unbound: target.unbound ?? (target.self && !!code.receiver),
+    }),
+  );
   return machine.beside(target, () =>
     code.decorators?.reduceRight((wrapped, decorator) => {
       const wrapper = evaluate(machine, decorator);
@@ -258,9 +265,9 @@ function decorate(machine: Machine, target: FunctionObj, code: FunctionIR): Valu
 
 export function callFunction(machine: Machine, target: FunctionObj, given: Invocation, isConstruction = false): Value {
   const invocation = target.unbound
-    ? { ...given, receiver: given.positional[0], positional: given.positional.slice(1) }
+    ? redirected(given, given.positional[0], given.positional.slice(1))
     : target.self
-      ? { ...given, receiver: target.self }
+      ? redirected(given, target.self, given.positional)
       : given;
   let reason = reasonToFollow(machine, target, invocation, isConstruction);
   let summary;

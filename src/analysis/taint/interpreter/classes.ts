@@ -1,9 +1,20 @@
 import { ancestryOf, classesWith, linearised, outerClassOf, subtypesOf } from '../../index/hierarchy.ts';
 import type { ClassIR, Field, Method, Span } from '../../ir/nodes.ts';
-import { type ClassObj, type FunctionObj, type Instance, type Invocation, ofKind, SLOT } from '../domain/objects.ts';
+import {
+  type ClassObj,
+  type FunctionObj,
+  type Instance,
+  type Invocation,
+  newClass,
+  newFunction,
+  newInstance,
+  ofKind,
+  OLD,
+  SLOT,
+} from '../domain/objects.ts';
 import { withShape } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { argumentsOf, callFunction, codeOf, isAbstract, reasonToFollow } from './calls.ts';
+import { argumentsOf, callFunction, codeOf, isAbstract, reasonToFollow, redirected } from './calls.ts';
 import { evaluate } from './expressions.ts';
 import { classAt } from './freeze.ts';
 import * as heap from './heap.ts';
@@ -27,7 +38,7 @@ export const classCode = (machine: Machine, item: ClassObj): ClassIR | undefined
 export function defineClass(machine: Machine, code: ClassIR): Value {
   const { path, scope } = machine.frame;
   const definition: ClassObj = scope
-    ? { kind: 'class', ...machine.fresh(), path, key: code.key, name: code.name, scope, code }
+    ? newClass(machine, { path, key: code.key, name: code.name, scope }, code)
     : classAt(machine, { path, key: code.key, name: code.name });
   if (path === machine.path && code.form !== 'interface')
     machine.defined.push({ definition, checks: machine.state.checks });
@@ -93,7 +104,7 @@ export function methodObject(machine: Machine, owner: ClassObj, method: Method, 
   const { key, name } = method.function;
   // The class's digest leaves out its methods' code, so that is fetched, and depended on, only when it is needed.
   const code = owner.scope?.code || owner.path === machine.path ? method.function : undefined;
-  return { kind: 'function', ...machine.fresh(), path: owner.path, key, name, scope: owner.scope, code, owner, self };
+  return newFunction(machine, { path: owner.path, key, name, scope: owner.scope }, code, owner, self);
 }
 
 function bindMethods(
@@ -106,7 +117,10 @@ function bindMethods(
   const [only] = objects;
   if (only && objects.length === 1) return V.object(only);
   if (!machine.language.semantics.typesAreEnforced) return V.object(objects.at(-1) ?? owner);
-  return { ...V.UNKNOWN, objects: objects.map((item) => ({ ...item, overloaded: true })), doubt: V.EXACT };
+  return V.altered(V.UNKNOWN, {
+    objects: objects.map((item) => Object.assign(item, { overloaded: true })),
+    doubt: V.EXACT,
+  });
 }
 
 /** With the overloads that later classes add, which take another number of arguments. */
@@ -130,7 +144,7 @@ function bindOverloads(
   // A prototype in one part of a class stands for the definition in another.
   const defined = methods.filter((method) => !method.function.abstract || !counts.has(parameterCount(method)));
   const all = [...defined.map((method) => methodObject(machine, owner, method, self(method))), ...added];
-  return { ...own, objects: all.map((item) => ({ ...item, overloaded: true })) };
+  return V.altered(own, { objects: all.map((item) => Object.assign(item, { overloaded: true })) });
 }
 
 const parameterCount = (method: Method) => method.function.parameters.length;
@@ -147,7 +161,7 @@ function staticField(machine: Machine, owner: ClassObj, field: Field): Value {
 
 function libraryMember(machine: Machine, names: (string | undefined)[], name: string, at: Span): Value | undefined {
   const known = names.filter((item) => item !== undefined);
-  return known.length > 0 ? readMember(machine, { ...V.UNKNOWN, names: known }, name, at) : undefined;
+  return known.length > 0 ? readMember(machine, V.altered(V.UNKNOWN, { names: known }), name, at) : undefined;
 }
 
 export function classMember(machine: Machine, item: ClassObj, name: string, at: Span): Value | undefined {
@@ -160,7 +174,7 @@ export function classMember(machine: Machine, item: ClassObj, name: string, at: 
     if (field?.static) return staticField(machine, owner, field);
     if (first?.static && first.role === 'getter') return callGetter(machine, owner, first, V.object(item), at);
     if (first?.static) return bindOverloads(machine, classes, owner, methods, () => V.object(item));
-    if (first) return V.object({ ...methodObject(machine, owner, first), unbound: true });
+    if (first) return V.object(Object.assign(methodObject(machine, owner, first), { unbound: true }));
   }
   return libraryMember(machine, libraries, name, at);
 }
@@ -395,7 +409,7 @@ function fillFields(machine: Machine, self: Instance, invocation: Invocation): V
   const store = (name: string, value: Value) => {
     const own = name === SLOT.spread ? shape : shape?.fields?.[name];
     self.slots.set(name, {
-      value: own ? { ...value, taints: value.taints.map((taint) => withShape(taint, own)) } : value,
+      value: own ? V.altered(value, { taints: value.taints.map((taint) => withShape(taint, own)) }) : value,
     });
   };
   const fields = classes
@@ -411,18 +425,18 @@ function fillFields(machine: Machine, self: Instance, invocation: Invocation): V
   // A library's base class may keep its arguments, as an error keeps its message.
   const inherited =
     libraries.length > 0 ? callLibrary(machine, libraries, { ...invocation, receiver: undefined }) : V.UNKNOWN;
-  return inherited.taints.length > 0 ? { ...V.object(self), taints: inherited.taints } : V.object(self);
+  return inherited.taints.length > 0 ? V.altered(V.object(self), { taints: inherited.taints }) : V.object(self);
 }
 
 export function construct(machine: Machine, item: ClassObj, given: Invocation): Value {
-  const invocation = { ...given, receiver: undefined, construct: false, ignored: true };
-  const self: Instance = { kind: 'instance', ...machine.fresh(), class: item };
+  const invocation = Object.assign(redirected(given, undefined, given.positional), { construct: false, ignored: true });
   // Looking a member up by an untrusted value gives one of the members.
-  if (classCode(machine, item)?.form === 'enum') return V.doubted(V.object({ ...self, epoch: -1 }), V.LIKELY);
+  if (classCode(machine, item)?.form === 'enum') return V.doubted(V.object(newInstance(OLD, item)), V.LIKELY);
   if (!reasonToFollow(machine, item, invocation, true) || machine.frame.depth > MOST_DEPTH) {
     for (const argument of argumentsOf(invocation)) heap.letEscape(argument);
-    return V.object({ ...self, blank: true, epoch: -1 });
+    return V.object(newInstance(OLD, item, true));
   }
+  const self = newInstance(machine, item);
   initialiseFields(machine, self);
   const [target] = fitting(
     machine,

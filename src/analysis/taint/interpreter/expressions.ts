@@ -1,6 +1,6 @@
 import type * as IR from '../../ir/nodes.ts';
 import { HARMLESS } from '../domain/kinds.ts';
-import { type FunctionObj, type Invocation, isCollection, isKey, ofKind, SLOT } from '../domain/objects.ts';
+import { type Invocation, isCollection, isKey, newFunction, ofKind, SLOT } from '../domain/objects.ts';
 import { derive } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { awaitValue } from '../behaviours/callbacks.ts';
@@ -126,7 +126,8 @@ function evaluateLogical(machine: Machine, node: IR.Expression & { kind: 'logica
   const { state } = machine;
   const left = evaluate(machine, node.left);
   const right = () => evaluate(machine, node.right);
-  const keeping = (keeps: (item: IR.Constant) => boolean) => ({ ...left, constants: left.constants.filter(keeps) });
+  const keeping = (keeps: (item: IR.Constant) => boolean) =>
+    V.altered(left, { constants: left.constants.filter(keeps) });
   if (node.operator === 'coalesce') {
     const present = keeping((item) => item !== null && item !== undefined);
     const mayBePresent = left.doubt !== V.EXACT || present.constants.length + left.objects.length > 0;
@@ -136,13 +137,14 @@ function evaluateLogical(machine: Machine, node: IR.Expression & { kind: 'logica
   const stopsAt = node.operator === 'or';
   const truth = V.truthOf(left);
   if (truth !== undefined) return truth === stopsAt ? left : right();
-  const stopped = () => ({
-    ...V.settled(
-      keeping((item) => Boolean(item) === stopsAt),
-      state.checks,
-    ),
-    truth: stopsAt,
-  });
+  const stopped = () =>
+    V.altered(
+      V.settled(
+        keeping((item) => Boolean(item) === stopsAt),
+        state.checks,
+      ),
+      { truth: stopsAt },
+    );
   return stopsAt ? state.branch(left, stopped, right) : state.branch(left, right, stopped);
 }
 
@@ -198,16 +200,7 @@ function evaluateRecord(machine: Machine, node: IR.RecordLiteral): Value {
 
 function defineFunction(machine: Machine, code: IR.FunctionIR): Value {
   const { path, scope, owner } = machine.frame;
-  const definition: FunctionObj = {
-    kind: 'function',
-    ...machine.fresh(),
-    path,
-    key: code.key,
-    name: code.name,
-    scope,
-    code,
-    owner,
-  };
+  const definition = newFunction(machine, { path, key: code.key, name: code.name, scope }, code, owner);
   if (path === machine.path) machine.defined.push({ definition, checks: machine.state.checks });
   return V.object(definition);
 }

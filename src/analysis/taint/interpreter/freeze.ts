@@ -1,8 +1,19 @@
 import { freeVariables } from '../../ir/variables.ts';
 import type { FrozenDefinition, FrozenObject, FrozenValue } from '../domain/frozen.ts';
-import { type Cell, type ClassObj, type FunctionObj, type Obj, type Scope, SLOT } from '../domain/objects.ts';
+import {
+  type Cell,
+  type ClassObj,
+  type FunctionObj,
+  newClass,
+  newFunction,
+  newInstance,
+  type Obj,
+  OLD,
+  type Scope,
+  SLOT,
+} from '../domain/objects.ts';
 import { sourceOf } from '../domain/taints.ts';
-import { doubted, LIKELY, OPEN, settled, UNKNOWN, type Value } from '../domain/values.ts';
+import { altered, doubted, LIKELY, OPEN, settled, UNKNOWN, type Value } from '../domain/values.ts';
 import type { Machine } from './machine.ts';
 
 const MOST_DEPTH = 5;
@@ -116,45 +127,66 @@ const refTo = ({ path, key, name }: FunctionObj | ClassObj): FrozenDefinition =>
 
 export const freeze = (machine: Machine, value: Value): FrozenValue => new Freezer(machine).value(value, 0);
 
-function thawDefinition(machine: Machine, { path, key, name, scope }: FrozenDefinition) {
-  const cells = Object.entries(scope ?? {}).map(([variable, value]): [string, Cell] => [
+function thawPlace(machine: Machine, definition: FrozenDefinition) {
+  const { path, key, name, scope } = definition;
+  const thawCell = ([variable, value]: [string, FrozenValue]): [string, Cell] => [
     variable,
     { value: doubted(thaw(machine, value), LIKELY) },
-  ]);
-  return { path, key, name, scope: scope && { cells: new Map(cells), parent: undefined, code: undefined } };
+  ];
+  return {
+    path,
+    key,
+    name,
+    scope: scope && { cells: new Map(Object.entries(scope).map(thawCell)), parent: undefined, code: undefined },
+  };
 }
 
 /** One object for each top-level definition, so that a property set on it is seen wherever it is used. */
 export function definitionAt(machine: Machine, kind: 'function' | 'class', definition: FrozenDefinition): Obj {
-  const make = (): Obj => ({ kind, slots: new Map(), epoch: -1, ...thawDefinition(machine, definition) });
-  if (definition.scope) return make();
-  const id = `${definition.key}\0${definition.path}`;
-  const known = machine.definitions.get(id) ?? make();
-  machine.definitions.set(id, known);
+  const make = kind === 'class' ? newClass : newFunction;
+  if (definition.scope) return make(OLD, thawPlace(machine, definition));
+  const inFile = machine.definitions.in(definition.path);
+  let known = inFile.get(definition.key);
+  if (!known) inFile.set(definition.key, (known = make(OLD, thawPlace(machine, definition))));
   return known;
 }
 
 export const classAt = (machine: Machine, definition: FrozenDefinition) =>
   definitionAt(machine, 'class', definition) as ClassObj;
 
-function thawObject(machine: Machine, item: FrozenObject): Obj {
-  const base = { slots: new Map<string, Cell>(), frozen: item.slots, epoch: -1 };
+function thawHead(machine: Machine, item: FrozenObject): Obj {
   switch (item.kind) {
     case 'function': {
       const [owner, self] = [item.owner && classAt(machine, item.owner), item.self && thaw(machine, item.self)];
-      return { ...item, ...base, ...thawDefinition(machine, item), owner, self };
+      const { unbound, undecorated, getter } = item;
+      return Object.assign(newFunction(OLD, thawPlace(machine, item), undefined, owner, self), {
+        unbound,
+        undecorated,
+        getter,
+      });
     }
     case 'class':
-      return item.slots ? { kind: 'class', ...base, ...thawDefinition(machine, item) } : classAt(machine, item);
+      return item.slots ? newClass(OLD, thawPlace(machine, item)) : classAt(machine, item);
     case 'instance':
-      return { ...item, ...base, class: classAt(machine, item.class) };
+      return newInstance(OLD, classAt(machine, item.class), item.blank, item.declared);
     case 'module':
     case 'regex':
     case 'schema':
-      return { ...item, ...base };
+      return { ...item, slots: new Map(), epoch: -1 };
     default:
-      return { kind: item.kind, ...base, prototype: item.prototype && thaw(machine, item.prototype) };
+      return {
+        kind: item.kind,
+        slots: new Map(),
+        epoch: -1,
+        prototype: item.prototype && thaw(machine, item.prototype),
+      };
   }
+}
+
+function thawObject(machine: Machine, item: FrozenObject): Obj {
+  const thawed = thawHead(machine, item);
+  if (item.slots) thawed.frozen = item.slots;
+  return thawed;
 }
 
 export function thaw(machine: Machine, frozen: FrozenValue): Value {
@@ -163,15 +195,14 @@ export function thaw(machine: Machine, frozen: FrozenValue): Value {
   machine.hasData ||=
     machine.seesSources && (frozen.taints !== undefined || names.some((name) => machine.library.leadsToSource(name)));
   const origin = { parent: undefined, calls: undefined, vouches: 0, decoded: false };
-  return {
-    ...UNKNOWN,
+  return altered(UNKNOWN, {
     constants: [...(frozen.constants ?? []), ...(frozen.undefined ? [undefined] : [])],
     objects: frozen.objects?.map((item) => thawObject(machine, item)) ?? [],
     names,
     doubt: frozen.doubt ?? OPEN,
     taints: frozen.taints?.map(({ site, form, shape, ...taint }) => ({ ...origin, ...taint, site, form, shape })) ?? [],
     text: frozen.text,
-  };
+  });
 }
 
 const dataInside = new WeakMap<object, boolean>();

@@ -44,7 +44,7 @@ function methodsIn(machine: Machine, { named }: HandlerModel, values: Value[], a
     expand(named).map((name) => readMember(machine, blankInstance(item), name, at)),
   );
   const objects = members.flatMap((member) => ofKind(member, 'function'));
-  return objects.length > 0 ? { ...V.UNKNOWN, objects } : undefined;
+  return objects.length > 0 ? V.altered(V.UNKNOWN, { objects }) : undefined;
 }
 
 function schemasIn(machine: Machine, model: HandlerModel, value: Value, depth = 0): Shape[] {

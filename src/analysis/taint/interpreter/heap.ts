@@ -115,7 +115,7 @@ export function sizeOf(machine: Machine, list: Obj): number | undefined {
 /** A list of what failed a test: when it is empty, `ifEmpty` has been checked. */
 export function listOfFailures(machine: Machine, element: Value | undefined, ifEmpty: Checks | undefined): Value {
   const list = listOfAny(machine, element);
-  list.objects[0]?.slots.set(SLOT.size, { value: { ...V.UNKNOWN, ifFalse: ifEmpty } });
+  list.objects[0]?.slots.set(SLOT.size, { value: V.altered(V.UNKNOWN, { ifFalse: ifEmpty }) });
   return list;
 }
 
@@ -123,7 +123,7 @@ export function listOfFailures(machine: Machine, element: Value | undefined, ifE
 export function asCondition(machine: Machine, value: Value): Value {
   const [list, other] = value.objects;
   if (list?.kind !== 'list' || other || machine.language.semantics.membersAreKeys) return value;
-  return { ...value, ifFalse: value.ifFalse ?? readSlot(machine, list, SLOT.size)?.ifFalse };
+  return V.altered(value, { ifFalse: value.ifFalse ?? readSlot(machine, list, SLOT.size)?.ifFalse });
 }
 
 export function replaceElements(machine: Machine, list: Obj, { known, rest }: Sequence): void {
@@ -138,7 +138,7 @@ export function append(machine: Machine, list: Collection, value: Value): void {
   const fits = size !== undefined && size < MOST_ELEMENTS;
   if (fits) writeSlot(machine, list, String(size), value);
   else addToSlot(machine, list, SLOT.rest, value);
-  writeSlot(machine, list, SLOT.size, fits ? V.constant(size + 1) : { ...V.UNKNOWN, truth: true });
+  writeSlot(machine, list, SLOT.size, fits ? V.constant(size + 1) : V.altered(V.UNKNOWN, { truth: true }));
 }
 
 export function concatenate(a: Sequence, b: Sequence): Sequence {

@@ -52,12 +52,10 @@ function propagate(machine: Machine, model: PropagatorModel, invocation: Invocat
   for (const selector of taints.length > 0 ? listOf(model.to) : []) {
     const [target] = selectArguments(invocation, selector);
     if (target && (selector === 'receiver' || typeof selector === 'number')) {
-      invocation.assignTo?.(selector, {
-        ...target,
-        constants: [],
-        doubt: V.OPEN,
-        taints: mergeTaints(target.taints, taints),
-      });
+      invocation.assignTo?.(
+        selector,
+        V.altered(target, { constants: [], doubt: V.OPEN, taints: mergeTaints(target.taints, taints) }),
+      );
     }
   }
   return V.tainted(mergeTaints(invocation.receiver?.taints ?? [], taints));
@@ -108,7 +106,7 @@ function unmodelledResult(machine: Machine, invocation: Invocation, hasHandlers:
   }
   // A function that is given one function most often wraps it: `asyncHandler(f)`, `debounce(f)`, `wraps(g)(f)`.
   const wrapped = hasHandlers || inside.length > 0 ? [] : ofKind(positional[0], 'function');
-  return { ...V.tainted(taints), objects: wrapped };
+  return V.altered(V.tainted(taints), { objects: wrapped });
 }
 
 function validated(machine: Machine, entries: Entry[], invocation: Invocation, given: Value): Value {
@@ -117,8 +115,8 @@ function validated(machine: Machine, entries: Entry[], invocation: Invocation, g
     if (!applies(machine, model, invocation)) continue;
     const checks = check(inputTaints(machine, invocation, model.argument ?? ['receiver', 0]), maskOf(model.kinds));
     if (model.outcome === 'returns') machine.state.assume(checks);
-    else if (model.outcome === false) result = { ...result, ifFalse: bothChecks(result.ifFalse, checks) };
-    else result = { ...result, ifTrue: bothChecks(result.ifTrue, checks) };
+    else if (model.outcome === false) result = V.altered(result, { ifFalse: bothChecks(result.ifFalse, checks) });
+    else result = V.altered(result, { ifTrue: bothChecks(result.ifTrue, checks) });
   }
   return result;
 }
@@ -169,10 +167,9 @@ export function callLibrary(machine: Machine, names: readonly string[], invocati
   const isSanitised = entries.some(({ sanitizers }) => sanitizers.some((model) => applies(machine, model, invocation)));
   const taints = own.taints.length > 0 && !isSanitised ? own.taints : result.taints;
   // What passes through a call, as through `promisify`, keeps its own names.
-  return {
-    ...result,
+  return V.altered(result, {
     names: result.names.length > 0 ? result.names : own.names,
     taints,
     doubt: result.objects.length > 0 ? result.doubt : V.OPEN,
-  };
+  });
 }

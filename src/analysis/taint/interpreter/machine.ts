@@ -5,6 +5,7 @@ import type { Language } from '../../languages/language.ts';
 import type { Library } from '../../models/library.ts';
 import type { HandlerModel, SinkKind } from '../../models/model.ts';
 import type { FunctionRef } from '../../rule.ts';
+import { ByFile } from '../domain/by-file.ts';
 import { type Mask, maskOf } from '../domain/kinds.ts';
 import type { Cell, ClassObj, Collection, FunctionObj, Invocation, Obj, Scope } from '../domain/objects.ts';
 import { type Outcome, State } from '../domain/state.ts';
@@ -70,6 +71,14 @@ export interface Observations {
 /** How many summaries deep an entry point may look. Each summary is worked out one level lower, so none needs itself. */
 export const TOP_LEVEL = 4;
 
+const kindsByLibrary = new WeakMap<Library, Mask>();
+
+function kindsOf(library: Library): Mask {
+  const kinds = kindsByLibrary.get(library) ?? maskOf([...library.sinkKinds]);
+  kindsByLibrary.set(library, kinds);
+  return kinds;
+}
+
 /** Follows the code of one file, or of one summary, on abstract values. */
 export class Machine {
   readonly state = new State();
@@ -96,12 +105,12 @@ export class Machine {
   deferred: (() => void)[] = [];
 
   /** Module variables, by path and name, and properties of library values, by library name or taint id. */
-  readonly shared = new Map<string, Cell>();
+  readonly shared = new ByFile<Cell>();
   readonly properties = new Map<string, Cell>();
-  readonly globals = new Map<string, Value>();
-  readonly definitions = new Map<string, Obj>();
+  readonly globals = new ByFile<Value>();
+  readonly definitions = new ByFile<Obj>();
   /** What the names that no function declares mean, by path and name. */
-  readonly origins = new Map<string, Origin | undefined>();
+  readonly origins = new ByFile<Origin | null>();
   /** Untrusted data that was put into a component's state, by the call that declares the state. */
   readonly remembered = new Map<string, Value>();
   /** Module variables whose statements are being run, when this machine works out such a variable. */
@@ -135,10 +144,14 @@ export class Machine {
     readonly seesSources = true,
   ) {
     this.library = program.libraryOf(language);
-    this.kinds = maskOf([...this.library.sinkKinds]);
+    this.kinds = kindsOf(this.library);
     this.main = program.unit(path)?.file.main;
     this.entry = { ref: { path, key: '' }, guessed: false, shapes: [] };
     this.frame = frameAt(path, undefined);
+  }
+
+  get born(): number {
+    return this.state.clock;
   }
 
   /** The parts that every new object has. */
@@ -175,7 +188,7 @@ export class Machine {
     const owner = this.language.semantics.implicitMembers ? around : undefined;
     const { depth, detours, calls } = this.frame;
     const wasDead = this.state.dead;
-    const result = this.within({ ...frameAt(path, scope), owner, depth: depth + 1, detours, calls }, run);
+    const result = this.within(Object.assign(frameAt(path, scope), { owner, depth: depth + 1, detours, calls }), run);
     this.state.dead = wasDead;
     return result;
   }
@@ -198,6 +211,8 @@ export const frameAt = (path: string, scope: Scope | undefined): Frame => ({
   depth: 0,
   detours: 0,
   landings: [],
+  yields: undefined,
+  returnsTo: undefined,
 });
 
 export const refKey = ({ path, key }: FunctionRef): string => `${path}\0${key}`;

@@ -82,7 +82,7 @@ function opaqueMember(machine: Machine, value: Value, name: string, at: Span): V
   const cleared = sanitizers.reduce((mask, { kinds }) => mask | maskOf(kinds), 0);
   const taints = value.taints.map((taint) => taintMember(machine, taint, name, cleared));
   const decodes = entries.some(({ decodesOnRead }) => decodesOnRead);
-  return V.settled({ ...result, taints: decodes ? taints.map(decoded) : taints }, machine.state.checks);
+  return V.settled(V.altered(result, { taints: decodes ? taints.map(decoded) : taints }), machine.state.checks);
 }
 
 export function readMember(machine: Machine, value: Value, name: string, at: Span): Value {
@@ -129,12 +129,14 @@ export function readKey(machine: Machine, value: Value, key: Value, at: Span): V
     const names = value.names.flatMap((owner) => machine.library.canonical(`${owner}[]`) ?? []);
     const taints = value.taints.map((taint) => partOf(taint, name));
     const source = names.map((item) => libraryValue(machine, item, at, name)).find((item) => item.taints.length > 0);
-    parts.push(V.settled(V.joinAll(written) ?? source ?? { ...V.UNKNOWN, names, taints }, machine.state.checks));
+    parts.push(
+      V.settled(V.joinAll(written) ?? source ?? V.altered(V.UNKNOWN, { names, taints }), machine.state.checks),
+    );
   }
   const found = V.doubted(V.joinAll(parts) ?? V.UNKNOWN, name === undefined ? V.OPEN : value.doubt);
   // Finding something under an untrusted key shows that the key is one of the table's.
   const isTable = key.taints.length > 0 && value.objects.some(isCollection) && !carriesData(machine, value);
-  return isTable ? { ...found, ifTrue: check(key.taints, HARMLESS) } : found;
+  return isTable ? V.altered(found, { ifTrue: check(key.taints, HARMLESS) }) : found;
 }
 
 function writeProperty(machine: Machine, owner: Value, name: string, value: Value, at: Span): void {

@@ -48,11 +48,7 @@ export const outcome = (
   at: Span,
   ifTrue?: Checks,
   ifFalse?: Checks,
-): Value => ({
-  ...harmlessFrom(machine, subjects, at),
-  ifTrue,
-  ifFalse,
-});
+): Value => V.altered(harmlessFrom(machine, subjects, at), { ifTrue, ifFalse });
 
 export function negate(machine: Machine, value: Value, at: Span): Value {
   const truth = V.truthOf(value);
@@ -93,7 +89,7 @@ export function concatenateTexts(machine: Machine, given: readonly Value[], at: 
     if (text.length < LONGEST_TEXT) text += own === GAP && text.endsWith(GAP) ? '' : own.slice(0, LONGEST_TEXT);
     recent = text.length < LONGEST_TEXT ? text : (recent + own).slice(-LONGEST_TEXT);
   }
-  return { ...V.UNKNOWN, taints, text: text === GAP ? undefined : text };
+  return V.altered(V.UNKNOWN, { taints, text: text === GAP ? undefined : text });
 }
 
 function fold(operator: Binary['operator'], a: Constant, b: Constant): Constant {
@@ -169,14 +165,15 @@ function ordered(machine: Machine, operator: Binary['operator'], left: Value, ri
   if (left.text !== POSITION) {
     const isSome = (operator === 'greater' && bound === 0) || (operator === 'greaterOrEqual' && bound === 1);
     const isSubset = operator === 'lessOrEqual' && ofKind(left, 'list').length > 0 && !carriesData(machine, right);
-    return {
-      ...found,
+    return V.altered(found, {
       ifTrue: isSubset ? check(deepTaints(machine, left), HARMLESS) : undefined,
       ifFalse: isSome ? left.ifFalse : undefined,
-    };
+    });
   }
   if ((operator === 'greater' && bound === -1) || (operator === 'greaterOrEqual' && bound === 0)) return found;
-  return operator === 'less' && bound === 0 ? { ...found, ifTrue: left.ifFalse, ifFalse: left.ifTrue } : V.UNKNOWN;
+  return operator === 'less' && bound === 0
+    ? V.altered(found, { ifTrue: left.ifFalse, ifFalse: left.ifTrue })
+    : V.UNKNOWN;
 }
 
 const isNumber = ({ constants, doubt }: Value) => doubt !== V.OPEN && typeof constants[0] === 'number';
@@ -202,7 +199,7 @@ function calculate(machine: Machine, operator: Binary['operator'], left: Value, 
   if (operator === 'divide' && !isNumber(left) && !isNumber(right)) {
     const path = concatenateTexts(machine, [left, V.constant('/'), right], at);
     const taints = path.taints.map((taint) => ({ ...taint, vouches: KIND.path, cleared: taint.cleared | ADDRESS }));
-    return { ...V.tainted(taints), names: left.names.length > 0 ? left.names : right.names };
+    return V.altered(V.tainted(taints), { names: left.names.length > 0 ? left.names : right.names });
   }
   if (operator === 'times' && (isText(left) || isText(right))) return concatenateTexts(machine, [left, right], at);
   if (ofKind(left, 'record').length > 0) {
@@ -257,4 +254,6 @@ export function applyBinary(
 }
 
 const swap = (test: Value): Value =>
-  V.isExactConstant(test) ? V.constant(!test.constants[0]) : { ...test, ifTrue: test.ifFalse, ifFalse: test.ifTrue };
+  V.isExactConstant(test)
+    ? V.constant(!test.constants[0])
+    : V.altered(test, { ifTrue: test.ifFalse, ifFalse: test.ifTrue });

@@ -185,5 +185,5 @@ export function fitted(
     ]);
     return { ...newCollection(machine, item.kind, slots), epoch: -1 };
   });
-  return [{ ...V.UNKNOWN, taints, objects }, checks];
+  return [V.altered(V.UNKNOWN, { taints, objects }), checks];
 }

@@ -64,7 +64,7 @@ export function setMarks(machine: Machine, marks: MarkModel[], invocation: Invoc
     const { mark, becomes } = model;
     if (mark !== undefined) machine.state.assume(new Map([[markId(mark), EVERYTHING]]));
     if (becomes !== undefined && invocation.receiver)
-      invocation.assignTo?.('receiver', { ...invocation.receiver, names: [becomes] });
+      invocation.assignTo?.('receiver', V.altered(invocation.receiver, { names: [becomes] }));
   }
 }
 

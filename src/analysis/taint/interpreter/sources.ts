@@ -38,5 +38,7 @@ export function libraryValue(machine: Machine, name: string | undefined, at: Spa
   const fields = Object.fromEntries(machine.entry.shapes.flatMap((shape) => Object.entries(shape.fields ?? {})));
   const field = key !== undefined && Object.hasOwn(fields, key) ? fields[key] : undefined;
   const shape = field ?? (machine.entry.shapes.length > 0 ? { cleared: 0, fields } : undefined);
-  return { ...newSource(machine, key === undefined ? name : `${name}.${key}`, at, model, shape), names: [name] };
+  return V.altered(newSource(machine, key === undefined ? name : `${name}.${key}`, at, model, shape), {
+    names: [name],
+  });
 }

@@ -4,7 +4,15 @@ import type { FunctionIR } from '../../ir/nodes.ts';
 import { assignedFromWithin } from '../../ir/variables.ts';
 import { languageOf } from '../../languages/registry.ts';
 import type { FrozenValue } from '../domain/frozen.ts';
-import { type ClassObj, type FunctionObj, type Instance, type Scope } from '../domain/objects.ts';
+import {
+  type ClassObj,
+  type FunctionObj,
+  newClass,
+  newFunction,
+  newInstance,
+  OLD,
+  type Scope,
+} from '../domain/objects.ts';
 import * as V from '../domain/values.ts';
 import { codeOf, follow, isAbstract } from './calls.ts';
 import { constructorOf, initialiseFields, methodObject } from './classes.ts';
@@ -55,10 +63,7 @@ function unknownScopes(functions: FunctionIR[]): Scope | undefined {
 }
 
 export function blankInstance(owner: ClassObj): V.Value {
-  return V.doubted(
-    V.object({ kind: 'instance', slots: new Map(), epoch: -1, class: owner, blank: true, declared: true }),
-    V.LIKELY,
-  );
+  return V.doubted(V.object(newInstance(OLD, owner, true, true)), V.LIKELY);
 }
 
 /** Runs one of the machine's file's functions on its own. */
@@ -66,10 +71,10 @@ export function runAlone(machine: Machine, unit: Unit, code: FunctionIR): V.Valu
   const { path } = machine;
   const [scope, ownerCode] = [unknownScopes(unit.enclosing(code)), unit.ownerOf(code)];
   const method = ownerCode?.methods.find((candidate) => candidate.function === code);
-  let target: FunctionObj = { kind: 'function', ...machine.fresh(), path, key: code.key, name: code.name, scope, code };
+  let target = newFunction(machine, { path, key: code.key, name: code.name, scope }, code);
   if (ownerCode && method) {
     const ref = { path, key: ownerCode.key, name: ownerCode.name };
-    const owner = scope ? { ...target, ...ref, kind: 'class' as const, code: ownerCode } : classAt(machine, ref);
+    const owner = scope ? newClass(machine, { ...ref, scope }, ownerCode) : classAt(machine, ref);
     target = methodObject(machine, owner, method, method.static ? V.object(owner) : blankInstance(owner));
   }
   return follow(machine, target, code, { ...UNKNOWN_CALL, receiver: target.self });
@@ -94,7 +99,7 @@ const instanceQuery = summaryQuery('instance', (machine, unit, key) => {
   const code = unit.classes.get(key);
   if (!code) return undefined;
   const owner = classAt(machine, { path: machine.path, key, name: code.name });
-  const self: Instance = { kind: 'instance', ...machine.fresh(), class: owner };
+  const self = newInstance(machine, owner);
   initialiseFields(machine, self);
   const target = constructorOf(machine, owner);
   const body = target && codeOf(machine, target);
@@ -110,13 +115,16 @@ function defineVariable(machine: Machine, unit: Unit, name: string, defining: Re
   machine.defining = new Set([...defining, name]);
   execute(machine, unit.statementsDefining(name));
   machine.state.dead = false;
-  const value = machine.shared.get(`${machine.path}\0${name}`)?.value ?? V.UNKNOWN;
+  const value = machine.shared.in(machine.path).get(name)?.value ?? V.UNKNOWN;
   const writes = assignedFromWithin(unit.file.main).get(name);
   if (!writes) return freeze(machine, value);
   // What functions assign later tells what it is, but not which request's data it holds.
   const later = writes.slice(0, 4).map(({ value: written, within }) => {
     const scope = unknownScopes([...unit.enclosing(within), within]);
-    return { ...machine.beside({ path: machine.path, scope }, () => evaluate(machine, written)), taints: [] };
+    return V.altered(
+      machine.beside({ path: machine.path, scope }, () => evaluate(machine, written)),
+      { taints: [] },
+    );
   });
   return freeze(machine, V.doubted(V.joinAll([value, ...later]) ?? value, V.OPEN));
 }

@@ -1,6 +1,6 @@
 import type { Span, TypeRef } from '../../ir/nodes.ts';
 import { HARMLESS } from '../domain/kinds.ts';
-import { type Obj, SLOT } from '../domain/objects.ts';
+import { newInstance, type Obj, OLD, SLOT } from '../domain/objects.ts';
 import * as V from '../domain/values.ts';
 import { classCode } from './classes.ts';
 import { evaluate } from './expressions.ts';
@@ -16,7 +16,7 @@ function instanceOf(machine: Machine, type: Obj): V.Value | undefined {
   // `ReturnType<typeof f>`
   if (type.kind === 'function') return returnSummary(machine, type).value;
   if (type.kind !== 'class') return undefined;
-  return V.object({ kind: 'instance', slots: new Map(), epoch: -1, class: type, blank: true, declared: true });
+  return V.object(newInstance(OLD, type, true, true));
 }
 
 /** What is known of a value from its declared type alone. */
@@ -39,17 +39,17 @@ export function withTypeOfData(machine: Machine, data: V.Value, type: TypeRef | 
   if (!type?.name || data.objects.length > 0 || data.names.some((name) => machine.library.knows(name))) return data;
   const { names, objects } = typedValue(machine, type, at);
   const [item] = objects;
-  if (item?.kind !== 'instance') return names.length > 0 ? { ...data, names } : data;
+  if (item?.kind !== 'instance') return names.length > 0 ? V.altered(data, { names }) : data;
   const form = classCode(machine, item.class)?.form;
   if (form === 'enum' && machine.language.semantics.typesAreEnforced) return harmless(data);
   if (form !== 'class') return data;
-  return { ...data, objects: [{ ...item, slots: new Map([[SLOT.spread, { value: V.tainted(data.taints) }]]) }] };
+  return V.altered(data, {
+    objects: [{ ...item, slots: new Map([[SLOT.spread, { value: V.tainted(data.taints) }]]) }],
+  });
 }
 
-const harmless = (data: V.Value): V.Value => ({
-  ...data,
-  taints: data.taints.map((taint) => ({ ...taint, cleared: taint.cleared | HARMLESS })),
-});
+const harmless = (data: V.Value): V.Value =>
+  V.altered(data, { taints: data.taints.map((taint) => ({ ...taint, cleared: taint.cleared | HARMLESS })) });
 
 /** Adds what a declaration says to what is known of a value. */
 export function withType(machine: Machine, value: V.Value, type: TypeRef | undefined, at: Span): V.Value {
@@ -66,10 +66,9 @@ export function withType(machine: Machine, value: V.Value, type: TypeRef | undef
   const typed = typedValue(machine, type, at);
   if (typed === V.UNKNOWN) return value;
   // A variable that starts empty holds an instance by the time that it is used.
-  return {
-    ...typed,
+  return V.altered(typed, {
     names: [...new Set([...typed.names, ...value.names])],
     ifTrue: value.ifTrue,
     ifFalse: value.ifFalse,
-  };
+  });
 }

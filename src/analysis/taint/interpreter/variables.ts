@@ -19,12 +19,10 @@ const NOWHERE: Span = { start: 0, end: 0 };
 function valueOfOrigin(machine: Machine, origin: Origin | undefined, at: Span): Value {
   switch (origin?.kind) {
     case 'function':
-    case 'class': {
-      const { kind, path, key, name } = origin;
-      return V.object(definitionAt(machine, kind, { path, key, name }));
-    }
+    case 'class':
+      return V.object(definitionAt(machine, origin.kind, origin));
     case 'module':
-      return V.object({ kind: 'module', ...machine.fresh(), module: origin.module });
+      return V.object({ kind: 'module', slots: new Map(), epoch: machine.epoch, module: origin.module });
     case 'library':
       return libraryValue(machine, machine.library.dotted(origin.name), at);
     case 'variable': {
@@ -41,17 +39,16 @@ function valueOfOrigin(machine: Machine, origin: Origin | undefined, at: Span): 
 }
 
 function sharedCell({ shared }: Machine, path: string, name: string): Cell {
-  const key = `${path}\0${name}`;
-  let cell = shared.get(key);
-  if (!cell) shared.set(key, (cell = { value: undefined }));
+  let cell = shared.in(path).get(name);
+  if (!cell) shared.in(path).set(name, (cell = { value: undefined }));
   return cell;
 }
 
 /** A module variable as it is once its module has loaded. */
 function initialValue(machine: Machine, path: string, name: string): Value {
-  const key = `${path}\0${name}`;
-  const value = machine.globals.get(key) ?? variableSummary(machine, path, name);
-  machine.globals.set(key, value);
+  const globals = machine.globals.in(path);
+  const value = globals.get(name) ?? variableSummary(machine, path, name);
+  globals.set(name, value);
   return value;
 }
 
@@ -66,8 +63,7 @@ export function writeExport(machine: Machine, module: Resolution, name: string, 
 
 function readShared(machine: Machine, name: string, at: Span): Value {
   const { path } = machine.frame;
-  const key = `${path}\0${name}`;
-  const written = machine.shared.get(key)?.value;
+  const written = machine.shared.in(path).get(name)?.value;
   if (written) {
     const main = path === machine.path ? machine.main : undefined;
     if (!main || !assignedFromWithin(main).has(name)) return written;
@@ -75,8 +71,9 @@ function readShared(machine: Machine, name: string, at: Span): Value {
     const isPlaceholder = !machine.defining && V.truthOf(written) === false;
     return V.doubted(isPlaceholder ? V.join(written, initialValue(machine, path, name)) : written, V.OPEN);
   }
-  if (!machine.origins.has(key)) machine.origins.set(key, originOfName(machine.program, path, name));
-  const origin = machine.origins.get(key);
+  const origins = machine.origins.in(path);
+  let origin = origins.get(name);
+  if (origin === undefined) origins.set(name, (origin = originOfName(machine.program, path, name) ?? null));
   return origin ? valueOfOrigin(machine, origin, at) : libraryValue(machine, machine.library.canonical(name), at);
 }
 
