@@ -114,10 +114,10 @@ export interface Binary extends Span {
   right: Expression;
 }
 
-/** Several return values are a `tuple`, which the caller indexes. */
+/** `results` are a function's several return values, which the caller takes apart with `Cast.result`. */
 export interface List extends Span {
   kind: 'list';
-  type: 'list' | 'tuple' | 'set';
+  type: 'list' | 'tuple' | 'set' | 'results';
   elements: { value: Expression; spread?: boolean }[];
 }
 
@@ -145,6 +145,10 @@ export interface Cast extends Span {
   address?: boolean;
   /** The size of that array, when it is one of bytes. */
   bytes?: number;
+  /** One of a call's several results. A library's value stands for all of its own, except for the error. */
+  result?: { position: number; isError: boolean };
+  /** It is an error that is certainly not null. */
+  failure?: boolean;
 }
 
 export type Expression =
@@ -303,6 +307,8 @@ export interface Field extends Span {
   static?: boolean;
   /** A static field that is never assigned again. */
   constant?: boolean;
+  /** It holds the part of the object that one of the class's `bases` describes. */
+  embedded?: boolean;
   decorators?: Expression[];
 }
 
@@ -314,6 +320,8 @@ export interface ClassIR extends Span {
   form: 'class' | 'interface' | 'enum';
   /** Classes with one `name` and one `whole`, such as a folder or a namespace, are parts of one class. */
   whole?: string;
+  /** It only adds methods to this type, as `type Role string` does. */
+  underlying?: TypeRef;
   bases: Expression[];
   interfaces?: Expression[];
   methods: Method[];

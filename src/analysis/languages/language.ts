@@ -48,7 +48,7 @@ export interface FrontEnd {
 /** Where languages differ in what one IR node means. */
 export interface Semantics {
   /** What looping over a mapping gives. */
-  mappingsYield: 'keys' | 'entries';
+  mappingsYield: 'keys' | 'values' | 'entries';
   /** A decorator is called with the definition and replaces it. Otherwise it is only an annotation. */
   decoratorsWrap: boolean;
   /** `a.b` and `a['b']` are one thing. Otherwise a record's keys never hide its methods. */

@@ -22,6 +22,7 @@ export class Entry {
   readonly handlers: Data.HandlerModel[] = [];
   readonly parameters: Data.ParameterModel[] = [];
   decodesOnRead = false;
+  operands?: (number | 'receiver')[];
 
   get describesResult(): boolean {
     return this.actions.length + this.propagators.length + this.sanitizers.length + this.validators.length > 0;
@@ -190,6 +191,7 @@ export class Library {
       for (const entry of at(sanitizer.call)) entry.sanitizers.push(sanitizer);
       for (const entry of at(sanitizer.read)) entry.readSanitizers.push(sanitizer);
     }
+    for (const item of model.rearranged ?? []) for (const entry of at(item.call)) entry.operands = item.as;
     for (const item of model.validators ?? []) for (const entry of at(item.call)) entry.validators.push(item);
     for (const item of model.parameters ?? []) for (const entry of at(item.decorator)) entry.parameters.push(item);
     for (const handler of model.handlers ?? []) {

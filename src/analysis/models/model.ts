@@ -87,6 +87,7 @@ export const BEHAVIOURS = [
   'replace', // pattern, replacement; as a function, pattern, replacement, text
   'replace-first', // the same, but only once unless the pattern has the `g` flag
   'regex', // compiles argument 0
+  'write-printf', // the same, with a format and its values
   'matcher', // a pattern together with the text in argument 0, for later tests
   'group', // what such a matcher matched
   'url', // argument 0, resolved against the base in argument 1
@@ -297,6 +298,8 @@ export interface Model {
   fieldValidators?: string[];
   /** Types that, indexed in a type alias, stand for all that is in the brackets: `typing.Annotated`. */
   typeWrappers?: string[];
+  /** Calls that take a behaviour's operands in another order. `as` lists them in its order, the subject first. */
+  rearranged?: { call: Many<string>; as: (number | 'receiver')[] }[];
   /** Calls that act on their receiver. */
   methods?: Partial<Record<Behaviour, Many<string>>>;
   /** The same for plain functions: argument 0 takes the receiver's place where the behaviour has one. */

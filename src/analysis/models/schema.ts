@@ -105,6 +105,7 @@ export function modelSchema(z: typeof zod): zod.ZodType<Model> {
     checkedMembers: z.array(name).optional(),
     fieldValidators: z.array(name).optional(),
     typeWrappers: z.array(name).optional(),
+    rearranged: list({ call: names, as: z.array(z.union([z.int().min(0), z.literal('receiver')])) }),
     methods: behaviours,
     functions: behaviours,
   });

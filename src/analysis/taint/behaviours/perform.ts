@@ -1,4 +1,4 @@
-import type { Action } from '../../models/library.ts';
+import type { Action, Entry } from '../../models/library.ts';
 import type { Behaviour } from '../../models/model.ts';
 import type { Invocation } from '../domain/objects.ts';
 import { UNKNOWN, type Value } from '../domain/values.ts';
@@ -25,7 +25,12 @@ export type Behaviours = Partial<Record<Behaviour, (use: Use) => Value | undefin
 
 let behaviours: Required<Behaviours> | undefined;
 
-export function perform(machine: Machine, { behaviour, isFunction }: Action, given: Invocation): Value | undefined {
+export function perform(
+  machine: Machine,
+  { behaviour, isFunction }: Action,
+  given: Invocation,
+  order?: Entry['operands'],
+): Value | undefined {
   // Gathered on first use, because these modules and the interpreter import one another.
   behaviours ??= {
     ...collectionBehaviours,
@@ -39,8 +44,9 @@ export function perform(machine: Machine, { behaviour, isFunction }: Action, giv
     ? { ...given, positional: given.positional.map((value) => taskIn(machine, value, given)) }
     : given;
   const { receiver, positional, extra } = invocation;
-  const [subject = extra ?? UNKNOWN, others] = isFunction
-    ? [positional[0], positional.slice(1)]
-    : [receiver, positional];
+  const usual = isFunction ? positional : [receiver, ...positional];
+  const [subject = extra ?? UNKNOWN, ...rest] =
+    order?.map((at) => (at === 'receiver' ? receiver : positional[at])) ?? usual;
+  const others = rest.filter((value) => value !== undefined);
   return behaviours[behaviour]({ machine, subject, others, invocation, isFunction });
 }

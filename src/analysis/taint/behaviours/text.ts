@@ -118,6 +118,18 @@ function replace(use: Use, isGlobalByDefault: boolean): Value | undefined {
   });
 }
 
+function write(use: Use): Value | undefined {
+  const { machine, others, invocation, isFunction } = use;
+  const subject = adopted(use, 'buffer');
+  const buffers = ofKind(subject, 'buffer');
+  for (const buffer of buffers) {
+    const before = heap.readSlot(machine, buffer, SLOT.text) ?? V.UNKNOWN;
+    const longer = concatenateTexts(machine, [before, ...others], invocation);
+    (buffers.length === 1 ? heap.writeSlot : heap.addToSlot)(machine, buffer, SLOT.text, longer);
+  }
+  return buffers.length > 0 ? (isFunction ? V.UNKNOWN : subject) : undefined;
+}
+
 export const textBehaviours = {
   identity: ({ subject }) => subject,
   text({ machine, subject: given, invocation }) {
@@ -156,16 +168,10 @@ export const textBehaviours = {
       heap.newCollection(machine, 'buffer', [[SLOT.text, isText ? heap.asText(machine, first) : V.constant('')]]),
     );
   },
-  write(use) {
-    const { machine, others, invocation } = use;
-    const subject = adopted(use, 'buffer');
-    const buffers = ofKind(subject, 'buffer');
-    for (const buffer of buffers) {
-      const before = heap.readSlot(machine, buffer, SLOT.text) ?? V.UNKNOWN;
-      const longer = concatenateTexts(machine, [before, ...others], invocation);
-      (buffers.length === 1 ? heap.writeSlot : heap.addToSlot)(machine, buffer, SLOT.text, longer);
-    }
-    return buffers.length > 0 ? subject : undefined;
+  write,
+  'write-printf'(use) {
+    const [template = V.UNKNOWN, ...values] = use.others;
+    return write({ ...use, others: [printf(use.machine, template, values, use.invocation.extra, use.invocation)] });
   },
   matcher({ machine, subject, others: [text] }) {
     const { pattern, flags = '' } = patternOf(subject) ?? {};

@@ -31,6 +31,8 @@ export const SLOT = {
   size: '\0size',
   /** Untrusted objects that were spread into it. */
   spread: '\0spread',
+  /** Marks a list as the several results of one call. */
+  results: '\0results',
   /** What a buffer holds, or what a matcher looks at. */
   text: '\0text',
 } as const;

@@ -17,7 +17,7 @@ import {
 } from '../domain/objects.ts';
 import * as V from '../domain/values.ts';
 import { validate } from '../behaviours/schemas.ts';
-import { construct, constructorOf } from './classes.ts';
+import { construct, constructorOf, isBoxed } from './classes.ts';
 import { evaluate } from './expressions.ts';
 import { classAt } from './freeze.ts';
 import * as heap from './heap.ts';
@@ -25,6 +25,7 @@ import { callLibrary } from './library-calls.ts';
 import { type Frame, type Machine, refKey } from './machine.ts';
 import { readMember } from './members.ts';
 import { fitting } from './overloads.ts';
+import { overwriteOuts } from './results.ts';
 import { checkSinks } from './sinks.ts';
 import { newSource } from './sources.ts';
 import { execute, landing, MOST_STEPS, raise, returnValue } from './statements.ts';
@@ -266,7 +267,7 @@ function decorate(machine: Machine, target: FunctionObj, code: FunctionIR): Valu
 export function callFunction(machine: Machine, target: FunctionObj, given: Invocation, isConstruction = false): Value {
   const invocation = target.unbound
     ? redirected(given, given.positional[0], given.positional.slice(1))
-    : target.self
+    : target.self && !isBoxed(machine, given.receiver)
       ? redirected(given, target.self, given.positional)
       : given;
   let reason = reasonToFollow(machine, target, invocation, isConstruction);
@@ -296,7 +297,10 @@ export function callFunction(machine: Machine, target: FunctionObj, given: Invoc
   const { value, never } = summary ?? returnSummary(machine, target, invocation.ignored);
   heap.letEscape(invocation.receiver);
   for (const argument of argumentsOf(invocation)) heap.letEscape(argument);
-  for (const position of invocation.outs ?? []) invocation.assignTo?.(position, V.UNKNOWN);
+  overwriteOuts(invocation);
+  // An interface that nothing in the project implements may stand for a library's class.
+  for (const { sinks } of code?.abstract ? machine.library.entries([], target.name) : [])
+    checkSinks(machine, sinks, invocation);
   if (never) raise(machine, V.UNKNOWN);
   // A subclass may return something else.
   return target.owner ? V.doubted(value, V.LIKELY) : value;
@@ -410,7 +414,7 @@ function runBody(machine: Machine, code: FunctionIR, before: Machine['state']['c
 }
 
 /** Lets `{ ok: true }` or `(True, None)` tell the caller what was checked on the way to it. */
-function vouchInFlags(machine: Machine, value: Value): void {
+export function vouchInFlags(machine: Machine, value: Value): void {
   for (const item of value.objects) {
     if (!heap.isCurrent(machine, item)) continue;
     for (const [key, cell] of item.slots) {

@@ -204,7 +204,8 @@ function inheritedMember(
     if (field) {
       // Kept, so that what is later stored in the field's own fields is found again.
       const value = machine.beside(owner, () => typedValue(machine, field.type, at));
-      if (value.objects.length > 0) self.slots.set(name, { value });
+      if (field.embedded) for (const part of ofKind(value, 'instance')) part.slots = self.slots;
+      if (value.objects.length > 0 && !field.embedded) self.slots.set(name, { value });
       return value;
     }
   }
@@ -259,6 +260,11 @@ export function instanceMember(machine: Machine, self: Instance, name: string, a
   const isMethod = () => classes.some((owner) => declared(machine, owner, name)?.methods.length);
   // Untrusted data that fills an object's fields does not replace its methods.
   if (own && !self.slots.has(name) && self.slots.has(SLOT.spread) && isMethod()) own = undefined;
+  if (own?.taints.length && self.slots.has(SLOT.spread) && machine.language.semantics.typesAreEnforced) {
+    const [data, holder] = [own, classes.find((owner) => declared(machine, owner, name)?.field)];
+    if (holder)
+      own = machine.beside(holder, () => withType(machine, data, declared(machine, holder, name)?.field?.type, at));
+  }
   if (!own && self.blank && !isMethod()) {
     self.blank = false;
     self.frozen = { ...instanceSummary(machine, self.class), ...self.frozen };
@@ -412,12 +418,20 @@ function fillFields(machine: Machine, self: Instance, invocation: Invocation): V
       value: own ? V.altered(value, { taints: value.taints.map((taint) => withShape(taint, own)) }) : value,
     });
   };
-  const fields = classes
-    .toReversed()
-    .flatMap((owner) => classCode(machine, owner)?.fields.filter((field) => field.type) ?? []);
+  const ownFields = classCode(machine, self.class)?.fields ?? [];
+  const embedded = ownFields.filter((field) => field.embedded);
+  const fields =
+    embedded.length > 0
+      ? ownFields
+      : classes.toReversed().flatMap((owner) => classCode(machine, owner)?.fields.filter((field) => field.type) ?? []);
   for (const [position, value] of invocation.positional.entries())
     if (fields[position]) store(fields[position].name, value);
   for (const [name, value] of invocation.named ?? []) store(name, value);
+  // The fields of an embedded struct are also those of the struct around it.
+  for (const part of embedded.flatMap(({ name }) => ofKind(self.slots.get(name)?.value, 'instance'))) {
+    for (const [name, cell] of part.slots)
+      if (!ownFields.some((field) => field.name === name)) self.slots.set(name, cell);
+  }
   const data = shape && (invocation.named?.get('data') ?? invocation.positional[0]);
   for (const name of data && fields.length === 0 ? machine.library.checkedMembers : []) {
     self.slots.set(name, { value: shape && data && fitted(machine, data, shape)[0] });
@@ -428,10 +442,32 @@ function fillFields(machine: Machine, self: Instance, invocation: Invocation): V
   return inherited.taints.length > 0 ? V.altered(V.object(self), { taints: inherited.taints }) : V.object(self);
 }
 
+/** A value of a type that only adds methods is the value itself, with an empty object that has those. */
+function boxed(machine: Machine, item: ClassObj, invocation: Invocation): Value {
+  const { positional, named, construct: isLiteral } = invocation;
+  const { underlying } = classCode(machine, item) ?? {};
+  const isList = isLiteral && underlying?.primitive === 'list';
+  const given = isList ? heap.newList(machine, { known: positional, rest: undefined }) : positional[0];
+  const value = machine.beside(item, () => withType(machine, given ?? V.UNKNOWN, underlying, invocation));
+  const slots = new Map([...(named ?? [])].map(([name, field]) => [name, { value: field }]));
+  const hasMethods = lineageOf(machine, item).classes.some((part) => classCode(machine, part)?.methods.length);
+  if (!hasMethods && !named) return value;
+  return V.altered(value, { objects: [...value.objects, { kind: 'instance', slots, epoch: -1, class: item }] });
+}
+
+export const isBoxed = (machine: Machine, value: Value | undefined): boolean =>
+  machine.language.semantics.structuralInterfaces === true &&
+  ofKind(value, 'instance').some((item) =>
+    lineageOf(machine, item.class).classes.some((part) => classCode(machine, part)?.underlying),
+  );
+
 export function construct(machine: Machine, item: ClassObj, given: Invocation): Value {
   const invocation = Object.assign(redirected(given, undefined, given.positional), { construct: false, ignored: true });
   // Looking a member up by an untrusted value gives one of the members.
   if (classCode(machine, item)?.form === 'enum') return V.doubted(V.object(newInstance(OLD, item)), V.LIKELY);
+  // The zero value of an interface is there to be given one of its implementations.
+  if (classCode(machine, item)?.form === 'interface') return invocation.positional[0] ?? blankInstance(item);
+  if (classCode(machine, item)?.underlying) return boxed(machine, item, given);
   if (!reasonToFollow(machine, item, invocation, true) || machine.frame.depth > MOST_DEPTH) {
     for (const argument of argumentsOf(invocation)) heap.letEscape(argument);
     return V.object(newInstance(OLD, item, true));

@@ -11,6 +11,7 @@ import * as heap from './heap.ts';
 import type { Machine } from './machine.ts';
 import { readIndex, readMember, removeEntry, writeIndex, writeMember } from './members.ts';
 import { applyBinary, concatenateTexts, harmlessFrom, negate } from './operators.ts';
+import { resultOf } from './results.ts';
 import { execute } from './statements.ts';
 import { withType } from './types.ts';
 import { importValue, readVariable, writeVariable } from './variables.ts';
@@ -177,7 +178,15 @@ function evaluateList(machine: Machine, node: IR.List): Value {
     else if (sequence.rest) sequence.rest = V.join(sequence.rest, value);
     else sequence.known.push(value);
   }
-  return heap.newList(machine, sequence);
+  const list = heap.newList(machine, sequence);
+  if (node.type === 'results') list.objects[0]?.slots.set(SLOT.results, { value: V.constant(true) });
+  return list;
+}
+
+function evaluateCast(machine: Machine, node: IR.Cast): Value {
+  const value = evaluate(machine, node.value);
+  if (node.result) return resultOf(machine, value, node.result);
+  return node.failure ? V.altered(value, { truth: true }) : withType(machine, value, node.type, node);
 }
 
 function evaluateRecord(machine: Machine, node: IR.RecordLiteral): Value {
@@ -266,7 +275,7 @@ function valueOf(machine: Machine, node: Exclude<IR.Expression, IR.Literal | IR.
     case 'yield':
       return evaluateYield(machine, node);
     case 'cast':
-      return withType(machine, evaluate(machine, node.value), node.type, node);
+      return evaluateCast(machine, node);
     case 'slice': {
       const value = evaluate(machine, node.object);
       return slice(

@@ -9,6 +9,7 @@ import { argumentsOf, invoke } from './calls.ts';
 import { register } from './handlers.ts';
 import { asText, deepTaints, letEscape, partsOf } from './heap.ts';
 import type { Machine } from './machine.ts';
+import { fill, overwriteOuts } from './results.ts';
 import { applies, checkSinks, selectArguments, setMarks } from './sinks.ts';
 import { libraryValue, newSource } from './sources.ts';
 
@@ -49,6 +50,12 @@ function propagate(machine: Machine, model: PropagatorModel, invocation: Invocat
     return derive(taint, stepOf(invocation), { cleared, vouches, form, decoded: kept !== taint });
   });
   if (model.to === undefined) return V.tainted(taints);
+  if (model.parses) {
+    const positions = listOf(model.to).filter((selector) => typeof selector === 'number');
+    for (const position of positions) fill(machine, invocation, position, taints);
+    for (const argument of invocation.positional) letEscape(argument);
+    return V.UNKNOWN;
+  }
   for (const selector of taints.length > 0 ? listOf(model.to) : []) {
     const [target] = selectArguments(invocation, selector);
     if (target && (selector === 'receiver' || typeof selector === 'number')) {
@@ -70,7 +77,7 @@ function modelledResult(machine: Machine, entry: Entry, invocation: Invocation):
     const taints = result?.taints ?? inputTaints(machine, invocation).map((taint) => derive(taint, stepOf(invocation)));
     return V.tainted(taints.map((taint) => ({ ...taint, cleared: taint.cleared | mask })));
   }
-  for (const action of entry.actions) result ??= perform(machine, action, invocation);
+  for (const action of entry.actions) result ??= perform(machine, action, invocation, entry.operands);
   return result;
 }
 
@@ -127,8 +134,10 @@ function fillArguments(machine: Machine, entries: Entry[], invocation: Invocatio
       selector === '*' ? (invocation.outs ?? []) : selector,
     );
     for (const position of positions) {
-      if (typeof position === 'number')
-        invocation.assignTo?.(position, newSource(machine, `@${invocation.end}`, invocation, model));
+      if (typeof position !== 'number') continue;
+      const data = newSource(machine, `@${invocation.end}`, invocation, model);
+      if (model.container) fill(machine, invocation, position, data.taints);
+      else invocation.assignTo?.(position, data);
     }
   }
 }
@@ -151,14 +160,20 @@ export function callLibrary(machine: Machine, names: readonly string[], invocati
   }
   const isModelled = result !== undefined;
   result ??= unmodelledResult(machine, invocation, hasHandlers);
-  for (const position of isModelled ? [] : (invocation.outs ?? []))
-    invocation.assignTo?.(position, V.tainted(result.taints));
+  // A test of what the call returns says nothing of what it wrote.
+  if (!isModelled)
+    overwriteOuts(
+      invocation,
+      result.taints.map((taint) => derive(taint, '.out')),
+    );
   if (entries.length > 0) {
     result = validated(machine, entries, invocation, result);
     fillArguments(machine, entries, invocation);
   }
 
-  const key = V.keyOf(invocation.positional[0]);
+  // The request may come first, as in `URLParam(request, 'id')`.
+  const [first, second] = invocation.positional;
+  const key = V.keyOf(first?.names.some((name) => library.leadsToSource(name)) ? second : first);
   const own = V.joinAll(
     names.map((name) => libraryValue(machine, library.resultName(name), invocation, key ?? `@${invocation.end}`)),
   );

@@ -101,6 +101,8 @@ export function shapeOfClass(machine: Machine, model: ClassObj, trustsTypes: boo
   const isChoice =
     classCode(machine, model)?.form === 'enum' || libraries.some((name) => machine.library.safeTypes.has(name));
   if (isChoice) return trustsTypes ? SAFE : ANYTHING;
+  const { underlying } = classCode(machine, model) ?? {};
+  if (underlying) return machine.beside(model, () => shapeOfType(machine, underlying, trustsTypes, depth + 1));
   const fields = classes
     .toReversed()
     .flatMap((owner) =>

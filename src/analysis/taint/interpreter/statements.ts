@@ -2,6 +2,7 @@ import type * as IR from '../../ir/nodes.ts';
 import type { Outcome } from '../domain/state.ts';
 import { bothChecks, check, type Checks, clearedBy, commonChecks } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
+import { vouchInFlags } from './calls.ts';
 import { evaluate } from './expressions.ts';
 import { anyOf, asCondition, type Sequence, sequenceOf } from './heap.ts';
 import type { Frame, Landing, Machine } from './machine.ts';
@@ -207,6 +208,7 @@ function executeTry(machine: Machine, node: IR.Try): void {
 
 export function returnValue(machine: Machine, node: IR.Statement & { kind: 'return' }): Value {
   const value = node.value ? evaluate(machine, node.value) : V.UNDEFINED;
+  if (node.value?.kind === 'list' && node.value.type === 'results') vouchInFlags(machine, value);
   if (machine.frame.returnsTo && node.value) checkReturn(machine, machine.frame.returnsTo, value, node);
   return value;
 }

@@ -43,6 +43,8 @@ export function withTypeOfData(machine: Machine, data: V.Value, type: TypeRef | 
   const form = classCode(machine, item.class)?.form;
   if (form === 'enum' && machine.language.semantics.typesAreEnforced) return harmless(data);
   if (form !== 'class') return data;
+  const { underlying } = classCode(machine, item.class) ?? {};
+  if (underlying) return V.altered(isHarmlessPrimitive(underlying) ? harmless(data) : data, { objects });
   return V.altered(data, {
     objects: [{ ...item, slots: new Map([[SLOT.spread, { value: V.tainted(data.taints) }]]) }],
   });
