@@ -1,0 +1,85 @@
+import { assign, member, named, statementOf } from '../../ir/build.ts';
+import type * as IR from '../../ir/nodes.ts';
+import { childOfType, fieldOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
+import { type Builder, OUTER } from './builder.ts';
+import { lowerAnonymousClass } from './classes.ts';
+import { lowerExpression, sequence } from './expressions.ts';
+import { CONSTRUCTOR, madeFunction, returning } from './functions.ts';
+import { isCapitalised } from './type-names.ts';
+import { lowerClassName } from './types.ts';
+
+export const callOf = (callee: IR.Expression, values: IR.Expression[], { start, end }: IR.Span): IR.Call => ({
+  kind: 'call',
+  start,
+  end,
+  callee,
+  arguments: values.map((value) => ({ value })),
+});
+
+export const lowerArguments = (builder: Builder, node: SyntaxNode): IR.Expression[] =>
+  fieldOf(node, 'arguments')?.children.map((argument) => lowerExpression(builder, argument)) ?? [];
+
+/** `super(…)` or `this(…)`. */
+export function lowerConstructorCall(builder: Builder, node: SyntaxNode, keyword: SyntaxNode): IR.Call {
+  const callee: IR.Expression =
+    builder.textOf(keyword) === 'super'
+      ? { kind: 'super', start: keyword.start, end: keyword.end }
+      : member(builder.instanceOf(builder.owner, keyword), CONSTRUCTOR, keyword);
+  return callOf(callee, lowerArguments(builder, node), node);
+}
+
+export function lowerCall(builder: Builder, node: SyntaxNode): IR.Expression {
+  const { start, end } = node;
+  const written = fieldOf(node, 'name') ?? node;
+  const name = builder.textOf(written);
+  const object = node.children[1]?.type === 'super' ? node.children[1] : fieldOf(node, 'object');
+  if (!object) {
+    if (name === 'super' || name === 'this') return lowerConstructorCall(builder, node, written);
+    return callOf(builder.method(name, written), lowerArguments(builder, node), node);
+  }
+  const receiver = lowerExpression(builder, object);
+  const values = lowerArguments(builder, node);
+  if (name === 'charAt' && values[0]) return { kind: 'index', start, end, object: receiver, index: values[0] };
+  return callOf(member(receiver, name, { start, end: written.end }), values, node);
+}
+
+export function lowerNew(builder: Builder, node: SyntaxNode): IR.Expression {
+  const type = fieldOf(node, 'type') ?? node;
+  const made = { ...callOf(lowerClassName(builder, type), lowerArguments(builder, node), node), construct: true };
+  const body = childOfType(node, 'class_body');
+  if (body) return lowerAnonymousClass(builder, made, body);
+  const own = builder.ownClass(builder.textOf(type.type === 'generic_type' ? type.children[0] : type));
+  if (!own?.isInner || !builder.scope.key) return made;
+  const [first = type] = node.children;
+  const outer = first.field ? builder.instanceOf(own.parent, type) : lowerExpression(builder, first);
+  const instance = builder.temporary(node);
+  const steps = [assign(instance, made, node), assign(member(instance, OUTER, node), outer, node)];
+  return sequence(
+    steps.map((step) => statementOf(step, true)),
+    instance,
+    node,
+  );
+}
+
+/** Only a class's declaration tells whether `Type::name` is static. For a library's, its name has to. */
+function isInstanceMethod(type: string, name: string): boolean {
+  if (type === 'String') return !/^(?:valueOf|copyValueOf|format|join)$/.test(name);
+  const isHelper = /(?:Utils?|Helper|Factory|Mapper|Converter|[^s]s)$/.test(type);
+  return !isHelper && /^(?:get(?:[A-Z]|$)|is[A-Z]|to[A-Z]|stream$|normalize$|delete$|exists$)/.test(name);
+}
+
+export function lowerMethodReference(builder: Builder, node: SyntaxNode): IR.Expression {
+  const [first = node] = node.children;
+  const isType = /type/.test(first.type);
+  const object = isType ? lowerClassName(builder, first) : lowerExpression(builder, first);
+  const last = node.children.length > 1 ? node.children.at(-1) : undefined;
+  if (last?.type !== 'identifier') return object;
+  const [type, name] = [builder.textOf(first).replace(/.*\./s, ''), builder.textOf(last)];
+  const isClass = isCapitalised(type) && /\p{Ll}/u.test(type) && !builder.ownClass(type)?.methods.get(name);
+  if (!isClass || !isInstanceMethod(type, name)) return member(object, name, node);
+  const { start, end } = node;
+  const isBuiltIn = type === 'String' || type === 'Object';
+  const parameters = [{ start, end, name: '%1', type: isBuiltIn ? undefined : { name: object } }];
+  const body = [returning(callOf(member(named('%1', node), name, node), [], node))];
+  return { kind: 'function', start, end, function: madeFunction(builder, builder.key(name), node, { parameters, body }) };
+}
