@@ -64,11 +64,12 @@ function lowerFields(builder: Builder, scope: ClassScope, node: SyntaxNode, chan
     const name = nameOf(builder, declarator);
     const declared = scope.fields.get(name) ?? { static: false };
     declared.type = arrayOf(builder, fieldOf(node, 'type'), fieldOf(declarator, 'dimensions'));
+    const constant = declared.static && (node.type === 'constant_declaration' || hasModifier(node, 'final'));
     const written = fieldOf(declarator, 'value');
     let value = written && lowerExpression(builder, written);
     // Static blocks do not run before a field is read, so nothing is known of one that they set up.
     if (value && value.kind !== 'literal' && changedLater.includes(`${name}.`)) value = unknown(value, [value]);
-    return { start, end, name: builder.fieldName(name, scope), value, decorators, ...declared };
+    return { start, end, name: builder.fieldName(name, scope), value, decorators, constant, ...declared };
   });
 }
 
