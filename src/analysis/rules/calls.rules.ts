@@ -43,8 +43,13 @@ function mismatch({ parameters }: Signature, call: Call): string | undefined {
 
 function placeholdersIn(format: string): number | undefined {
   const marks = format.match(/%[^a-zA-Z%]*[a-zA-Z%]/g) ?? [];
-  return marks.some((mark) => /[(*]/.test(mark)) ? undefined : marks.filter((mark) => mark !== '%%').length;
+  return marks.some((mark) => /[(*$<[]/.test(mark)) ? undefined : marks.filter((mark) => mark !== '%%').length;
 }
+
+const mayBeArray = (value: Expression | undefined): boolean =>
+  value?.kind === 'list' ||
+  value?.kind === 'cast' ||
+  /(?:s|array|list|row|data)$/i.test(value ? lastName(value.kind === 'call' ? value.callee : value) : '');
 
 /** A group that repeats, and holds one thing that repeats and nothing else that it must match: `(a+)+`, `(\w+\s?)*`. */
 const ATOM = String.raw`(?:\\.|\[(?:\\.|[^\]\\])*\]|[^\\()[\]|?*+{])`;
@@ -273,8 +278,8 @@ export const rules = [
       ["def label(a, b):\n    return '%s of %s: %s' % (a, b)"],
       ["def label(a, b):\n    return '%s of %s' % (a, b)"],
     ),
-    appliesTo: has('percent-format'),
-    check(context) {
+    appliesTo: (knowledge) => has('percent-format')(knowledge) || knowledge.formatCalls,
+    check(context, { formatCalls }) {
       const report = (at: Expression, wanted: number, given: number) =>
         context.report(at, { message: `The format has ${wanted} placeholders, and is given ${given} values.` });
       for (const { node } of sitesOf(context.file, 'binary')) {
@@ -286,6 +291,13 @@ export const rules = [
       }
       for (const { node } of sitesOf(context.file, 'call')) {
         const { callee, arguments: given } = node;
+        const [format, ...values] = given.map(({ value }) => value);
+        if (format?.kind === 'literal' && isCallTo(context, node, formatCalls)) {
+          const wanted = placeholdersIn(String(format.value).replaceAll(/%[%n]/g, ''));
+          // One value may be an array of them all.
+          const isOpen = given.some(({ spread }) => spread) || (values.length === 1 && mayBeArray(values[0]));
+          if (wanted !== undefined && wanted !== values.length && !isOpen) report(node, wanted, values.length);
+        }
         if (
           callee.kind !== 'member' ||
           callee.name !== 'format' ||

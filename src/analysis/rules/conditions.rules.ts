@@ -228,13 +228,13 @@ export const rules = [
     cwe: 595,
     summary: 'A value is compared by identity with a literal',
     details:
-      "`x === []` is never true. In Python, `x is 'a'` and `x is 1000` depend on what the interpreter has cached.",
+      '`x === []` is never true. In Python, `x is \'a\'` and `x is 1000` depend on what the interpreter has cached, and so does `x == "a"` in Java.',
     fix: 'Compare by value, or test the length.',
     examples: inPython(
       ["def done(state):\n    return state is 'done'"],
       ["def done(state):\n    return state == 'done'"],
     ),
-    appliesTo: (knowledge) => has('boxed-values')(knowledge) || has('identity-equality')(knowledge),
+    appliesTo: (knowledge) => knowledge.traits?.some((trait) => /boxed|identity/.test(trait)),
     check(context, knowledge) {
       for (const { node } of sitesOf(context.file, 'binary')) {
         const { operator, right } = node;
@@ -245,7 +245,12 @@ export const rules = [
           right.kind === 'literal' &&
           (isText(right) || typeof right.value === 'number') &&
           has('boxed-values')(knowledge);
-        if (isIdentity && (isNew || isBoxed)) context.report(node, { message: 'This compares identity, not content.' });
+        // A character is a text of one in the IR.
+        const isString = (side: Expression) => isText(side) && context.file.text[side.start] === '"';
+        const isTextByIdentity =
+          has('text-identity')(knowledge) && isEquality(node) && [node.left, right].some(isString);
+        if (isTextByIdentity || (isIdentity && (isNew || isBoxed)))
+          context.report(node, { message: 'This compares identity, not content.' });
       }
     },
   }),
@@ -321,6 +326,8 @@ export const rules = [
 /** The place whose length an expression is. */
 function measured(node: Expression): string | undefined {
   if (node.kind === 'member') return /^[lL]ength$/.test(node.name) ? placeOf(node.object) : undefined;
+  if (node.kind === 'call' && node.callee.kind === 'member' && /^(?:size|length)$/.test(node.callee.name))
+    return placeOf(node.callee.object);
   const [first] = node.kind === 'call' && placeOf(node.callee) === 'len' ? node.arguments : [];
   return first && placeOf(first.value);
 }

@@ -21,6 +21,8 @@ export interface Condition {
   off?: true;
   /** It is written out in the program: a constant, or a buffer made from one. */
   fixed?: true;
+  /** It is a function that only returns `true`. */
+  acceptsAll?: true;
 }
 
 /** One way to use a library. Every condition in `when` must hold, and none in `unless`. */
@@ -32,6 +34,10 @@ export interface Usage {
   option?: Names;
   /** A library's constant, wherever it is read. */
   read?: Names;
+  /** A method, as `Base.name`, that is overridden to do nothing or only to return `true`. */
+  stub?: Names;
+  /** The call makes an object that the function uses without ever calling this method of it, or setting this property. */
+  lacks?: string;
   when?: Condition[];
   unless?: Condition[];
   /** `secrets` needs names around it that speak of one. `not-checksums` needs that, or no names that speak of caching. */
@@ -118,6 +124,8 @@ export interface Knowledge {
   responses?: Names;
   /** Calls whose first argument is a regular expression, for an engine that backtracks. */
   regexCalls?: Names;
+  /** Calls whose first argument is a format with `%` placeholders, and whose others fill them. */
+  formatCalls?: Names;
   /** Names that need no declaration. With it, any other undeclared name is reported. */
   builtins?: string;
   /** Classes that catch every ordinary error. */
@@ -141,6 +149,8 @@ export type Trait =
   | 'boxed-values'
   /** `==` on collections compares identity. */
   | 'identity-equality'
+  /** `==` on texts compares identity. */
+  | 'text-identity'
   /** `%` formats text. */
   | 'percent-format'
   | 'typeof'

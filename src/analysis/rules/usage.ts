@@ -1,9 +1,9 @@
-import type { Argument, Call, Constant, Expression, FileIR, Span } from '../ir/nodes.ts';
-import { textOf } from '../ir/positions.ts';
+import type { Argument, Call, Constant, Expression, FunctionIR, Span } from '../ir/nodes.ts';
 import type { FileContext } from '../rule.ts';
 import type { Condition, Usage } from './knowledge.ts';
 import { isCallTo, isNamed, matches } from './names.ts';
-import { lastName, type Site, sitesOf } from './syntax.ts';
+import { servesPurpose } from './purpose.ts';
+import { contains, isName, lastName, type Site, sitesOf } from './syntax.ts';
 
 type Known = { value: Constant } | 'absent' | 'unknown';
 
@@ -17,12 +17,25 @@ function findArgument(given: Argument[], wanted: Condition['argument']): Express
 
 const BUFFER_MAKER = /^(?:from|alloc|bytes|bytearray|fromhex|encode|getBytes|GetBytes|Uint8Array)$/;
 
+const isOnlyRead = ({ parent }: Site): boolean =>
+  parent?.node.kind === 'call' && !/rand|next|read|fill|copy|^get$/i.test(lastName(parent.node.callee));
+
 function isFixed(context: FileContext, node: Expression, site: Site): boolean {
   if (typeof context.constantOf(node)?.value === 'string') return true;
+  if (node.kind === 'list') return !contains([node], ({ kind }) => kind === 'name' || kind === 'call');
+  if (node.kind === 'member') {
+    const field = context.file.classes.flatMap(({ fields }) => fields).find(({ name }) => name === node.name);
+    const isFilled = sitesOf(context.file, 'member').some((use) => use.node.name === node.name && !isOnlyRead(use));
+    return (
+      field?.value !== undefined && field.value.kind !== 'member' && !isFilled && isFixed(context, field.value, site)
+    );
+  }
   if (node.kind === 'binary') return isFixed(context, node.left, site) && context.constantOf(node.right) !== undefined;
   if (node.kind === 'call') {
     const { callee } = node;
-    const input = node.arguments[0]?.value ?? (callee.kind === 'member' ? callee.object : callee);
+    // The argument of `"text".getBytes(…)` is a character set.
+    const receiver = callee.kind === 'member' ? callee.object : callee;
+    const input = context.constantOf(receiver) ? receiver : (node.arguments[0]?.value ?? receiver);
     return BUFFER_MAKER.test(lastName(callee)) && context.constantOf(input) !== undefined;
   }
   if (node.kind !== 'name' || site.owner.parameters.some(({ name }) => name === node.name)) return false;
@@ -32,22 +45,50 @@ function isFixed(context: FileContext, node: Expression, site: Site): boolean {
     (use) => use.node.name === node.name && use.owner === owner,
   );
   const definition = first?.parent?.node;
-  const isOnlyRead = uses.every(
-    ({ parent }) => parent?.node.kind === 'call' && !/rand|next|read|fill/i.test(lastName(parent.node.callee)),
-  );
   return (
     definition?.kind === 'assign' &&
     definition.value.kind !== 'name' &&
-    isOnlyRead &&
+    uses.every(isOnlyRead) &&
     isFixed(context, definition.value, site)
   );
 }
 
+/** Whether a function does nothing, or only returns `true`. */
+function isStub({ body: [only, other], abstract }: FunctionIR): boolean {
+  if (abstract || other) return false;
+  return (
+    !only || (only.kind === 'return' && (!only.value || (only.value.kind === 'literal' && only.value.value === true)))
+  );
+}
+
+/** Whether what a call makes stays in the function, or goes to a library, and never has `member` called or set. */
+function isLeftWithout(context: FileContext, site: Site, member: string): boolean {
+  let top = site;
+  for (
+    let outer = top.parent;
+    outer?.node.kind === 'member' || (outer?.node.kind === 'call' && outer.node.callee === top.node);
+    outer = top.parent
+  ) {
+    if (outer.node.kind === 'member' && outer.node.name === member) return false;
+    top = outer;
+  }
+  const isKept = ({ parent }: Site) =>
+    parent?.node.kind === 'call' ? context.calleesOf(parent.node).length === 0 : parent?.node.kind !== 'return';
+  const holder = top.parent?.node;
+  if (holder?.kind !== 'assign') return isKept(top) || top !== site;
+  const { target } = holder;
+  if (target.kind !== 'name') return false;
+  return sitesOf(context.file, 'name')
+    .filter((use) => use.owner === site.owner && isName(use.node, target.name))
+    .every((use) => (use.parent?.node.kind === 'member' ? use.parent.node.name !== member : isKept(use)));
+}
+
 function holds(context: FileContext, condition: Condition, given: Argument[], site: Site): boolean {
-  const { field, is, named, text, below, off, fixed } = condition;
+  const { field, is, named, text, below, off, fixed, acceptsAll } = condition;
   const argument = findArgument(given, condition.argument);
   if (typeof argument === 'string') return argument === 'absent' && off === true;
   if (fixed) return isFixed(context, argument, site);
+  if (acceptsAll) return argument.kind === 'function' && isStub(argument.function);
   if (named) return isNamed(context, argument, named);
 
   const known: Known = field
@@ -64,52 +105,21 @@ function holds(context: FileContext, condition: Condition, given: Argument[], si
   });
 }
 
-const SECRET =
-  /\b(?:pass ?(?:word|wd|phrase|code)s?|pwd?|secrets?|token|otp|nonce|salt|csrf|credentials?|signature|session (?:id|key)|(?:api|access|private|signing|encryption) ?key|(?:reset|verification|confirmation|activation|recovery|invite|auth|login|security) (?:code|key|link|pin))\b/;
-const CHECKSUM =
-  /\b(?:e ?tags?|cache[ds]?|checksums?|fingerprints?|g?r?avatars?|content|file ?names?|files?|dedupe?|shards?|buckets?|colou?rs?|ids?|keys?|slugs?|names?|suffix|chunks?|body|paths?|urls?|version|seed)\b/;
-
-/** The words in the names of the function, of what the result is given to, and of its inputs. */
-function wordsAround(file: FileIR, site: Site): string {
-  const inputsOf = (call: Call) => call.arguments.map(({ value }) => textOf(file, value));
-  const names = [site.owner.name];
-  let top = site;
-  for (let outer = site.parent; outer; outer = outer.parent) {
-    const { node } = outer;
-    if (node.kind === 'record') {
-      const key = node.entries.find(({ value }) => value === top.node)?.key;
-      if (key?.kind === 'literal') names.push(String(key.value));
-    }
-    if (node.kind === 'call') names.push(node.arguments.find(({ value }) => value === top.node)?.name ?? '');
-    if (node.kind === 'assign') names.push(lastName(node.target));
-    // What stands beside it in an object or a call says nothing about it.
-    if (node.kind === 'call' && node.callee === top.node) names.push(...inputsOf(node));
-    top = outer;
-  }
-  if (site.node.kind === 'call') names.push(...inputsOf(site.node));
-  return names
-    .join(' , ')
-    .replaceAll(/([a-z\d])([A-Z])/g, '$1 $2')
-    .replaceAll('_', ' ')
-    .toLowerCase();
-}
-
-function servesPurpose(file: FileIR, { purpose }: Usage, site: Site): boolean {
-  if (!purpose) return true;
-  const words = wordsAround(file, site);
-  const isAboutSecrets =
-    SECRET.test(words) && !/\b(?:cache|e ?tag|jitter|delay|retry|backoff|pwned|breach\w*)\b/.test(words);
-  return isAboutSecrets || (purpose === 'not-checksums' && !CHECKSUM.test(words));
-}
-
 /** Calls `found` for each place where the file uses a library in this way. */
 export function findUsage(context: FileContext, usage: Usage, found: (at: Span) => void): void {
   const { file } = context;
   const consider = (site: Site, given: Argument[], at: Span = site.node) => {
     const check = (condition: Condition) => holds(context, condition, given, site);
-    if ((usage.when ?? []).every(check) && !usage.unless?.some(check) && servesPurpose(file, usage, site)) found(at);
+    if (!(usage.when ?? []).every(check) || usage.unless?.some(check)) return;
+    if ((!usage.lacks || isLeftWithout(context, site, usage.lacks)) && servesPurpose(file, usage, site)) found(at);
   };
-  const { call, assign, option, read } = usage;
+  const { call, assign, option, read, stub } = usage;
+  for (const { bases, interfaces = [], methods } of stub ? file.classes : []) {
+    const baseNames = [...bases, ...interfaces].map((base) => lastName(base).replace(/.*\./, ''));
+    for (const { name, function: code } of methods) {
+      if (stub && isStub(code) && baseNames.some((base) => matches(`${base}.${name}`, stub))) found(code);
+    }
+  }
   for (const site of call ? sitesOf(file, 'call') : []) {
     if (isCallTo(context, site.node, call)) consider(site, site.node.arguments);
   }

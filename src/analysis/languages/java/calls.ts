@@ -81,5 +81,10 @@ export function lowerMethodReference(builder: Builder, node: SyntaxNode): IR.Exp
   const isBuiltIn = type === 'String' || type === 'Object';
   const parameters = [{ start, end, name: '%1', type: isBuiltIn ? undefined : { name: object } }];
   const body = [returning(callOf(member(named('%1', node), name, node), [], node))];
-  return { kind: 'function', start, end, function: madeFunction(builder, builder.key(name), node, { parameters, body }) };
+  return {
+    kind: 'function',
+    start,
+    end,
+    function: madeFunction(builder, builder.key(name), node, { parameters, body }),
+  };
 }

@@ -81,9 +81,17 @@ function lowerConstant(builder: Builder, scope: ClassScope, node: SyntaxNode): I
   return { start: node.start, end: node.end, name, static: true, value };
 }
 
-function lowerMembers(builder: Builder, scope: ClassScope, node: SyntaxNode, members: SyntaxNode[], lowered: IR.ClassIR) {
+function lowerMembers(
+  builder: Builder,
+  scope: ClassScope,
+  node: SyntaxNode,
+  members: SyntaxNode[],
+  lowered: IR.ClassIR,
+) {
   const { fields, methods } = lowered;
-  const staticBlocks = members.flatMap((part) => (part.type === 'static_initializer' ? builder.textOf(part) : [])).join();
+  const staticBlocks = members
+    .flatMap((part) => (part.type === 'static_initializer' ? builder.textOf(part) : []))
+    .join();
   for (const part of [...componentsOf(node), ...members.filter(isField)])
     fields.push(...lowerFields(builder, scope, part, staticBlocks));
   for (const part of members) {
@@ -98,7 +106,8 @@ function lowerMembers(builder: Builder, scope: ClassScope, node: SyntaxNode, mem
     }
   }
   addImpliedMembers(builder, scope, node, members, lowered);
-  if (scope.isInner) fields.push({ start: node.start, end: node.start, name: OUTER, type: { name: scope.parent?.self } });
+  if (scope.isInner)
+    fields.push({ start: node.start, end: node.start, name: OUTER, type: { name: scope.parent?.self } });
 }
 
 function lowerClass(
@@ -139,7 +148,13 @@ export function lowerAnonymousClass(builder: Builder, made: IR.Call, body: Synta
   // `new HashMap<>() {{ put(…); }}` only fills the new object.
   if (builder.scope.key && members.every(({ type }) => type === 'block')) {
     const instance = builder.temporary(made);
-    const heading = { key: builder.scope.key, name: '', receiver: instance.name, isInner: false, parent: builder.owner };
+    const heading = {
+      key: builder.scope.key,
+      name: '',
+      receiver: instance.name,
+      isInner: false,
+      parent: builder.owner,
+    };
     const scope = survey(builder, heading, body, []);
     for (const name of ['put', 'add', 'putAll', 'addAll', 'setProperty']) scope.methods.set(name, false);
     const filling = builder.inBlock(() => lowerAll(builder, members), scope);
@@ -147,7 +162,10 @@ export function lowerAnonymousClass(builder: Builder, made: IR.Call, body: Synta
   }
   const base = made.callee.kind === 'name' || made.callee.kind === 'member' ? made.callee.name : '';
   const heading = { ...localHeading(builder, `new ${base.replace(/.*\./, '')}`), name: '' };
-  return { ...made, callee: lowerClass(builder, survey(builder, heading, body, members), body, members, [made.callee]) };
+  return {
+    ...made,
+    callee: lowerClass(builder, survey(builder, heading, body, members), body, members, [made.callee]),
+  };
 }
 
 /** Methods and fields outside any class belong to one that is named after the file. */
@@ -160,9 +178,15 @@ export function lowerTopLevel(builder: Builder, root: SyntaxNode, fileName: stri
     const name = isCompact ? fileName : nameOf(builder, node);
     const key = builder.uniqueKey(name);
     const members = isCompact ? parts : membersOf(fieldOf(node, 'body'));
-    const scope = survey(builder, { key, name, self: named(key, node), receiver: 'this', isInner: false }, node, members);
+    const scope = survey(
+      builder,
+      { key, name, self: named(key, node), receiver: 'this', isInner: false },
+      node,
+      members,
+    );
     builder.topLevel.set(name, scope);
     return { node, scope, members };
   });
-  for (const { node, scope, members } of classes) builder.types.define(scope.key, lowerClass(builder, scope, node, members));
+  for (const { node, scope, members } of classes)
+    builder.types.define(scope.key, lowerClass(builder, scope, node, members));
 }

@@ -52,7 +52,8 @@ function lowerBinary(builder: Builder, node: SyntaxNode): IR.Expression {
   if (sign === '&&' || sign === '||')
     return { kind: 'logical', start, end, operator: sign === '&&' ? 'and' : 'or', left, right };
   const isWhole = sign === '/' && children.every(({ type }) => type === 'decimal_integer_literal');
-  const quotient = isWhole && left.kind === 'literal' && right.kind === 'literal' && Number(left.value) / Number(right.value);
+  const quotient =
+    isWhole && left.kind === 'literal' && right.kind === 'literal' && Number(left.value) / Number(right.value);
   return quotient && Number.isFinite(quotient) ? literal(Math.trunc(quotient), node) : binary(sign, left, right, node);
 }
 
@@ -76,7 +77,9 @@ function lowerAssignment(builder: Builder, node: SyntaxNode): IR.Expression {
   const sign = node.tokens[0]?.type.slice(0, -1);
   const [target, value] = [lowerTarget(builder, left), lowerExpression(builder, right)];
   if (sign) return { ...assign(target, binary(sign, target, value, node), node), compound: true };
-  const name = builder.textOf(left?.type === 'field_access' && left.children[0]?.type === 'this' ? left.children[1] : left);
+  const name = builder.textOf(
+    left?.type === 'field_access' && left.children[0]?.type === 'this' ? left.children[1] : left,
+  );
   const found = left?.type === 'field_access' ? builder.owner : builder.find(name);
   const type = found && 'key' in found ? found.fields.get(name)?.type : found?.type;
   const assignment = assign(target, value, node);
@@ -97,7 +100,8 @@ export function lowerUpdate(builder: Builder, node: SyntaxNode, isUsed: boolean)
 function packageIn(builder: Builder, node: SyntaxNode | undefined): string[] | undefined {
   const name = builder.textOf(node?.type === 'field_access' ? node.children.at(-1) : node);
   if (node?.type === 'identifier') return isCapitalised(name) || builder.find(name) ? undefined : [name];
-  const outer = node?.type === 'field_access' && !isCapitalised(name) ? packageIn(builder, node.children[0]) : undefined;
+  const outer =
+    node?.type === 'field_access' && !isCapitalised(name) ? packageIn(builder, node.children[0]) : undefined;
   return outer && [...outer, name];
 }
 
@@ -107,7 +111,11 @@ function lowerFieldAccess(builder: Builder, node: SyntaxNode): IR.Expression {
   if (field?.type === 'this') return builder.instanceOf(builder.ownClass(builder.textOf(object)), node);
   if (object?.type === 'this' || object?.type === 'super') {
     const { owner } = builder;
-    return member(builder.instanceOf(owner, object), builder.fieldName(name, owner?.fields.has(name) ? owner : undefined), node);
+    return member(
+      builder.instanceOf(owner, object),
+      builder.fieldName(name, owner?.fields.has(name) ? owner : undefined),
+      node,
+    );
   }
   const parts = isCapitalised(name) ? packageIn(builder, object) : undefined;
   // `settings.LIMIT` is a constant of an inherited field.
@@ -173,7 +181,13 @@ export function lowerExpression(builder: Builder, node: SyntaxNode | undefined):
       return { kind: 'index', start, end, object, index: lowerExpression(builder, children[1]) };
     }
     case 'cast_expression':
-      return { kind: 'cast', start, end, value: lowerExpression(builder, children.at(-1)), type: lowerType(builder, first) };
+      return {
+        kind: 'cast',
+        start,
+        end,
+        value: lowerExpression(builder, children.at(-1)),
+        type: lowerType(builder, first),
+      };
     case 'ternary_expression': {
       const [test, consequent] = [lowerExpression(builder, first), lowerExpression(builder, children[1])];
       return { kind: 'conditional', start, end, test, consequent, alternate: lowerExpression(builder, children[2]) };

@@ -59,7 +59,8 @@ export function lowerLambda(builder: Builder, node: SyntaxNode): IR.Expression {
   const lowered = builder.inFunction(key, () => {
     const parameters = lowerParameters(builder, fieldOf(node, 'parameters'));
     const written = fieldOf(node, 'body');
-    const body = written?.type === 'block' ? lowerStatement(builder, written) : [returning(lowerExpression(builder, written))];
+    const body =
+      written?.type === 'block' ? lowerStatement(builder, written) : [returning(lowerExpression(builder, written))];
     return madeFunction(builder, key, node, { parameters, body, locals: [...builder.scope.locals] });
   });
   return { kind: 'function', start, end, function: lowered };
@@ -74,7 +75,8 @@ export function lowerMethod(builder: Builder, owner: ClassScope, node: SyntaxNod
   noteTypeVariables(builder, node);
   const decorators = lowerAnnotations(builder, node);
   const declared = arrayOf(builder, fieldOf(node, 'type'), fieldOf(node, 'dimensions'));
-  const written = node.type === 'block' ? node : node.type === 'static_initializer' ? node.children[0] : fieldOf(node, 'body');
+  const written =
+    node.type === 'block' ? node : node.type === 'static_initializer' ? node.children[0] : fieldOf(node, 'body');
   const receiver = isStatic ? undefined : owner.receiver;
 
   const lowered = builder.inFunction(key, () => {

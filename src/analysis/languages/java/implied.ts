@@ -32,19 +32,33 @@ class Writer {
     return statementOf(assign(target, named(spelling(field), field), field), true);
   }
 
-  method(name: string, parts: Pick<IR.FunctionIR, 'parameters' | 'body' | 'returnType'>, at = this.at, isStatic = false) {
+  method(
+    name: string,
+    parts: Pick<IR.FunctionIR, 'parameters' | 'body' | 'returnType'>,
+    at = this.at,
+    isStatic = false,
+  ) {
     const { builder, lowered } = this;
-    const isSame = (other: IR.Method) => other.name === name && other.function.parameters.length === parts.parameters.length;
+    const isSame = (other: IR.Method) =>
+      other.name === name && other.function.parameters.length === parts.parameters.length;
     if (lowered.methods.some(isSame)) return;
     const role = name === CONSTRUCTOR ? 'constructor' : 'method';
     const shown = role === 'constructor' ? lowered.name : name;
     const receiver = isStatic ? undefined : this.receiver;
-    const code = madeFunction(builder, builder.uniqueKey(`${lowered.key}.${shown}`), at, { name: shown, receiver, ...parts });
+    const code = madeFunction(builder, builder.uniqueKey(`${lowered.key}.${shown}`), at, {
+      name: shown,
+      receiver,
+      ...parts,
+    });
     lowered.methods.push({ name, role, static: isStatic, function: code });
   }
 
   getter(name: string, field: IR.Field): void {
-    this.method(name, { parameters: [], body: [returning(this.own(field.name, field))], returnType: field.type }, field);
+    this.method(
+      name,
+      { parameters: [], body: [returning(this.own(field.name, field))], returnType: field.type },
+      field,
+    );
   }
 
   /** It gives the instance back, so that it serves in a chain too. */
@@ -65,7 +79,8 @@ class Writer {
     const product = { ...at, name: '%product', value: { ...callOf(self, [], at), construct: true } };
     const made: IR.ClassIR = { ...at, key, name, form: 'class', bases: [], methods: [], fields: [product] };
     const writer = new Writer(builder, made, 'this');
-    for (const field of fields) writer.setter(spelling(field), field, member(writer.own(product.name), field.name, field));
+    for (const field of fields)
+      writer.setter(spelling(field), field, member(writer.own(product.name), field.name, field));
     writer.getter('build', product);
     builder.classes.push(made);
     builder.types.define(key, { kind: 'class', ...at, class: made });
@@ -74,7 +89,14 @@ class Writer {
   }
 }
 
-function addLombok(builder: Builder, writer: Writer, scope: ClassScope, node: SyntaxNode, members: SyntaxNode[], fields: IR.Field[]) {
+function addLombok(
+  builder: Builder,
+  writer: Writer,
+  scope: ClassScope,
+  node: SyntaxNode,
+  members: SyntaxNode[],
+  fields: IR.Field[],
+) {
   const onClass = annotationNames(builder, node);
   const has = (pattern: RegExp, names = onClass) => names.some((name) => pattern.test(name));
   const required: IR.Field[] = [];
@@ -99,7 +121,8 @@ function addLombok(builder: Builder, writer: Writer, scope: ClassScope, node: Sy
 
 function callsConstructor({ body }: IR.FunctionIR, kind: 'super' | 'member'): boolean {
   return body.some((statement) => {
-    const callee = statement.kind === 'expression' && statement.expression.kind === 'call' && statement.expression.callee;
+    const callee =
+      statement.kind === 'expression' && statement.expression.kind === 'call' && statement.expression.callee;
     return callee && callee.kind === kind && (callee.kind === 'super' || callee.name === CONSTRUCTOR);
   });
 }

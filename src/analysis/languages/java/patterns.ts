@@ -75,7 +75,9 @@ function lowerConstants(builder: Builder, labels: SyntaxNode[]): IR.Expression[]
   return labels.flatMap(({ children }) =>
     // An enum's constant is written without its class.
     children.map((test) =>
-      test.type === 'identifier' && !builder.find(builder.textOf(test)) ? unknown(test) : lowerExpression(builder, test),
+      test.type === 'identifier' && !builder.find(builder.textOf(test))
+        ? unknown(test)
+        : lowerExpression(builder, test),
     ),
   );
 }
@@ -86,12 +88,19 @@ function lowerPatternCases(builder: Builder, groups: SyntaxNode[], subject: IR.E
     builder.inBlock(() => {
       const { start, end } = group;
       const labels = labelsOf(group);
-      const [pattern, guard] = ['pattern', 'guard'].map((type) => labels[0] && childOfType(labels[0], type)?.children[0]);
+      const [pattern, guard] = ['pattern', 'guard'].map(
+        (type) => labels[0] && childOfType(labels[0], type)?.children[0],
+      );
       const tests = pattern
         ? [lowerPattern(builder, pattern.children, { ...subject }, pattern)]
-        : lowerConstants(builder, labels).map(
-            (right): IR.Expression => ({ kind: 'binary', start, end, operator: 'equal', left: { ...subject }, right }),
-          );
+        : lowerConstants(builder, labels).map((right): IR.Expression => ({
+            kind: 'binary',
+            start,
+            end,
+            operator: 'equal',
+            left: { ...subject },
+            right,
+          }));
       if (tests.length === 0) return lowerCaseBody(builder, group, givesValue);
       const matches = tests.reduce((left, right) => ({ kind: 'logical', start, end, operator: 'or', left, right }));
       const test = guard ? both(matches, lowerExpression(builder, guard)) : matches;

@@ -4,9 +4,11 @@ import type { ProjectFiles, Resolution, Resolver } from '../language.ts';
 /** Models describe these, even in a project that holds their source. */
 const PLATFORM = /^(?:java|javax|jakarta)\./;
 /** Classes that annotation processors and Android's build write. */
-const GENERATED_NAME = /^(?:R|BuildConfig|(?:Q|Immutable|AutoValue_|Dagger|Hilt_)[A-Z].*|.*(?:_|Impl|Builder|Grpc|Binding))$/;
+const GENERATED_NAME =
+  /^(?:R|BuildConfig|(?:Q|Immutable|AutoValue_|Dagger|Hilt_)[A-Z].*|.*(?:_|Impl|Builder|Grpc|Binding))$/;
 const BUILD_FILE = /(?:^|\/)(?:pom\.xml|build\.(?:xml|gradle(?:\.kts)?))$/;
-const GENERATOR = /generat|codegen|protobuf|antlr|jooq|avro|xjc|jaxb|wsdl|thrift|javacc|templating|annotationProcessor/i;
+const GENERATOR =
+  /generat|codegen|protobuf|antlr|jooq|avro|xjc|jaxb|wsdl|thrift|javacc|templating|annotationProcessor/i;
 /** A class may be written in one of these too. */
 const OTHER_SOURCE = /\.(?:kt|scala|groovy)$/;
 
@@ -57,7 +59,9 @@ class JavaResolver implements Resolver {
     const namesakes = this.byName.get(name);
     if (!namesakes) return undefined;
     const packagePath = from.replaceAll('.', '/');
-    let found = namesakes.filter((path) => (from ? isIn(dirname(path), packagePath) : dirname(path) === dirname(importer)));
+    let found = namesakes.filter((path) =>
+      from ? isIn(dirname(path), packagePath) : dirname(path) === dirname(importer),
+    );
     if (found.length === 0) found = namesakes.filter((path) => this.declaredPackage(path) === from);
     return found.sort((a, b) => sharedLength(b, importer) - sharedLength(a, importer))[0];
   }

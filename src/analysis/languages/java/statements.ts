@@ -36,7 +36,9 @@ function lowerDeclarator(builder: Builder, declaration: SyntaxNode, declarator: 
 function lowerFor(builder: Builder, node: SyntaxNode, label?: string): IR.Statement[] {
   const { start, end } = node;
   const before = fieldsOf(node, 'init').flatMap((part) =>
-    part.type === 'local_variable_declaration' ? lowerStatement(builder, part) : statementOf(lowerEffect(builder, part)),
+    part.type === 'local_variable_declaration'
+      ? lowerStatement(builder, part)
+      : statementOf(lowerEffect(builder, part)),
   );
   const condition = fieldOf(node, 'condition');
   const test = condition && lowerExpression(builder, condition);
@@ -44,7 +46,10 @@ function lowerFor(builder: Builder, node: SyntaxNode, label?: string): IR.Statem
   const last = steps.pop();
   const earlier = steps.map((step) => statementOf(step, true));
   const update = last && earlier.length > 0 ? sequence(earlier, last, last) : last;
-  return [...before, { kind: 'loop', start, end, test, update, body: lowerBody(builder, fieldOf(node, 'body')), label }];
+  return [
+    ...before,
+    { kind: 'loop', start, end, test, update, body: lowerBody(builder, fieldOf(node, 'body')), label },
+  ];
 }
 
 function lowerEach(builder: Builder, node: SyntaxNode, label?: string): IR.Statement[] {
@@ -76,7 +81,9 @@ function lowerHandler(builder: Builder, clause: SyntaxNode): IR.Try['handlers'][
 
 function lowerTry(builder: Builder, node: SyntaxNode): IR.Statement[] {
   const body = builder.inBlock(() => lowerResources(builder, node, fieldOf(node, 'resources')?.children ?? []));
-  const handlers = node.children.filter(({ type }) => type === 'catch_clause').map((each) => lowerHandler(builder, each));
+  const handlers = node.children
+    .filter(({ type }) => type === 'catch_clause')
+    .map((each) => lowerHandler(builder, each));
   const last = childOfType(node, 'finally_clause');
   if (handlers.length === 0 && !last) return body;
   const finalizer = last && lowerBody(builder, last.children[0]);
@@ -85,7 +92,8 @@ function lowerTry(builder: Builder, node: SyntaxNode): IR.Statement[] {
 
 function lowerLabelled(builder: Builder, { start, end, children: [name, inner] }: SyntaxNode): IR.Statement[] {
   const label = builder.textOf(name);
-  if (inner && /^(?:for|enhanced_for|while|do)_statement$/.test(inner.type)) return lowerStatement(builder, inner, label);
+  if (inner && /^(?:for|enhanced_for|while|do)_statement$/.test(inner.type))
+    return lowerStatement(builder, inner, label);
   return [{ kind: 'block', start, end, label, body: lowerBody(builder, inner) }];
 }
 
@@ -94,7 +102,9 @@ export function lowerStatement(builder: Builder, node: SyntaxNode, label?: strin
   const first = children[0];
   switch (node.type) {
     case 'expression_statement':
-      return first?.type === 'switch_expression' ? lowerSwitch(builder, first) : [statementOf(lowerEffect(builder, first))];
+      return first?.type === 'switch_expression'
+        ? lowerSwitch(builder, first)
+        : [statementOf(lowerEffect(builder, first))];
     case 'local_variable_declaration':
       return fieldsOf(node, 'declarator').flatMap((declarator) => {
         const assignment = lowerDeclarator(builder, node, declarator);
@@ -105,7 +115,9 @@ export function lowerStatement(builder: Builder, node: SyntaxNode, label?: strin
       return builder.inBlock(() => lowerAll(builder, children));
     case 'if_statement': {
       const [test, consequent] = [lowerExpression(builder, first), lowerBody(builder, fieldOf(node, 'consequence'))];
-      return [{ kind: 'if', start, end, test, consequent, alternate: lowerBody(builder, fieldOf(node, 'alternative')) }];
+      return [
+        { kind: 'if', start, end, test, consequent, alternate: lowerBody(builder, fieldOf(node, 'alternative')) },
+      ];
     }
     case 'return_statement':
       return [{ kind: 'return', start, end, value: first && lowerExpression(builder, first) }];
@@ -129,7 +141,14 @@ export function lowerStatement(builder: Builder, node: SyntaxNode, label?: strin
       return lowerSwitch(builder, node);
     case 'break_statement':
     case 'continue_statement':
-      return [{ kind: node.type === 'break_statement' ? 'break' : 'continue', start, end, label: first && builder.textOf(first) }];
+      return [
+        {
+          kind: node.type === 'break_statement' ? 'break' : 'continue',
+          start,
+          end,
+          label: first && builder.textOf(first),
+        },
+      ];
     case 'yield_statement':
       return lowerYield(builder, lowerExpression(builder, first));
     case 'synchronized_statement':

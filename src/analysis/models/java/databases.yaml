@@ -27,15 +27,38 @@ sinks:
     when:
       text: '\b(select\s[^]*\bfrom|insert\s+into|update\s[^]*\bset|delete\s+from|where|order\s+by|(create|drop|alter|truncate)\s+table)\b'
   - { kind: code, call: [com.mongodb.client.model.Filters.where] }
-  - { kind: code, call: ['com.mongodb.BasicDBObject', org.bson.Document, '*.{put, append}'], argument: 1, when: { is: $where } }
+  - {
+      kind: code,
+      call: ['com.mongodb.BasicDBObject', org.bson.Document, '*.{put, append}'],
+      argument: 1,
+      when: { is: $where },
+    }
 
-  - { kind: ldap, call: ['javax.naming.directory.DirContext().search', 'org.springframework.ldap.core.LdapTemplate().{search, searchForObject, authenticate}'], argument: [0, 1] }
+  - {
+      kind: ldap,
+      call:
+        [
+          'javax.naming.directory.DirContext().search',
+          'org.springframework.ldap.core.LdapTemplate().{search, searchForObject, authenticate}',
+        ],
+      argument: [0, 1],
+    }
   - { kind: ldap, call: org.springframework.ldap.filter.HardcodedFilter }
   - { kind: ldap, call: '*.{search, filter}', argument: '*', when: { argument: '*', text: '^\([&|!]?\(?\w+=' } }
   # A name such as `ldap://host/x` loads an object from that host.
-  - { kind: code, call: 'javax.naming.{InitialContext{().lookup, .doLookup}, Context().lookup}', when: { text: '^\x00' } }
+  - {
+      kind: code,
+      call: 'javax.naming.{InitialContext{().lookup, .doLookup}, Context().lookup}',
+      when: { text: '^\x00' },
+    }
 
 sanitizers:
   - { call: '*.{encodeForSQL, escapeSql, enquoteLiteral, enquoteIdentifier}', kinds: [sql] }
-  - call: ['*.{encodeForLDAP, encodeForDN}', 'org.springframework.ldap.support.LdapEncoder.*', javax.naming.ldap.Rdn.escapeValue, com.unboundid.ldap.sdk.Filter.encodeValue]
+  - call:
+      [
+        '*.{encodeForLDAP, encodeForDN}',
+        'org.springframework.ldap.support.LdapEncoder.*',
+        javax.naming.ldap.Rdn.escapeValue,
+        com.unboundid.ldap.sdk.Filter.encodeValue,
+      ]
     kinds: [ldap]

@@ -19,7 +19,12 @@ marks:
     call: *configure
     when: { text: 'external-general-entities|supportDTD|isSupportingExternalEntities|accessExternalDTD|^\x00$' }
     unless: { argument: 1, is: [true, all] }
-  - { mark: closed-xml, becomes: closed-xml-parser, call: *configure, when: { is: javax.xml.XMLConstants.FEATURE_SECURE_PROCESSING } }
+  - {
+      mark: closed-xml,
+      becomes: closed-xml-parser,
+      call: *configure,
+      when: { is: javax.xml.XMLConstants.FEATURE_SECURE_PROCESSING },
+    }
   - { mark: closed-xml, becomes: closed-xml-parser, call: 'open-xml-parser.{setEntityResolver, setXMLResolver}' }
   - { becomes: restricted-xstream, call: 'com.thoughtworks.xstream.XStream().allowType{s, sByWildcard, Hierarchy}' }
   - { mark: unrestricted-yaml, call: org.yaml.snakeyaml.Yaml, unless: { argument: 0 } }
@@ -28,7 +33,14 @@ sinks:
   - kind: xxe
     call: open-xml-parser.{parse, read, build, transform, createXMLStreamReader, createXMLEventReader}
     unless: [{ argument: receiver, is: closed-xml-parser }, { mark: closed-xml }]
-  - { kind: xpath, call: ['javax.xml.xpath.XPath().{compile, evaluate, evaluateExpression}', '*.{selectNodes, selectSingleNode, createXPath}'] }
+  - {
+      kind: xpath,
+      call:
+        [
+          'javax.xml.xpath.XPath().{compile, evaluate, evaluateExpression}',
+          '*.{selectNodes, selectSingleNode, createXPath}',
+        ],
+    }
   - kind: deserialization
     call:
       - com.thoughtworks.xstream.XStream().fromXML
@@ -47,7 +59,10 @@ sinks:
   - { kind: template, call: 'org.thymeleaf.{, I}TemplateEngine().process', when: { text: '<|\[\[' } }
 
 propagators:
-  - { call: [org.xml.sax.InputSource, javax.xml.transform.stream.StreamSource, com.esotericsoftware.kryo.io.Input], from: 0 }
+  - {
+      call: [org.xml.sax.InputSource, javax.xml.transform.stream.StreamSource, com.esotericsoftware.kryo.io.Input],
+      from: 0,
+    }
   - call:
       - '*.{readValue, readTree, convertValue, treeToValue, fromJson, unmarshal}'
       - com.google.gson.JsonParser.parse{String, Reader}

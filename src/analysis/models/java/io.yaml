@@ -22,7 +22,8 @@ sources:
   # Whoever types at a program may name its files and addresses.
   - { name: java.lang.System.in, harmless: [path, ssrf, redirect, xss, xxe, deserialization, trust, code, template] }
   - name: java.util.zip.ZipEntry().getName()
-    harmless: [sql, nosql, command, code, template, ldap, xpath, xss, ssrf, redirect, xxe, deserialization, trust, format]
+    harmless:
+      [sql, nosql, command, code, template, ldap, xpath, xss, ssrf, redirect, xxe, deserialization, trust, format]
 
 sinks:
   - kind: path
@@ -34,17 +35,33 @@ sinks:
       - java.nio.file.Files.{delete, deleteIfExists, createFile, createDirectory, createDirectories, move}
       - java.io.File().renameTo
   - { kind: path, call: 'java.nio.file.Files.{copy, move}', argument: 1 }
-  - { kind: path, call: [java.nio.file.Files.copy, java.util.Scanner], when: { is: [java.nio.file.Path(), java.io.File()] } }
-  - { kind: path, call: 'java.io.File().{exists, delete, createNewFile, mkdir, mkdirs, list, listFiles, renameTo}', argument: receiver }
+  - {
+      kind: path,
+      call: [java.nio.file.Files.copy, java.util.Scanner],
+      when: { is: [java.nio.file.Path(), java.io.File()] },
+    }
+  - {
+      kind: path,
+      call: 'java.io.File().{exists, delete, createNewFile, mkdir, mkdirs, list, listFiles, renameTo}',
+      argument: receiver,
+    }
   - { kind: ssrf, call: 'java.net.URL().{openConnection, openStream, getContent}', argument: receiver }
   - { kind: ssrf, call: ['java.net.http.HttpRequest.{newBuilder, Builder().uri}', java.net.Socket] }
-  - { kind: deserialization, call: 'java.{io.ObjectInputStream, beans.XMLDecoder}().{readObject, readUnshared}', argument: receiver }
+  - {
+      kind: deserialization,
+      call: 'java.{io.ObjectInputStream, beans.XMLDecoder}().{readObject, readUnshared}',
+      argument: receiver,
+    }
 
 marks:
   - { call: java.io.ObjectInputStream().setObjectInputFilter, becomes: filtered-object-stream }
 
 sanitizers:
-  - { call: [java.io.File().getName, '*.getFileName'], kinds: [path], when: { argument: receiver, is: [java.io.File(), java.nio.file.Path()] } }
+  - {
+      call: [java.io.File().getName, '*.getFileName'],
+      kinds: [path],
+      when: { argument: receiver, is: [java.io.File(), java.nio.file.Path()] },
+    }
 
 propagators:
   - call:
@@ -53,7 +70,12 @@ propagators:
       - '*.{resolve, toPath, toFile, toAbsolutePath, getAbsolutePath, getAbsoluteFile}'
       - java.io.File().getPath
     vouches: [path]
-  - { call: ['*.{normalize, toRealPath, getCanonicalPath, getCanonicalFile}'], from: receiver, vouches: [path, ssrf, redirect], normalizes: true }
+  - {
+      call: ['*.{normalize, toRealPath, getCanonicalPath, getCanonicalFile}'],
+      from: receiver,
+      vouches: [path, ssrf, redirect],
+      normalizes: true,
+    }
   - call:
       - java.io.{BufferedReader, InputStreamReader, StringReader, CharArrayReader, LineNumberReader}
       - java.io.{Buffered, ByteArray, Data, Object, Pushback}InputStream

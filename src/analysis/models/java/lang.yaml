@@ -8,7 +8,8 @@ aliases:
   java.lang.Runtime(): java.lang.Runtime.getRuntime()
   java.lang.ProcessBuilder(): java.lang.ProcessBuilder().{command, directory, inheritIO, redirectErrorStream}()
   java.util.Base64.Decoder(): java.util.Base64.get{, Url, Mime}Decoder()
-  java.util.Base64.Encoder(): ['java.util.Base64.get{, Url, Mime}Encoder()', java.util.Base64.Encoder().withoutPadding()]
+  java.util.Base64.Encoder():
+    ['java.util.Base64.get{, Url, Mime}Encoder()', java.util.Base64.Encoder().withoutPadding()]
   java.util.Random(): java.util.concurrent.ThreadLocalRandom.current()
 
 safeTypes:
@@ -26,7 +27,22 @@ sinks:
     field: ['1', '2', '3', '4', "\0rest"]
     when:
       field: '0'
-      is: &shells [sh, bash, zsh, /bin/sh, /bin/bash, /bin/zsh, /usr/bin/sh, /usr/bin/bash, cmd, cmd.exe, powershell, powershell.exe, pwsh]
+      is:
+        &shells [
+          sh,
+          bash,
+          zsh,
+          /bin/sh,
+          /bin/bash,
+          /bin/zsh,
+          /usr/bin/sh,
+          /usr/bin/bash,
+          cmd,
+          cmd.exe,
+          powershell,
+          powershell.exe,
+          pwsh,
+        ]
     unless: { field: '2', text: '^[^\x00]*\$[1@]' }
   - kind: command
     call: java.lang.ProcessBuilder{, ().command}
@@ -34,9 +50,18 @@ sinks:
     when: { is: *shells }
     unless: { argument: 2, text: '^[^\x00]*\$[1@]' }
   # A whole `NAME=value` in the environment, such as LD_PRELOAD, decides what runs.
-  - { kind: command, call: java.lang.Runtime().exec, argument: 1, field: '0', when: { argument: 1, field: '0', text: '^[^=]*\x00' } }
+  - {
+      kind: command,
+      call: java.lang.Runtime().exec,
+      argument: 1,
+      field: '0',
+      when: { argument: 1, field: '0', text: '^[^=]*\x00' },
+    }
   - { kind: format, call: 'java.lang.System.{out, err}.{printf, format}' }
-  - { kind: code, call: ['javax.script.{ScriptEngine(), ScriptEngineManager().getEngineBy{Name, Extension, MimeType}()}.eval'] }
+  - {
+      kind: code,
+      call: ['javax.script.{ScriptEngine(), ScriptEngineManager().getEngineBy{Name, Extension, MimeType}()}.eval'],
+    }
   - { kind: code, call: 'java.lang.System.{load, loadLibrary}' }
 
 sanitizers:
@@ -139,7 +164,8 @@ functions:
   append: java.util.Collections.addAll
   slice: java.util.Arrays.copyOfRange
   join: java.lang.String.join
-  run: [java.lang.Thread, 'java.util.concurrent.{FutureTask, CompletableFuture.{supplyAsync, runAsync, completedFuture}}']
+  run:
+    [java.lang.Thread, 'java.util.concurrent.{FutureTask, CompletableFuture.{supplyAsync, runAsync, completedFuture}}']
   identity:
     - java.util.Objects.requireNonNull{, Else}
     - java.util.Collections.{unmodifiable, synchronized}{List, Set, Map, Collection}

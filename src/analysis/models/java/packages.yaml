@@ -15,9 +15,19 @@ sources:
 
 handlers:
   - { call: 'io.javalin.Javalin().{get, post, put, patch, delete, before}', parameters: [io.javalin.http.Context()] }
-  - { call: 'spark.Spark.{get, post, put, patch, delete}', parameters: [spark.Request(), spark.Response()], results: [{ kind: xss, when: { text: '<\w' } }] }
-  - { call: 'io.vertx.ext.web.Router{(), .router()}.{get, post, put, patch, delete, route}().handler', parameters: [io.vertx.ext.web.RoutingContext()] }
-  - { call: 'com.sun.net.httpserver.HttpServer{(), .create()}.createContext', parameters: [com.sun.net.httpserver.HttpExchange()] }
+  - {
+      call: 'spark.Spark.{get, post, put, patch, delete}',
+      parameters: [spark.Request(), spark.Response()],
+      results: [{ kind: xss, when: { text: '<\w' } }],
+    }
+  - {
+      call: 'io.vertx.ext.web.Router{(), .router()}.{get, post, put, patch, delete, route}().handler',
+      parameters: [io.vertx.ext.web.RoutingContext()],
+    }
+  - {
+      call: 'com.sun.net.httpserver.HttpServer{(), .create()}.createContext',
+      parameters: [com.sun.net.httpserver.HttpExchange()],
+    }
   - { decorator: 'io.micronaut.http.annotation.{Get, Post, Put, Patch, Delete}', rest: untrusted }
 
 sinks:
@@ -34,7 +44,11 @@ sinks:
       - org.apache.commons.io.FileUtils.{readFileToString, readFileToByteArray, readLines, openInputStream, openOutputStream}
       - org.apache.commons.io.FileUtils.{write, writeStringToFile, writeByteArrayToFile, copyFile, moveFile, forceDelete, deleteQuietly, deleteDirectory}
       - com.google.common.io.Files.{toByteArray, readLines, asByteSource, asCharSource, asByteSink, asCharSink}
-  - { kind: path, call: 'org.apache.commons.io.FileUtils.{copyFile, moveFile, copyInputStreamToFile, copyURLToFile}', argument: 1 }
+  - {
+      kind: path,
+      call: 'org.apache.commons.io.FileUtils.{copyFile, moveFile, copyInputStreamToFile, copyURLToFile}',
+      argument: 1,
+    }
 
 sanitizers:
   - call:
@@ -47,19 +61,31 @@ sanitizers:
   - { call: '*.encodeForXPath', kinds: [xpath] }
   - { call: '*.encodeForOS', kinds: [command] }
   - { call: 'org.apache.commons.io.FilenameUtils.get{Name, BaseName, Extension}', kinds: [path] }
-  - call: ['*.encodeFor{URL, Base64}', 'org.apache.commons.codec.binary.{Base64.encodeBase64{, String, URLSafeString}, Hex.encodeHex{, String}}']
+  - call:
+      [
+        '*.encodeFor{URL, Base64}',
+        'org.apache.commons.codec.binary.{Base64.encodeBase64{, String, URLSafeString}, Hex.encodeHex{, String}}',
+      ]
     kinds: [sql, command, code, template, ldap, xpath, path, xss, ssrf, redirect]
 
 validators:
   - { call: 'org.apache.commons.lang3.StringUtils.is{Numeric, Alpha, Alphanumeric, Empty, Blank}', argument: 0 }
   - { call: 'org.apache.commons.lang3.math.NumberUtils.is{Digits, Parsable, Creatable}', argument: 0 }
   - { call: org.apache.commons.lang3.EnumUtils.isValidEnum, argument: 1 }
-  - call: [com.google.common.net.InetAddresses.isInetAddress, 'org.apache.commons.validator.routines.{InetAddress, Domain}Validator.getInstance().isValid']
+  - call:
+      [
+        com.google.common.net.InetAddresses.isInetAddress,
+        'org.apache.commons.validator.routines.{InetAddress, Domain}Validator.getInstance().isValid',
+      ]
     argument: 0
     kinds: [sql, command, code, template, ldap, xpath, path, xss]
 
 propagators:
-  - { call: 'org.apache.commons.lang3.StringUtils.{trim, trimToEmpty, trimToNull, strip, lowerCase, upperCase}', from: 0, vouches: all }
+  - {
+      call: 'org.apache.commons.lang3.StringUtils.{trim, trimToEmpty, trimToNull, strip, lowerCase, upperCase}',
+      from: 0,
+      vouches: all,
+    }
   - call:
       - org.apache.commons.lang3.StringUtils.{defaultString, defaultIfBlank, defaultIfEmpty, join, split, replace, capitalize, abbreviate, left, right}
       - org.apache.commons.lang3.StringUtils.{substring{, Before, After, BeforeLast, AfterLast, Between}, removeStart, removeEnd}

@@ -7,7 +7,8 @@ aliases:
   javax.servlet.http.HttpServletResponse(): javax.servlet.{ServletResponse, http.HttpServletResponseWrapper}()
   javax.servlet.http.HttpSession(): javax.servlet.http.HttpServletRequest().getSession()
   javax.servlet.jsp.JspWriter(): javax.servlet.http.HttpServletResponse().getWriter()
-  javax.ws.rs.core.Response.ResponseBuilder(): ['javax.ws.rs.core.Response.{ok, status}()', javax.ws.rs.core.Response.ResponseBuilder().*()]
+  javax.ws.rs.core.Response.ResponseBuilder():
+    ['javax.ws.rs.core.Response.{ok, status}()', javax.ws.rs.core.Response.ResponseBuilder().*()]
 
 sources:
   - name:
@@ -38,13 +39,21 @@ handlers:
 marks:
   - mark: not-html
     call: javax.servlet.http.HttpServletResponse().setContentType
-    unless: &html [{ text: 'html|svg' }, { is: [javax.ws.rs.core.MediaType.TEXT_HTML, org.springframework.http.MediaType.TEXT_HTML_VALUE] }]
+    unless:
+      &html [
+        { text: 'html|svg' },
+        { is: [javax.ws.rs.core.MediaType.TEXT_HTML, org.springframework.http.MediaType.TEXT_HTML_VALUE] },
+      ]
   - mark: not-html
     call: javax.servlet.http.HttpServletResponse().{set, add}Header
     when: [{ text: '^content-type$' }, { argument: 1, text: 'json|plain|csv|octet' }]
   - { mark: not-html, call: 'javax.ws.rs.{Produces, core.Response.ResponseBuilder().type}', unless: *html }
   - { mark: html, call: &typed ['javax.ws.rs.{Produces, core.Response.ResponseBuilder().type}'], when: { text: html } }
-  - { mark: html, call: *typed, when: { is: [javax.ws.rs.core.MediaType.TEXT_HTML, javax.ws.rs.core.MediaType.TEXT_HTML_TYPE] } }
+  - {
+      mark: html,
+      call: *typed,
+      when: { is: [javax.ws.rs.core.MediaType.TEXT_HTML, javax.ws.rs.core.MediaType.TEXT_HTML_TYPE] },
+    }
 
 sinks:
   - kind: xss
@@ -55,14 +64,24 @@ sinks:
     argument: '*'
     deep: true
     unless: { mark: not-html }
-  - { kind: xss, call: javax.servlet.http.HttpServletResponse().getOutputStream().write, when: { text: '<\w' }, unless: { mark: not-html } }
+  - {
+      kind: xss,
+      call: javax.servlet.http.HttpServletResponse().getOutputStream().write,
+      when: { text: '<\w' },
+      unless: { mark: not-html },
+    }
   - { kind: xss, call: &entity ['javax.ws.rs.core.Response.{ok, ResponseBuilder().entity}'], when: { mark: html } }
   - { kind: xss, call: *entity, when: { text: '<\w' }, unless: { mark: not-html } }
   - kind: redirect
     call:
       - javax.servlet.http.HttpServletResponse().sendRedirect
       - javax.ws.rs.core.Response.{seeOther, temporaryRedirect, ResponseBuilder().location}
-  - { kind: redirect, call: &header '*.{setHeader, addHeader, header, add, set}', argument: 1, when: { text: ^location$ } }
+  - {
+      kind: redirect,
+      call: &header '*.{setHeader, addHeader, header, add, set}',
+      argument: 1,
+      when: { text: ^location$ },
+    }
   - kind: redirect
     call: *header
     argument: 1
@@ -74,7 +93,12 @@ sinks:
     unless: { text: '\?' }
   # The client picks what is set, or sets who it is. A search term or a preference may be kept as it came.
   - { kind: trust, call: &keep ['javax.servlet.http.HttpSession().{setAttribute, putValue}'] }
-  - { kind: trust, call: *keep, argument: 1, when: { text: 'user|role|admin|auth|login|account|tenant|permission|principal' } }
+  - {
+      kind: trust,
+      call: *keep,
+      argument: 1,
+      when: { text: 'user|role|admin|auth|login|account|tenant|permission|principal' },
+    }
 
 propagators:
   - { call: ['*.{encodeRedirectURL, encodeURL}', '*.getRealPath'], from: 0 }

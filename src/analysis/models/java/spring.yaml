@@ -37,21 +37,45 @@ handlers:
 
 marks:
   - { mark: html, call: *mappings, when: { argument: produces, text: html } }
-  - { mark: html, call: *mappings, when: { argument: produces, is: org.springframework.http.MediaType.TEXT_HTML_VALUE } }
+  - {
+      mark: html,
+      call: *mappings,
+      when: { argument: produces, is: org.springframework.http.MediaType.TEXT_HTML_VALUE },
+    }
   - { mark: not-html, call: *mappings, when: { argument: produces } }
-  - { mark: html, call: &typed '*.{contentType, setContentType}', when: { is: org.springframework.http.MediaType.TEXT_HTML } }
+  - {
+      mark: html,
+      call: &typed '*.{contentType, setContentType}',
+      when: { is: org.springframework.http.MediaType.TEXT_HTML },
+    }
   - mark: not-html
     call: *typed
-    when: { is: [org.springframework.http.MediaType.TEXT_PLAIN, org.springframework.http.MediaType.APPLICATION_JSON, org.springframework.http.MediaType.APPLICATION_XML] }
+    when:
+      {
+        is:
+          [
+            org.springframework.http.MediaType.TEXT_PLAIN,
+            org.springframework.http.MediaType.APPLICATION_JSON,
+            org.springframework.http.MediaType.APPLICATION_XML,
+          ],
+      }
 
 sinks:
-  - { kind: xss, call: &body ['org.springframework.http.ResponseEntity{, .ok, .BodyBuilder().body}'], when: { mark: html } }
+  - {
+      kind: xss,
+      call: &body ['org.springframework.http.ResponseEntity{, .ok, .BodyBuilder().body}'],
+      when: { mark: html },
+    }
   - { kind: xss, call: *body, when: { text: '<\w' }, unless: { mark: not-html } }
   - kind: redirect
     call:
       - org.springframework.web.servlet.view.RedirectView{, ().setUrl}
       - org.springframework.http.{HttpHeaders().setLocation, ResponseEntity.BodyBuilder().location}
-  - { kind: redirect, call: 'org.springframework.web.servlet.ModelAndView{, ().setViewName}', when: { text: '^redirect:' } }
+  - {
+      kind: redirect,
+      call: 'org.springframework.web.servlet.ModelAndView{, ().setViewName}',
+      when: { text: '^redirect:' },
+    }
   - { kind: redirect, call: org.springframework.security.web.RedirectStrategy().sendRedirect, argument: 2 }
   - kind: ssrf
     call:
@@ -63,13 +87,24 @@ sinks:
       - org.springframework.core.io.{FileSystemResource, PathResource, ClassPathResource, UrlResource, ResourceLoader().getResource}
       - org.springframework.{web.multipart.MultipartFile().transferTo, util.FileSystemUtils.deleteRecursively}
   - { kind: path, call: 'org.springframework.util.FileCopyUtils.copy{, ToByteArray}', when: { is: java.io.File() } }
-  - { kind: path, call: org.springframework.util.FileCopyUtils.copy, argument: 1, when: { argument: 1, is: java.io.File() } }
+  - {
+      kind: path,
+      call: org.springframework.util.FileCopyUtils.copy,
+      argument: 1,
+      when: { argument: 1, is: java.io.File() },
+    }
   - { kind: code, call: 'org.springframework.expression.ExpressionParser().parse{Expression, Raw}' }
 
 sanitizers:
-  - { call: ['org.springframework.web.util.{HtmlUtils.htmlEscape{, Decimal, Hex}, JavaScriptUtils.javaScriptEscape}'], kinds: [xss] }
+  - {
+      call: ['org.springframework.web.util.{HtmlUtils.htmlEscape{, Decimal, Hex}, JavaScriptUtils.javaScriptEscape}'],
+      kinds: [xss],
+    }
   - { call: org.springframework.util.StringUtils.getFilename, kinds: [path] }
-  - { call: 'org.springframework.web.util.UriUtils.encode{, PathSegment, QueryParam}', kinds: [xss, ssrf, redirect, path] }
+  - {
+      call: 'org.springframework.web.util.UriUtils.encode{, PathSegment, QueryParam}',
+      kinds: [xss, ssrf, redirect, path],
+    }
 
 validators:
   - { call: 'org.springframework.util.StringUtils.has{Text, Length}', argument: 0, outcome: false }
@@ -83,7 +118,16 @@ propagators:
   - { call: 'org.springframework.web.util.{HtmlUtils.htmlUnescape, UriUtils.decode}', from: 0, decodes: true }
 
 functions:
-  assert: ['org.springframework.util.Assert.{isTrue, state}', 'com.google.common.base.Preconditions.check{Argument, State}', org.apache.commons.lang3.Validate.isTrue]
+  assert:
+    [
+      'org.springframework.util.Assert.{isTrue, state}',
+      'com.google.common.base.Preconditions.check{Argument, State}',
+      org.apache.commons.lang3.Validate.isTrue,
+    ]
   schema-pattern: javax.validation.constraints.Pattern
-  schema-safe: ['javax.validation.constraints.{Digits, Min, Max, Positive, PositiveOrZero}', org.hibernate.validator.constraints.UUID]
+  schema-safe:
+    [
+      'javax.validation.constraints.{Digits, Min, Max, Positive, PositiveOrZero}',
+      org.hibernate.validator.constraints.UUID,
+    ]
   list-of: reactor.core.publisher.{Mono, Flux}.just

@@ -61,7 +61,7 @@ const isFixedChoice = ({ parameters }: FunctionIR, key: Expression) =>
   );
 
 function canFail(context: FunctionContext, { form }: Lookup, call: Call): boolean {
-  const [first, second] = call.arguments.map(({ value }) => value);
+  const first = call.arguments[0]?.value;
   switch (form) {
     case 'map':
       if (!first || call.callee.kind !== 'member' || context.shapeOf(call.callee.object) !== 'map') return false;
@@ -93,7 +93,7 @@ function canFail(context: FunctionContext, { form }: Lookup, call: Call): boolea
       return isMadeHere && !(filters.length > 0 && filters.every(isKnownKey));
     }
     case 'default':
-      return isNull(second);
+      return isNull(call.arguments.at(-1)?.value);
     default:
       return true;
   }
