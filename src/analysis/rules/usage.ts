@@ -1,4 +1,4 @@
-import type { Argument, Call, Constant, Expression, FunctionIR, Span } from '../ir/nodes.ts';
+import type { Argument, Constant, Expression, FunctionIR, Span } from '../ir/nodes.ts';
 import type { FileContext } from '../rule.ts';
 import type { Condition, Usage } from './knowledge.ts';
 import { isCallTo, isNamed, matches } from './names.ts';

@@ -87,9 +87,10 @@ function canFail(context: FunctionContext, { form }: Lookup, call: Call): boolea
       const chain = chainOf(call);
       const isKnownKey = ({ name, value }: Argument) =>
         name && value.kind === 'literal' && typeof value.value === 'string';
-      const filters = chain.flatMap((link) => (/^filter/.test(lastName(link.callee)) ? link.arguments : []));
+      const filters = chain.flatMap((link) => (lastName(link.callee).startsWith('filter') ? link.arguments : []));
       // A query that is made elsewhere comes with whatever its maker guarantees.
-      const isMadeHere = chain.some((link) => link.arguments.length > 0) || /objects$/.test(collectionOf(call) ?? '');
+      const isMadeHere =
+        chain.some((link) => link.arguments.length > 0) || (collectionOf(call) ?? '').endsWith('objects');
       return isMadeHere && !(filters.length > 0 && filters.every(isKnownKey));
     }
     case 'default':
