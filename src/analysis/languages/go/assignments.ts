@@ -29,11 +29,19 @@ function aliasFor(builder: Builder, name: string, written: SyntaxNode | undefine
   const target = addressed(written);
   const { node } = builder.context;
   if (!node || target?.type !== 'identifier') return undefined;
-  const isReassigned = new RegExp(`(?<![*\\w.])${name}(?:, *\\w+)* *=[^=]`).test(builder.text.slice(target.end, node.end));
+  const isReassigned = new RegExp(`(?<![*\\w.])${name}(?:, *\\w+)* *=[^=]`).test(
+    builder.text.slice(target.end, node.end),
+  );
   return isReassigned ? undefined : builder.lookup(builder.textOf(target))?.local;
 }
 
-function declaring(builder: Builder, node: SyntaxNode, at: IR.Span, how: Pick<IR.Assign, 'declares' | 'type'>, note?: Note): Store {
+function declaring(
+  builder: Builder,
+  node: SyntaxNode,
+  at: IR.Span,
+  how: Pick<IR.Assign, 'declares' | 'type'>,
+  note?: Note,
+): Store {
   const name = builder.textOf(node);
   return (value, written) => {
     if (name === '_') return statementOf(value, true);
@@ -43,7 +51,9 @@ function declaring(builder: Builder, node: SyntaxNode, at: IR.Span, how: Pick<IR
       return statementOf(value, true);
     }
     const known = builder.inThisBlock(name);
-    const target = known ? named(known.local, node) : builder.declare(name, node, note ?? noteForValue(builder, written));
+    const target = known
+      ? named(known.local, node)
+      : builder.declare(name, node, note ?? noteForValue(builder, written));
     return statementOf({ ...assign(target, value, at), ...(known && builder.isInFunction ? undefined : how) });
   };
 }
@@ -80,19 +90,34 @@ function spread(builder: Builder, names: SyntaxNode[], stores: Store[], written:
     return held;
   };
   const [object, index] = [once(value.object), once(value.index)];
-  const isThere: IR.Expression = { kind: 'binary', start, end, operator: 'in', left: { ...index }, right: { ...object } };
+  const isThere: IR.Expression = {
+    kind: 'binary',
+    start,
+    end,
+    operator: 'in',
+    left: { ...index },
+    right: { ...object },
+  };
   return [...before, second(isThere), first({ ...value, object, index })];
 }
 
 function storeAll(builder: Builder, names: SyntaxNode[], stores: Store[], written: SyntaxNode[]): IR.Statement[] {
   const [only] = written;
   if (only && written.length === 1 && stores.length > 1) return spread(builder, names, stores, only);
-  const values = written.map((node, position) => lowerExpression(builder, node, builder.textOf(names[position]).slice(0, 40)));
+  const values = written.map((node, position) =>
+    lowerExpression(builder, node, builder.textOf(names[position]).slice(0, 40)),
+  );
   // All are worked out before any is stored, as in `a, b = b, a`.
-  const held = values.map((value) => (values.length > 1 && value.kind !== 'literal' ? builder.temporary(value) : undefined));
+  const held = values.map((value) =>
+    values.length > 1 && value.kind !== 'literal' ? builder.temporary(value) : undefined,
+  );
   return [
-    ...values.flatMap((value, position) => (held[position] ? statementOf(assign(held[position], value, value), true) : [])),
-    ...values.flatMap((value, position) => stores[position]?.({ ...(held[position] ?? value) }, written[position]) ?? []),
+    ...values.flatMap((value, position) =>
+      held[position] ? statementOf(assign(held[position], value, value), true) : [],
+    ),
+    ...values.flatMap(
+      (value, position) => stores[position]?.({ ...(held[position] ?? value) }, written[position]) ?? [],
+    ),
   ];
 }
 
@@ -103,7 +128,13 @@ export function storesFor(builder: Builder, node: SyntaxNode): Store[] {
   );
 }
 
-export function update(builder: Builder, place: SyntaxNode, sign: string, amount: IR.Expression, at: IR.Span): IR.Statement {
+export function update(
+  builder: Builder,
+  place: SyntaxNode,
+  sign: string,
+  amount: IR.Expression,
+  at: IR.Span,
+): IR.Statement {
   const target = lowerExpression(builder, place);
   const value = combine(sign, target, amount, at);
   return statementOf(isTarget(target) ? { ...assign(target, value, at), compound: true } : value);
@@ -137,7 +168,9 @@ export function lowerDeclaration(builder: Builder, node: SyntaxNode): IR.Stateme
     if (isCounting) return stores.map((store) => store(literal(position, spec)));
     if (values) return storeAll(builder, names, stores, values.children);
     // Any file of the package may set one of its variables.
-    const isZero = declares === 'variable' && (builder.isInFunction || (written?.type !== 'pointer_type' && !isPrimitiveName(builder.textOf(written))));
+    const isZero =
+      declares === 'variable' &&
+      (builder.isInFunction || (written?.type !== 'pointer_type' && !isPrimitiveName(builder.textOf(written))));
     return stores.map((store) => store(isZero ? zeroOf(builder, written, spec) : unknown(spec)));
   });
 }

@@ -22,8 +22,14 @@ const OPERATORS: Record<string, IR.Binary['operator']> = {
 
 export const operatorOf = (node: SyntaxNode | undefined): string => (node && fieldOf(node, 'operator')?.type) ?? '';
 
-export function combine(sign: string, left: IR.Expression, right: IR.Expression, { start, end }: IR.Span): IR.Expression {
-  if (sign === '&&' || sign === '||') return { kind: 'logical', start, end, operator: sign === '&&' ? 'and' : 'or', left, right };
+export function combine(
+  sign: string,
+  left: IR.Expression,
+  right: IR.Expression,
+  { start, end }: IR.Span,
+): IR.Expression {
+  if (sign === '&&' || sign === '||')
+    return { kind: 'logical', start, end, operator: sign === '&&' ? 'and' : 'or', left, right };
   return { kind: 'binary', start, end, operator: OPERATORS[sign] ?? 'other', left, right };
 }
 
@@ -51,13 +57,20 @@ function lowerUnary(builder: Builder, node: SyntaxNode): IR.Expression {
 }
 
 function lowerArgument(builder: Builder, node: SyntaxNode, label: string): IR.Argument {
-  if (node.type === 'variadic_argument') return { value: lowerExpression(builder, node.children[0] ?? node), spread: 'list' };
+  if (node.type === 'variadic_argument')
+    return { value: lowerExpression(builder, node.children[0] ?? node), spread: 'list' };
   const value = lowerExpression(builder, node, label);
-  const isAddress = (node.type === 'unary_expression' && operatorOf(node) === '&') || builder.noteOf(node) === 'pointer';
+  const isAddress =
+    (node.type === 'unary_expression' && operatorOf(node) === '&') || builder.noteOf(node) === 'pointer';
   return isAddress && ['name', 'member', 'index'].includes(value.kind) ? { value, out: true } : { value };
 }
 
-function lowerBuiltIn(builder: Builder, node: SyntaxNode, callee: SyntaxNode, given: SyntaxNode[]): IR.Expression | undefined {
+function lowerBuiltIn(
+  builder: Builder,
+  node: SyntaxNode,
+  callee: SyntaxNode,
+  given: SyntaxNode[],
+): IR.Expression | undefined {
   const { start, end } = node;
   const [first, size] = given;
   const name = builder.textOf(callee);
@@ -65,7 +78,10 @@ function lowerBuiltIn(builder: Builder, node: SyntaxNode, callee: SyntaxNode, gi
   if (name === 'recover') return builder.context.panic ? { ...builder.context.panic, start, end } : unknown(node);
   if (!first) return undefined;
   if (isPrimitiveName(name)) return convert(builder, callee, first, node);
-  if (name === 'new') return first.type.endsWith('_literal') ? lowerExpression(builder, first) : zeroOf(builder, first, node);
+  if (name === 'new')
+    return /_literal$|^(?:call|binary)_|^(?:true|false)$/.test(first.type)
+      ? lowerExpression(builder, first)
+      : zeroOf(builder, first, node);
   if (name !== 'make') return undefined;
   const type = plainType(first);
   if (type?.type === 'map_type') return emptyMap(node);
@@ -74,7 +90,12 @@ function lowerBuiltIn(builder: Builder, node: SyntaxNode, callee: SyntaxNode, gi
   return { kind: 'list', start, end, type: 'list', elements: [{ value: unknown(node), spread: true }] };
 }
 
-function convert(builder: Builder, type: SyntaxNode | undefined, operand: SyntaxNode | undefined, node: SyntaxNode): IR.Expression {
+function convert(
+  builder: Builder,
+  type: SyntaxNode | undefined,
+  operand: SyntaxNode | undefined,
+  node: SyntaxNode,
+): IR.Expression {
   const value = operand ? lowerExpression(builder, operand) : unknown(node);
   return { kind: 'cast', start: node.start, end: node.end, value, type: lowerType(builder, type) };
 }
@@ -102,7 +123,8 @@ function lowerIndex(builder: Builder, node: SyntaxNode): IR.Expression {
   const [operand = node, subscript] = node.children;
   const object = lowerExpression(builder, operand);
   const key = subscript?.type === 'type_arguments' ? plainType(subscript.children[0]) : subscript;
-  const isType = !key || (key.type.endsWith('_type') && key.type !== 'qualified_type') || isPrimitiveName(builder.textOf(key));
+  const isType =
+    !key || (key.type.endsWith('_type') && key.type !== 'qualified_type') || isPrimitiveName(builder.textOf(key));
   if (isType || builder.noteOf(key) === 'type-parameter') return object;
   return { kind: 'index', start: node.start, end: node.end, object, index: lowerExpression(builder, key) };
 }

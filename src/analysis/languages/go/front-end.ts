@@ -15,7 +15,10 @@ export async function loadFrontEnd(): Promise<FrontEnd> {
   const parse = await loadGrammar('go');
   return {
     lower(path, text) {
-      const { root, fault } = parse(text.endsWith('\n') ? text : `${text}\n`);
+      const whole = text.endsWith('\n') ? text : `${text}\n`;
+      const first = parse(whole);
+      // The grammar wants a type in `new(…)`, where Go 1.26 also takes a value. Under another name it is a plain call.
+      const { root, fault } = first.fault ? parse(whole.replaceAll(/\bnew\(/g, 'n_w(')) : first;
       return fault ?? lowerFile(new Builder(text), path, root);
     },
     createResolver,
@@ -70,7 +73,10 @@ function defineTypes(builder: Builder, whole: string, specs: SyntaxNode[], metho
       declareTypeParameters(builder, fieldOf(spec, 'type_parameters'));
       const written = fieldOf(spec, 'type');
       const same = spec.type === 'type_alias' && lowerType(builder, written);
-      if (same) return void builder.definitions.push(statementOf(assign(variable, same.name ?? unknown(spec), spec, 'constant'), true));
+      if (same)
+        return void builder.definitions.push(
+          statementOf(assign(variable, same.name ?? unknown(spec), spec, 'constant'), true),
+        );
       const lowered = newClass(builder, name, spec);
       describeType(builder, lowered, written);
       classes.set(name, Object.assign(lowered, { whole }));
@@ -103,7 +109,9 @@ function lowerFile(builder: Builder, path: string, { children }: SyntaxNode): IR
   const exports = declareAll(builder, children);
   defineTypes(builder, dirname(path), ofType('type_declaration').flatMap(specsOf), ofType('method_declaration'));
   const functions = ofType('function_declaration').map((node) => defineFunction(builder, node));
-  const values = [...ofType('const_declaration'), ...ofType('var_declaration')].flatMap((node) => lowerDeclaration(builder, node));
+  const values = [...ofType('const_declaration'), ...ofType('var_declaration')].flatMap((node) =>
+    lowerDeclaration(builder, node),
+  );
 
   builder.wildcards.push({ specifier: OWN_PACKAGE, exported: false, visible: true });
   // Every import is used, so one that seems not to be is a package whose name is not that of its folder.

@@ -65,7 +65,16 @@ export function lowerFunction(builder: Builder, node: SyntaxNode, name: string, 
       variable ? statementOf(assign(variable, zeros[position] ?? unknown(variable), variable, 'variable'), true) : [],
     );
     const body = written ? [...start, ...lowerStatements(builder, written)] : [];
-    return builder.addFunction({ start: node.start, end: node.end, name, parameters, receiver, body, returnType, abstract: !written });
+    return builder.addFunction({
+      start: node.start,
+      end: node.end,
+      name,
+      parameters,
+      receiver,
+      body,
+      returnType,
+      abstract: !written,
+    });
   };
   return builder.inFunction(key, () => builder.within(context, lower));
 }
@@ -74,11 +83,17 @@ export function lowerFunction(builder: Builder, node: SyntaxNode, name: string, 
 function isFailure(builder: Builder, node: SyntaxNode, { present }: Context): boolean {
   if (node.type === 'composite_literal' || node.type === 'unary_expression') return true;
   const text = builder.textOf(fieldOf(node, 'function') ?? node);
-  if (node.type === 'call_expression') return /(?:^|\.)(?:[Nn]ew\w*|Errorf?|\w+Error|[Ee]rr[A-Z]\w*)$|^errors\.Wrap/.test(text);
+  if (node.type === 'call_expression')
+    return /(?:^|\.)(?:[Nn]ew\w*|Errorf?|\w+Error|[Ee]rr[A-Z]\w*)$|^errors\.Wrap/.test(text);
   return present.includes(text) || /^(?:\w+\.)?(?:Err[A-Z]\w*|EOF)$|^err[A-Z]/.test(text);
 }
 
-function lowerResult(builder: Builder, node: SyntaxNode, written: SyntaxNode | undefined, hasOthers: boolean): IR.Expression {
+function lowerResult(
+  builder: Builder,
+  node: SyntaxNode,
+  written: SyntaxNode | undefined,
+  hasOthers: boolean,
+): IR.Expression {
   const { start, end } = node;
   const type = plainType(written);
   if (node.type === 'nil' && (isSequence(type) || type?.type === 'map_type')) return zeroOf(builder, type, node);
@@ -98,6 +113,12 @@ export function lowerReturn(builder: Builder, node: SyntaxNode): IR.Statement {
   const values = written
     ? written.map((value, position) => lowerResult(builder, value, results[position]?.type, written.length > 1))
     : results.flatMap(({ variable }) => (variable ? { ...variable, start, end } : []));
-  const several: IR.Expression = { kind: 'list', start, end, type: 'results', elements: values.map((value) => ({ value })) };
+  const several: IR.Expression = {
+    kind: 'list',
+    start,
+    end,
+    type: 'results',
+    elements: values.map((value) => ({ value })),
+  };
   return { kind: 'return', start, end, value: values.length > 1 ? several : values[0] };
 }

@@ -13,7 +13,13 @@ function* definedWords(text: string): Iterable<string> {
 export const language: Language = {
   name: 'go',
   extensions: ['.go'],
-  semantics: { mappingsYield: 'values', decoratorsWrap: false, membersAreKeys: false, typesAreEnforced: true, structuralInterfaces: true },
+  semantics: {
+    mappingsYield: 'values',
+    decoratorsWrap: false,
+    membersAreKeys: false,
+    typesAreEnforced: true,
+    structuralInterfaces: true,
+  },
   definedWords,
   load: async () => (await import('./front-end.ts')).loadFrontEnd(),
 };

@@ -11,14 +11,22 @@ const ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|U00([\da-f]{6})|([0-7]{3})|(.))
 export function textValue(written: string): string {
   const inner = written.slice(1, -1);
   if (written.startsWith('`')) return inner.replaceAll('\r', '');
-  return inner.replaceAll(ESCAPE, (_, byte?: string, short?: string, long?: string, octal?: string, letter: string = '') => {
-    const code = octal ? Number.parseInt(octal, 8) : Number.parseInt(byte ?? short ?? long ?? '', 16);
-    return code <= 0x10_ff_ff ? String.fromCodePoint(code) : (ESCAPES[letter] ?? letter);
-  });
+  return inner.replaceAll(
+    ESCAPE,
+    (_, byte?: string, short?: string, long?: string, octal?: string, letter: string = '') => {
+      const code = octal ? Number.parseInt(octal, 8) : Number.parseInt(byte ?? short ?? long ?? '', 16);
+      return code <= 0x10_ff_ff ? String.fromCodePoint(code) : (ESCAPES[letter] ?? letter);
+    },
+  );
 }
 
 export function lowerNumber(builder: Builder, node: SyntaxNode): IR.Expression {
-  const value = Number(builder.textOf(node).replaceAll('_', '').replace(/^0(?=\d+$)/, '0o'));
+  const value = Number(
+    builder
+      .textOf(node)
+      .replaceAll('_', '')
+      .replace(/^0(?=\d+$)/, '0o'),
+  );
   return Number.isNaN(value) ? unknown(node) : literal(value, node);
 }
 
@@ -33,7 +41,12 @@ const elementOf = (node: SyntaxNode): Element =>
     : { value: node.children[0] };
 
 /** `T{…}`. Inside another literal the type is left out, and is not known here when the outer one has a name. */
-export function lowerComposite(builder: Builder, written: SyntaxNode | undefined, body: SyntaxNode, at: IR.Span): IR.Expression {
+export function lowerComposite(
+  builder: Builder,
+  written: SyntaxNode | undefined,
+  body: SyntaxNode,
+  at: IR.Span,
+): IR.Expression {
   const { start, end } = at;
   const type = pointee(written);
   const elements = body.children.map(elementOf);
@@ -43,7 +56,9 @@ export function lowerComposite(builder: Builder, written: SyntaxNode | undefined
   const innerName = pointee(inner)?.type === 'struct_type' ? lowerType(builder, inner)?.name : undefined;
   const lower = (node: SyntaxNode | undefined, innerType = inner): IR.Expression => {
     if (node?.type !== 'literal_value') return lowerExpression(builder, node ?? body);
-    return innerName && innerType === inner ? construct(builder, innerName, node, node) : lowerComposite(builder, innerType, node, node);
+    return innerName && innerType === inner
+      ? construct(builder, innerName, node, node)
+      : lowerComposite(builder, innerType, node, node);
   };
 
   const isKeyed = elements.some(({ key }) => key);
@@ -59,7 +74,12 @@ export function lowerComposite(builder: Builder, written: SyntaxNode | undefined
   };
   const collection: IR.Expression =
     isKeyed || declared?.type === 'map_type'
-      ? { kind: 'record', start, end, entries: elements.map(({ key, value }, position) => ({ key: keyOf(key, position), value: lower(value) })) }
+      ? {
+          kind: 'record',
+          start,
+          end,
+          entries: elements.map(({ key, value }, position) => ({ key: keyOf(key, position), value: lower(value) })),
+        }
       : { kind: 'list', start, end, type: 'list', elements: elements.map(({ value }) => ({ value: lower(value) })) };
   return name?.kind === 'name' ? call(name, [collection], at) : collection;
 }
@@ -67,7 +87,10 @@ export function lowerComposite(builder: Builder, written: SyntaxNode | undefined
 function construct(builder: Builder, callee: IR.Expression, body: SyntaxNode, { start, end }: IR.Span): IR.Call {
   const given = body.children.map(elementOf).map(({ key, value }) => ({
     name: key && builder.textOf(key),
-    value: value?.type === 'literal_value' ? lowerComposite(builder, undefined, value, value) : lowerExpression(builder, value ?? body),
+    value:
+      value?.type === 'literal_value'
+        ? lowerComposite(builder, undefined, value, value)
+        : lowerExpression(builder, value ?? body),
   }));
   return { kind: 'call', start, end, callee, arguments: given, construct: true };
 }

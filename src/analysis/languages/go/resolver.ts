@@ -27,7 +27,8 @@ class GoResolver implements Resolver {
         const siblings = this.folders.get(folder);
         if (siblings) siblings.push(path);
         else this.folders.set(folder, [path]);
-      } else if (basename(path) === 'go.mod' && !/(?:^|\/)vendor\//.test(path)) this.addModule(folder, files.read(path) ?? '');
+      } else if (basename(path) === 'go.mod' && !/(?:^|\/)vendor\//.test(path))
+        this.addModule(folder, files.read(path) ?? '');
     }
     this.modules.sort((a, b) => b.name.length - a.name.length);
   }
@@ -36,7 +37,9 @@ class GoResolver implements Resolver {
     if (specifier === OWN_PACKAGE) return this.packageAt(dirname(importer), isTestFile(importer)) ?? { kind: 'opaque' };
     if (specifier.startsWith(RENAMED)) {
       const target = this.resolve(specifier.slice(RENAMED.length), importer);
-      return target.kind === 'package' ? { kind: 'package', path: RENAMED + target.path, files: [] } : { kind: 'opaque' };
+      return target.kind === 'package'
+        ? { kind: 'package', path: RENAMED + target.path, files: [] }
+        : { kind: 'opaque' };
     }
     if (specifier.startsWith('.')) return this.packageAt(join(dirname(importer), specifier)) ?? { kind: 'opaque' };
 
@@ -65,7 +68,9 @@ class GoResolver implements Resolver {
     const name = /^\s*module\s+"?([^\s"]+)/m.exec(text)?.[1];
     const required = [...text.matchAll(/^\s*(?:require\s+)?(\S+)\s+v\d/gm)].flatMap(([, path]) => path ?? []);
     if (name) this.modules.push({ name, folder, required });
-    for (const [, replaced = '', target = ''] of text.matchAll(/^\s*(?:replace\s+)?(\S+)(?:\s+v\S+)?\s+=>\s+(\.\S*)/gm)) {
+    for (const [, replaced = '', target = ''] of text.matchAll(
+      /^\s*(?:replace\s+)?(\S+)(?:\s+v\S+)?\s+=>\s+(\.\S*)/gm,
+    )) {
       this.modules.push({ name: replaced, folder: join(folder, target, '.').replace(/\/$/, ''), required: [] });
     }
   }
@@ -73,7 +78,9 @@ class GoResolver implements Resolver {
   /** A project from before modules is imported by its place under `GOPATH`, of which only the end is known here. */
   private byEnding(specifier: string): Resolution | undefined {
     const [host = '', ...parts] = specifier.split('/');
-    const endings = parts.map((_, position) => parts.slice(position).join('/')).slice(host.includes('.') ? 2 : parts.length);
+    const endings = parts
+      .map((_, position) => parts.slice(position).join('/'))
+      .slice(host.includes('.') ? 2 : parts.length);
     return endings.map((ending) => this.packageAt(ending)).find(Boolean);
   }
 

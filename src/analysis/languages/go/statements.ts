@@ -12,7 +12,8 @@ import { defineLocalType } from './types.ts';
 export const statementsIn = (node: SyntaxNode): SyntaxNode[] => childOfType(node, 'statement_list')?.children ?? [];
 
 /** The statements of a block or a case, in the scope that is open. */
-export const lowerStatements = (builder: Builder, node: SyntaxNode): IR.Statement[] => lowerList(builder, statementsIn(node));
+export const lowerStatements = (builder: Builder, node: SyntaxNode): IR.Statement[] =>
+  lowerList(builder, statementsIn(node));
 
 const lowerBlock = (builder: Builder, node: SyntaxNode | undefined): IR.Statement[] =>
   node ? builder.inBlock(() => lowerStatements(builder, node)) : [];
@@ -53,7 +54,9 @@ function lowerDefer(builder: Builder, node: SyntaxNode, rest: SyntaxNode[]): IR.
   const end = rest.at(-1)?.end ?? node.end;
   const leave: IR.Statement = { kind: 'throw', start, end: node.end, synthetic: true };
   const finalizer = [statementOf(deferred)];
-  const handlers = panic ? [{ start, end: node.end, types: [], variable: { ...panic }, body: [...finalizer, leave] }] : [];
+  const handlers = panic
+    ? [{ start, end: node.end, types: [], variable: { ...panic }, body: [...finalizer, leave] }]
+    : [];
   return [...before, { kind: 'try', start, end, body, handlers, finalizer, synthetic: true }];
 }
 
@@ -61,7 +64,15 @@ function lowerDefer(builder: Builder, node: SyntaxNode, rest: SyntaxNode[]): IR.
 function lowerGo(builder: Builder, node: SyntaxNode): IR.Statement[] {
   const { start, end } = node;
   const started = lowerExpression(builder, node.children[0] ?? node);
-  const now: IR.Statement = { kind: 'if', start, end, test: unknown(node), consequent: [statementOf(started)], alternate: [], synthetic: true };
+  const now: IR.Statement = {
+    kind: 'if',
+    start,
+    end,
+    test: unknown(node),
+    consequent: [statementOf(started)],
+    alternate: [],
+    synthetic: true,
+  };
   if (started.kind !== 'call') return [now];
   const takesChannel = node.children[0]?.children.at(-1)?.children.some((given) => builder.noteOf(given) === 'channel');
   if (!takesChannel && !/<-|\brange\b/.test(builder.textOf(node))) return [now];
@@ -89,7 +100,10 @@ function lowerIf(builder: Builder, node: SyntaxNode): IR.Statement[] {
   const consequent = lowerBlock(builder, fieldOf(node, 'consequence'));
   present.pop();
   const other = fieldOf(node, 'alternative');
-  return [...before, { kind: 'if', start, end, test, consequent, alternate: other ? lowerStatement(builder, other) : [] }];
+  return [
+    ...before,
+    { kind: 'if', start, end, test, consequent, alternate: other ? lowerStatement(builder, other) : [] },
+  ];
 }
 
 function lowerRange(builder: Builder, node: SyntaxNode, clause: SyntaxNode, label?: string): IR.Statement[] {
@@ -107,7 +121,18 @@ function lowerRange(builder: Builder, node: SyntaxNode, clause: SyntaxNode, labe
   const key = hasKey ? first?.(anyElement(operation('keys', [{ ...(held ?? source) }], clause), clause)) : undefined;
   const element = (second ?? first)?.({ ...variable });
   const head = [key, element].flatMap((statement) => (statement ? { ...statement, synthetic: true } : []));
-  return [{ kind: 'each', start, end, iterable, over, variable, body: [...head, ...lowerBlock(builder, fieldOf(node, 'body'))], label }];
+  return [
+    {
+      kind: 'each',
+      start,
+      end,
+      iterable,
+      over,
+      variable,
+      body: [...head, ...lowerBlock(builder, fieldOf(node, 'body'))],
+      label,
+    },
+  ];
 }
 
 function lowerFor(builder: Builder, node: SyntaxNode, label?: string): IR.Statement[] {
@@ -124,7 +149,10 @@ function lowerFor(builder: Builder, node: SyntaxNode, label?: string): IR.Statem
     step?.kind === 'expression' && steps.length === 1
       ? step.expression
       : step && { kind: 'sequence', start: step.start, end: step.end, body: steps, result: unknown(step) };
-  return [...before, { kind: 'loop', start, end, test, update: next, body: lowerBlock(builder, fieldOf(node, 'body')), label }];
+  return [
+    ...before,
+    { kind: 'loop', start, end, test, update: next, body: lowerBlock(builder, fieldOf(node, 'body')), label },
+  ];
 }
 
 /** A loop, a `switch` or a `select`, which has a scope of its own and is what a `break` inside it leaves. */
@@ -157,7 +185,12 @@ export function lowerStatement(builder: Builder, node: SyntaxNode, label?: strin
     case 'dec_statement':
       return first ? [update(builder, first, node.type === 'inc_statement' ? '+' : '-', literal(1, node), node)] : [];
     case 'send_statement':
-      return [statementOf(operation('send', [lowerField(builder, node, 'channel'), lowerField(builder, node, 'value')], node), true)];
+      return [
+        statementOf(
+          operation('send', [lowerField(builder, node, 'channel'), lowerField(builder, node, 'value')], node),
+          true,
+        ),
+      ];
     case 'return_statement':
       return [lowerReturn(builder, node)];
     case 'if_statement':
@@ -185,7 +218,8 @@ export function lowerStatement(builder: Builder, node: SyntaxNode, label?: strin
     case 'defer_statement':
       return lowerList(builder, [node]);
     case 'type_declaration':
-      for (const spec of node.children) defineLocalType(builder, builder.textOf(spec.children[0]), fieldOf(spec, 'type') ?? spec);
+      for (const spec of node.children)
+        defineLocalType(builder, builder.textOf(spec.children[0]), fieldOf(spec, 'type') ?? spec);
       return [];
     default:
       return [];

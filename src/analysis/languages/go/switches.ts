@@ -34,7 +34,9 @@ function lowerChain(builder: Builder, node: SyntaxNode, label: string | undefine
   }));
   let body = branches.find(({ tests }) => tests.length === 0)?.body ?? [];
   for (const branch of branches.filter(({ tests }) => tests.length > 0).toReversed()) {
-    const test = branch.tests.reduce((left, right) => combine('||', left, right, { start: left.start, end: right.end }));
+    const test = branch.tests.reduce((left, right) =>
+      combine('||', left, right, { start: left.start, end: right.end }),
+    );
     body = [{ kind: 'if', start: branch.start, end, test, consequent: branch.body, alternate: body }];
   }
   return exit.isUsed ? [{ kind: 'block', start, end, label: exit.label, body, synthetic: true }] : body;
@@ -74,7 +76,9 @@ export function lowerSelect(builder: Builder, node: SyntaxNode, label?: string):
   // It waits until one of its cases is taken.
   const always = written.find(({ type }) => type === 'default_case') ?? written.at(-1);
   const cases = written.map((item) =>
-    lowerCase(builder, item, item === always ? [] : anyTest(item), () => lowerInitializer(builder, item, 'communication')),
+    lowerCase(builder, item, item === always ? [] : anyTest(item), () =>
+      lowerInitializer(builder, item, 'communication'),
+    ),
   );
   return { kind: 'switch', start, end, subject: unknown(node), cases, label, synthetic: true };
 }

@@ -17,7 +17,9 @@ export const isPrimitiveName = (name: string): boolean =>
 
 /** Without parentheses and type arguments. */
 export function plainType(node: SyntaxNode | undefined): SyntaxNode | undefined {
-  const isWrapper = /^(?:parenthesized_\w+|generic_type|type_elem|type_instantiation_expression)$/.test(node?.type ?? '');
+  const isWrapper = /^(?:parenthesized_\w+|generic_type|type_elem|type_instantiation_expression)$/.test(
+    node?.type ?? '',
+  );
   return isWrapper ? plainType(node?.children[0]) : node;
 }
 
@@ -37,7 +39,9 @@ function lowerNamed(builder: Builder, node: SyntaxNode): IR.TypeRef {
   if (name === 'string') return { primitive: 'text' };
   if (name === 'bool') return { primitive: 'boolean' };
   if (NUMBER.test(name)) return { primitive: 'number' };
-  return UNTELLING.test(name) || builder.noteOf(node) === 'type-parameter' ? {} : { name: builder.variable(name, node) };
+  return UNTELLING.test(name) || builder.noteOf(node) === 'type-parameter'
+    ? {}
+    : { name: builder.variable(name, node) };
 }
 
 export function lowerType(builder: Builder, written: SyntaxNode | undefined): IR.TypeRef | undefined {
@@ -53,7 +57,13 @@ export function lowerType(builder: Builder, written: SyntaxNode | undefined): IR
   return { primitive: 'list', arguments: [lowerType(builder, element) ?? {}] };
 }
 
-export const emptyList = ({ start, end }: IR.Span): IR.Expression => ({ kind: 'list', start, end, type: 'list', elements: [] });
+export const emptyList = ({ start, end }: IR.Span): IR.Expression => ({
+  kind: 'list',
+  start,
+  end,
+  type: 'list',
+  elements: [],
+});
 
 export const emptyMap = ({ start, end }: IR.Span): IR.Expression => ({ kind: 'record', start, end, entries: [] });
 
@@ -95,7 +105,16 @@ function addRequirement(builder: Builder, lowered: IR.ClassIR, node: SyntaxNode)
 }
 
 export function newClass(builder: Builder, name: string, { start, end }: IR.Span): IR.ClassIR {
-  const lowered: IR.ClassIR = { start, end, key: builder.uniqueKey(name), name, form: 'class', bases: [], methods: [], fields: [] };
+  const lowered: IR.ClassIR = {
+    start,
+    end,
+    key: builder.uniqueKey(name),
+    name,
+    form: 'class',
+    bases: [],
+    methods: [],
+    fields: [],
+  };
   builder.classes.push(lowered);
   return lowered;
 }

@@ -11,8 +11,10 @@ aliases:
   mapstructure: ['github.com/{mitchellh/mapstructure, go-viper/mapstructure/v2}']
   schema: github.com/gorilla/schema
   gjson: github.com/tidwall/gjson
-  html/template.Template(): ['html/template.{New, Must, ParseFiles, ParseGlob, ParseFS}()', 'html/template.Template().*()']
-  text/template.Template(): ['text/template.{New, Must, ParseFiles, ParseGlob, ParseFS}()', 'text/template.Template().*()']
+  html/template.Template():
+    ['html/template.{New, Must, ParseFiles, ParseGlob, ParseFS}()', 'html/template.Template().*()']
+  text/template.Template():
+    ['text/template.{New, Must, ParseFiles, ParseGlob, ParseFS}()', 'text/template.Template().*()']
   pongo2: ['github.com/flosch/pongo2{, /v4, /v5, /v6}']
   bluemonday: github.com/microcosm-cc/bluemonday
   blackfriday: ['github.com/russross/blackfriday{, /v2}']

@@ -6,6 +6,7 @@ aliases:
   netip: net/netip
   multipart: mime/multipart
   http.Request(): ['http.Request().{WithContext, Clone}()']
+  http.NewRequest(): [http.NewRequestWithContext(), 'http.NewRequest().{WithContext, Clone}()']
   http.ServeMux(): http.NewServeMux()
   http.Client(): http.DefaultClient
   url.URL(): ['url.{Parse, ParseRequestURI}()', 'url.URL().{Parse, ResolveReference, JoinPath}()']
@@ -35,6 +36,9 @@ handlers:
   - { call: ['http.{, ServeMux().}{Handle, HandleFunc}', '*.HandleFunc'] }
 
 marks:
+  # A dialer's hook sees the address after it is resolved, which is the sound place to refuse a private one.
+  - { mark: guarded-dialer, assign: ['net.Dialer().Control{, Context}', http.Transport().DialContext] }
+  - { mark: guarded-dialer, call: net.Dialer, when: { argument: [Control, ControlContext] } }
   - mark: not-html
     call: http.ResponseWriter().Header().{Set, Add}
     when: { argument: 0, text: ^content-type$ }
@@ -80,8 +84,10 @@ sinks:
       - httputil.NewSingleHostReverseProxy
       - resty.Request().{Get, Head, Post, Put, Patch, Delete}
       - websocket.{DefaultDialer, Dialer()}.Dial
-  - { kind: ssrf, call: [http.NewRequest, 'net.Dial{, Timeout}', net.Dialer().Dial], argument: 1 }
-  - { kind: ssrf, call: [http.NewRequestWithContext, net.Dialer().DialContext], argument: 2 }
+    unless: &guarded { mark: guarded-dialer }
+  - { kind: ssrf, call: '*.{Do, RoundTrip}', when: { is: http.NewRequest() }, unless: *guarded }
+  - { kind: ssrf, call: ['net.Dial{, Timeout}', net.Dialer().Dial], argument: 1, unless: *guarded }
+  - { kind: ssrf, call: net.Dialer().DialContext, argument: 2, unless: *guarded }
 
 functions:
   url: ['url.{Parse, ParseRequestURI}']
@@ -90,6 +96,8 @@ methods:
   text: url.URL().String
 
 propagators:
+  - { call: http.NewRequest, from: 1 }
+  - { call: http.NewRequestWithContext, from: 2 }
   - { call: http.MaxBytesReader, from: 1 }
   - { call: 'url.{QueryUnescape, PathUnescape, ParseQuery}', from: 0, decodes: true }
   - { call: url.URL().Query, from: receiver, decodes: true }
@@ -103,7 +111,15 @@ propagators:
   - { call: net.JoinHostPort }
 
 sanitizers:
-  - { call: ['url.{QueryEscape, PathEscape}', url.Values().Encode, 'url.URL().Query().Encode', 'http.Request().URL.Query().Encode'] }
+  - {
+      call:
+        [
+          'url.{QueryEscape, PathEscape}',
+          url.Values().Encode,
+          'url.URL().Query().Encode',
+          'http.Request().URL.Query().Encode',
+        ],
+    }
   - call: [net.ParseIP, netip.ParseAddr]
     kinds: &notAddresses [sql, nosql, command, code, template, ldap, xpath, path, xss]
 

@@ -46,7 +46,11 @@ sources:
 
 handlers:
   - { call: '{gin.Engine, echo.Echo}().{GET, POST, PUT, PATCH, DELETE, HEAD, OPTIONS, Any, Handle, Add}' }
-  - call: ['chi.Router().{Get, Post, Put, Patch, Delete, Head, Options, Handle, HandleFunc}', 'mux.{New, }Router().Handle{, Func}']
+  - call:
+      [
+        'chi.Router().{Get, Post, Put, Patch, Delete, Head, Options, Handle, HandleFunc}',
+        'mux.{New, }Router().Handle{, Func}',
+      ]
     restricted: '\{(\w+):(?:\[[\w-]+\]|\\d)(?:[+*]|\{[\d,]+\})\}'
 
 marks:
