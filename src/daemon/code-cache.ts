@@ -35,6 +35,19 @@ function writeCache(path: string, script: Script): void {
   }
 }
 
+/** Node's own modules that few events need. Each exports a plain object. */
+const SLOW_TO_LOAD = /^node:(?:child_process|fs\/promises|https?|net|os|timers\/promises|worker_threads|zlib)$/;
+
+function onFirstUse(load: () => object): object {
+  let loaded: object | undefined;
+  const module = () => (loaded ??= load());
+  const traps: ProxyHandler<object> = {
+    get: (_target, key): unknown => Reflect.get(module(), key),
+    ownKeys: () => Reflect.ownKeys(module()),
+  };
+  return new Proxy({}, traps);
+}
+
 export function loadInProcess(stateFolder: string): typeof InProcess {
   const folder = join(stateFolder, 'code', `${buildId()}-${process.version}`);
   const requireOutside = createRequire(distFile('build-id'));
@@ -42,6 +55,7 @@ export function loadInProcess(stateFolder: string): typeof InProcess {
   const uncached = new Map<string, Script>();
 
   function load(id: string): unknown {
+    if (SLOW_TO_LOAD.test(id)) return onFirstUse(() => requireOutside(id) as object);
     if (!id.startsWith('./')) return requireOutside(id);
     const loaded = modules.get(id);
     if (loaded) return loaded.exports;

@@ -3,8 +3,9 @@ import type { AgentName } from '../core/event.ts';
 import { handle } from '../engine/handle.ts';
 import type { Locations } from '../state/locations.ts';
 import { SANDBOX_VARIABLE } from './address.ts';
-import { startDaemon } from './start.ts';
-import { formatReply, readFields, toHookCall, withHeartbeat } from './wire.ts';
+import { inputChunks, writeAll } from './standard-streams.ts';
+import { claimStart, spawnDaemon } from './start.ts';
+import { formatReply, requestReader, toHookCall, withHeartbeat } from './wire.ts';
 
 /** In the sandbox only the relay can reach whoever decides. */
 async function throughRelay(args: (string | undefined)[], locations: Locations): Promise<never> {
@@ -16,24 +17,31 @@ async function throughRelay(args: (string | undefined)[], locations: Locations):
 /** An agent's payload on stdin, and the reply on stdout. */
 export async function answerAgent([agent, scope, eventName]: string[], locations: Locations): Promise<never> {
   if (process.env[SANDBOX_VARIABLE]) await throughRelay([agent, scope, eventName], locations);
-  const payload = Buffer.concat(await process.stdin.toArray()).toString();
+  const payload = Buffer.concat([...inputChunks()]).toString();
   const call = { agent: agent as AgentName, scope, eventName, payload, cwd: process.cwd(), env: process.env };
   const { stdout, stderr, exitCode } = await handle(call, locations);
-  if (stdout) await new Promise((resolve) => process.stdout.write(stdout, resolve));
-  if (stderr) await new Promise((resolve) => process.stderr.write(stderr, resolve));
+  writeAll(1, stdout);
+  writeAll(2, stderr);
   process.exit(exitCode);
 }
 
 /** The request that a relay could not get a daemon to answer. Starts one for the next. */
 export async function answerRelay(locations: Locations): Promise<void> {
-  const fields = await readFields(process.stdin);
+  const take = requestReader();
+  let fields: Buffer[] | undefined;
+  for (const chunk of inputChunks()) fields = take(chunk);
   if (!fields) return;
   const relayGone = new AbortController();
-  process.stdout.on('error', () => relayGone.abort());
-  const reply = await withHeartbeat(
-    process.stdout,
-    handle(toHookCall(fields), locations, { signal: relayGone.signal }),
-  );
-  await startDaemon(locations);
-  process.stdout.write(formatReply(reply), () => process.exit());
+  function write(text: string): void {
+    try {
+      writeAll(1, text);
+    } catch {
+      relayGone.abort();
+    }
+  }
+  const reply = await withHeartbeat(write, handle(toHookCall(fields), locations, { signal: relayGone.signal }));
+  const mayStart = claimStart(locations);
+  write(formatReply(reply));
+  if (mayStart) await spawnDaemon(locations);
+  process.exit();
 }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
 import type { HookCall, HookReply } from '../agents/protocol.ts';
 import type { Address } from './address.ts';
-import { formatReply, readFields, toHookCall, withHeartbeat } from './wire.ts';
+import { formatReply, requestReader, toHookCall, withHeartbeat } from './wire.ts';
 
 /** A relay sends its request at once. Whatever is slower is not a relay. */
 const SILENCE_MILLISECONDS = 10_000;
@@ -18,6 +18,21 @@ export interface Responder {
   hook(call: HookCall, signal: AbortSignal): Promise<HookReply>;
   /** For a request that starts with a colon. */
   control?(request: string): string;
+}
+
+/** Resolves to `undefined` if the connection ends early. */
+function readRequest(socket: Socket): Promise<Buffer[] | undefined> {
+  const take = requestReader();
+  return new Promise((resolve) => {
+    socket.on('close', () => resolve(undefined));
+    socket.on('data', (chunk: Buffer) => {
+      const fields = take(chunk);
+      if (fields) resolve(fields);
+      // bash writes line by line and cannot turn Nagle's algorithm off. Answering each part acknowledges it at once,
+      // where the kernel would wait 40 ms.
+      else socket.write('\n');
+    });
+  });
 }
 
 /** Takes relays' calls on a loopback port, from those who know its address. */
@@ -37,16 +52,14 @@ export async function listen(responder: Responder): Promise<Listener> {
   }
 
   async function answer(socket: Socket): Promise<void> {
-    // bash writes line by line and cannot turn Nagle's algorithm off. Answering each part acknowledges it at once,
-    // where the kernel would wait 40 ms.
-    const fields = await readFields(socket, () => socket.write('\n'));
+    const fields = await readRequest(socket);
     if (!fields) return;
     const request = String(fields[0]);
     if (request.startsWith(':')) return void socket.end(responder.control?.(request) ?? '');
     const relayGone = new AbortController();
     const abort = () => relayGone.abort();
     socket.on('close', abort);
-    const reply = await withHeartbeat(socket, responder.hook(toHookCall(fields), relayGone.signal));
+    const reply = await withHeartbeat((text) => socket.write(text), responder.hook(toHookCall(fields), relayGone.signal));
     socket.off('close', abort).end(formatReply(reply));
   }
 
