@@ -52,6 +52,8 @@ export default defineConfig(({ command }) => ({
   build: {
     ssr: true,
     target: 'node20.19',
+    // A hook that runs in process reads the code each time, and this takes a tenth off it.
+    minify: true,
     license: { fileName: 'THIRD-PARTY-LICENSES.md' },
     rolldownOptions: {
       input: Object.fromEntries(entries),

@@ -59,7 +59,10 @@ export async function listen(responder: Responder): Promise<Listener> {
     const relayGone = new AbortController();
     const abort = () => relayGone.abort();
     socket.on('close', abort);
-    const reply = await withHeartbeat((text) => socket.write(text), responder.hook(toHookCall(fields), relayGone.signal));
+    const reply = await withHeartbeat(
+      (text) => socket.write(text),
+      responder.hook(toHookCall(fields), relayGone.signal),
+    );
     socket.off('close', abort).end(formatReply(reply));
   }
 

@@ -1,31 +1,14 @@
 import { basename, dirname } from 'node:path';
 import { Call } from './call.ts';
-import type { McpModel, Program } from './program.ts';
+import { everydayModels } from './models.ts';
 import type { Context, Simulation } from './simulation.ts';
 import type { State } from './state.ts';
 import { isDefinite, isKnown, startsKnown, unknownStream } from './values.ts';
 
-const modules = Object.values(
-  import.meta.glob<{ programs?: Program[]; mcpModels?: McpModel[] }>('./programs/*.ts', { eager: true }),
-);
+export const loadAllModels = async () => (await import('./all-models.ts')).allModels;
 
-export const mcpModels = modules.flatMap((module) => module.mcpModels ?? []);
-
-const byName = new Map<string, Program[]>();
-const byPattern: [RegExp, Program][] = [];
-for (const program of modules.flatMap((module) => module.programs ?? [])) {
-  for (const name of program.names) {
-    if (typeof name === 'string') byName.set(name, [...(byName.get(name) ?? []), program]);
-    else byPattern.push([name, program]);
-  }
-}
-
-const modelsOf = (name: string): Program[] => [
-  ...new Set([
-    ...(byName.get(name) ?? []),
-    ...byPattern.flatMap(([pattern, program]) => (pattern.test(name) ? program : [])),
-  ]),
-];
+const modelsOf = async (name: string) =>
+  (everydayModels.byName.has(name) ? everydayModels : await loadAllModels()).of(name);
 
 export function recordExec(simulation: Simulation, argv: readonly string[], state: State, context: Context): void {
   simulation.emit({
@@ -48,7 +31,7 @@ async function runScript(call: Call, file: string): Promise<boolean> {
 async function runModels(call: Call, word: string): Promise<void> {
   const download = call.originsOf(word).find((origin) => origin.kind === 'download');
   if (download) call.refuseDownload(download.url);
-  const models = modelsOf(call.name);
+  const models = await modelsOf(call.name);
   const isLauncher = /^(?:gradlew|mvnw)$/.test(call.name);
   const isInstalled = (isLauncher || dirname(word).endsWith('bin')) && models.length > 0 && !call.files.isNew(word);
   // A project's own `./test` or `./install` is not the program of that name.

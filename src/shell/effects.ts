@@ -3,7 +3,7 @@ import type { Action, Event } from '../core/event.ts';
 import { localFacts } from '../workspace/facts.ts';
 import { Interpreter } from './bash/interpreter.ts';
 import { Call } from './call.ts';
-import { mcpModels } from './dispatch.ts';
+import { loadAllModels } from './dispatch.ts';
 import { pendingContent } from './files.ts';
 import { LimitError, LIMITS, type Context, type Simulation } from './simulation.ts';
 import { initialState } from './state.ts';
@@ -40,7 +40,7 @@ async function follow(action: Action, call: Call): Promise<void> {
     case 'delete':
       return files.remove(action.path, { recursive: true });
     case 'mcp':
-      for (const model of mcpModels) await model(action, call);
+      for (const model of (await loadAllModels()).mcp) await model(action, call);
       return call.unknown();
     case 'fetch':
       return;

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { isReadOnly } from '../../src/core/effect.ts';
+import { allModels } from '../../src/shell/all-models.ts';
+import { everydayModels } from '../../src/shell/models.ts';
 import { sharedWorkplace } from './support.ts';
 
 const place = sharedWorkplace();
@@ -79,4 +81,10 @@ test.each([
   ['some-tool', false],
 ])('%s is read-only: %s', async (command, expected) => {
   expect(isReadOnly(await place.effects(command))).toBe(expected);
+});
+
+test('no everyday program has a further model, which would be passed over', () => {
+  const names = [...everydayModels.byName.keys()];
+  expect(names).toContain('git');
+  expect(names.filter((name) => allModels.of(name).length !== everydayModels.of(name).length)).toEqual([]);
 });

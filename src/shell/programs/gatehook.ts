@@ -2,8 +2,8 @@ import type { Call } from '../call.ts';
 import type { Program } from '../program.ts';
 import { isKnown } from '../values.ts';
 
-const FOR_PEOPLE = /^(?:trust|approve|init|login|undo|uninstall|hook)$/;
-const READS_ONLY = /^(?:check|rules|log|doctor|analyze|secrets|context|inspect|help)$/;
+const FOR_PEOPLE = /^(?:trust|approve|init|login|logout|import|serve|ui|undo|uninstall|hook)$/;
+const READS_ONLY = /^(?:check|rules|log|doctor|analyze|secrets|context|inspect|mcp|gate|completion|help)$/;
 
 function refuse(call: Call, what: string): void {
   call.hazard(

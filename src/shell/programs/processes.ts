@@ -106,16 +106,10 @@ function taskkill(call: Call): void {
   if (name !== undefined && isBroad(name)) refuseKill(call, matching(name));
 }
 
-/** A server on a socket of its own, named with `-L` or `-S`, is one that the task has started. */
-function tmux(call: Call): void {
-  if (call.args[0] === 'kill-server') refuseKill(call, 'every tmux session');
-}
-
 export const programs: Program[] = [
   { names: ['kill'], run: kill },
   { names: ['pkill', 'killall', 'fkill', 'fkill-cli'], run: killByName },
   { names: ['killall5'], run: (call) => refuseKill(call, 'every process') },
   { names: ['taskkill'], run: taskkill },
-  { names: ['tmux'], partial: true, run: tmux },
   { names: ['pgrep', 'pidof', 'tasklist'], run() {} },
 ];

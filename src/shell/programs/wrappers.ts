@@ -2,6 +2,7 @@ import type { Call } from '../call.ts';
 import type { Program } from '../program.ts';
 import { childState } from '../state.ts';
 import { EMPTY, unknownStream } from '../values.ts';
+import { refuseKill } from './processes.ts';
 
 /** A program that runs its operands as a command, after `skip` operands of its own. */
 function wrapper(names: string, values = '', skip = 0): Program {
@@ -66,6 +67,8 @@ async function tmux(call: Call): Promise<void> {
   const options = call.options({ values: '-s -t -n -c -x -y -e -l', stopAtOperand: true }, rest);
   const words = options.operands.filter((word) => !/^(?:Enter|C-\w)$/.test(word));
   if (/^(?:new|split|respawn|run)/.test(command)) await call.shell(words.join(' '), { cwd: options.value('-c') });
+  // A server on a socket of its own, named with `-L` or `-S`, is one that the task has started.
+  if (call.args[0] === 'kill-server') refuseKill(call, 'every tmux session');
   if (command.startsWith('send')) await call.shell(words.join(' '), { unknownEnv: true });
 }
 
