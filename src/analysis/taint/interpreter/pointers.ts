@@ -1,0 +1,157 @@
+/**
+ * Pointers, for following data. A pointer has the value of what it points to, so `&x`, `*p` and `p + 1` change nothing,
+ * and a write through one is an assignment to the variable that holds it.
+ */
+import type * as IR from '../../ir/nodes.ts';
+import { walk } from '../../ir/walk.ts';
+import type { Cell, Invocation } from '../domain/objects.ts';
+import { mergeTaints } from '../domain/taints.ts';
+import * as V from '../domain/values.ts';
+import { characterOf, compareNumbers, noteReplaced } from './characters.ts';
+import { assignTo, evaluate } from './expressions.ts';
+import * as heap from './heap.ts';
+import type { Machine } from './machine.ts';
+import { readIndex, writeIndex } from './members.ts';
+import { applyBinary, concatenateTexts } from './operators.ts';
+import { withType } from './types.ts';
+
+type Value = V.Value;
+
+const isIndexed = ({ objects }: Value) => objects.some(({ kind }) => kind === 'list' || kind === 'map');
+const isText = ({ text, constants }: Value) => text !== undefined || typeof constants[0] === 'string';
+
+/** Somewhere in the same text or array. */
+const moved = ({ taints, objects, names }: Value): Value => ({ ...V.UNKNOWN, taints, objects, names });
+
+/** The place that a pointer comes from, and whether it may point past that place's start. */
+function baseOf(node: IR.Expression): { place: IR.Expression; isInside: boolean } {
+  if (node.kind === 'cast') return baseOf(node.value);
+  if (node.kind === 'index' && node.indirect) return baseOf(node.object);
+  // `text.data()`
+  if (node.kind === 'call' && node.callee.kind === 'member') return baseOf(node.callee.object);
+  const inner = node.kind === 'assign' ? node.target : node.kind === 'binary' ? node.left : undefined;
+  return inner ? { place: baseOf(inner).place, isInside: true } : { place: node, isInside: false };
+}
+
+const aliasTables = new WeakMap<IR.FunctionIR, Map<string, IR.Expression[]>>();
+
+/** For each variable, the places that a write through it changes too: `cursor = buffer + 1`. */
+function aliasesIn(code: IR.FunctionIR): Map<string, IR.Expression[]> {
+  let aliases = aliasTables.get(code);
+  if (aliases) return aliases;
+  const copies = new Map<string, IR.Assign[]>();
+  walk(code.body, (node) => {
+    if (node.kind !== 'assign' || node.compound || node.target.kind !== 'name' || node.value.kind === 'unknown') return;
+    copies.set(node.target.name, [...(copies.get(node.target.name) ?? []), node]);
+  });
+  aliasTables.set(code, (aliases = new Map()));
+  for (const [name, assignments] of copies) {
+    for (const { target, value } of assignments) {
+      const { place } = baseOf(value);
+      if (value.kind === 'call' || (place.kind !== 'name' && place.kind !== 'member')) continue;
+      aliases.set(name, [...(aliases.get(name) ?? []), place]);
+      const isOnlyTarget = assignments.length === 1 && value.kind === 'cast' && value.address;
+      if (isOnlyTarget && place.kind === 'name') aliases.set(place.name, [...(aliases.get(place.name) ?? []), target]);
+    }
+  }
+  return aliases;
+}
+
+/** Makes a struct for each part of `a.b.c` that is not known, so that what is stored in it is found again. */
+function store(machine: Machine, place: IR.Expression, value: Value): void {
+  const owner = place.kind === 'member' ? place.object : undefined;
+  const known = owner && owner.kind !== 'name' && value.taints.length > 0 ? evaluate(machine, owner) : undefined;
+  if (owner && known && known.objects.length + known.taints.length === 0)
+    store(machine, baseOf(owner).place, {
+      ...V.object({ ...heap.newCollection(machine, 'record'), epoch: -1 }),
+      doubt: V.OPEN,
+    });
+  assignTo(machine, place, value);
+}
+
+function addTo(machine: Machine, place: IR.Expression, value: Value): void {
+  if (place.kind !== 'name' && place.kind !== 'member' && place.kind !== 'index') return;
+  const before = evaluate(machine, place);
+  const text = isText(before) ? concatenateTexts(machine, [before, V.UNKNOWN], place).text : undefined;
+  const taints = mergeTaints(before.taints, value.taints);
+  if (taints !== before.taints || before.doubt !== V.OPEN) store(machine, place, { ...moved(before), text, taints });
+}
+
+/** A callee writes to what an argument points to. `V.UNKNOWN` stands for a write that may not happen. */
+export function writeThrough(machine: Machine, pointer: IR.Expression, value: Value): void {
+  const { place, isInside } = baseOf(pointer);
+  if (isInside || value === V.UNKNOWN) addTo(machine, place, value);
+  else store(machine, place, value);
+  const { code } = machine.frame;
+  if (!code || place.kind !== 'name' || value.taints.length === 0) return;
+  for (const alias of aliasesIn(code).get(place.name) ?? []) addTo(machine, alias, value);
+}
+
+/** After a call that was followed, gives the caller what the callee left behind its pointers and references. */
+export function writeBack(code: IR.FunctionIR, cells: ReadonlyMap<string, Cell>, invocation: Invocation): void {
+  for (const [position, { name, out }] of code.parameters.entries()) {
+    const [passed, left] = [invocation.positional[position], cells.get(name)?.value];
+    if (out && passed && left && left !== passed) invocation.assignTo?.(position, left);
+    else if (!out && invocation.outs?.includes(position)) invocation.assignTo?.(position, V.UNKNOWN);
+  }
+}
+
+function readElement(machine: Machine, node: IR.Index): Value {
+  const [subject, key] = [evaluate(machine, node.object), evaluate(machine, node.index)];
+  const isContainer = subject.taints.some(({ form }) => form === 'container');
+  if (node.indirect && !isContainer) return { ...characterOf(machine, subject, undefined), objects: subject.objects };
+  if (isIndexed(subject) || isContainer || isText(key) || key.taints.length > 0)
+    return readIndex(machine, subject, key, node);
+  return { ...characterOf(machine, subject, key), objects: subject.objects };
+}
+
+function writeElement(machine: Machine, node: IR.Assign, target: IR.Index): Value {
+  const value = withType(machine, evaluate(machine, node.value), node.type, node);
+  const [subject, key] = [evaluate(machine, target.object), evaluate(machine, target.index)];
+  const isCharacter =
+    value.taints.length > 0
+      ? value.taints.every(({ id }) => /\.[#*]$/.test(id))
+      : !isText(value) && value.objects.length === 0;
+  if (!target.indirect && (isIndexed(subject) || isText(key))) writeIndex(machine, subject, key, value, target);
+  else if (target.indirect && !isCharacter) writeThrough(machine, target.object, value);
+  else if (!target.indirect && !isCharacter && subject.taints.length === 0 && !isText(subject)) {
+    // An array of texts or structs that was not made here.
+    writeThrough(machine, target.object, heap.listOfAny(machine, V.doubted(value, V.OPEN)));
+  } else {
+    if (V.likelyConstant(value) && (target.indirect || key.doubt === V.OPEN)) noteReplaced(machine, subject);
+    writeThrough(
+      machine,
+      { kind: 'binary', start: node.start, end: node.end, operator: 'plus', left: target.object, right: target.index },
+      value,
+    );
+  }
+  return value;
+}
+
+function calculate(machine: Machine, node: IR.Binary): Value {
+  const [left, right] = [evaluate(machine, node.left), evaluate(machine, node.right)];
+  const { operator } = node;
+  if (operator !== 'plus' && operator !== 'minus')
+    return compareNumbers(machine, node, left, right) ?? applyBinary(machine, operator, left, right, node);
+  const isOffset = !isText(right) && !right.taints.some((taint) => machine.isHarmful(taint));
+  const isPointer = left.taints.length + left.objects.length > 0;
+  if (isPointer && isOffset && (operator === 'plus' || typeof right.constants[0] === 'number')) return moved(left);
+  if (isText(left) && typeof right.constants[0] === 'number') return V.UNKNOWN;
+  return applyBinary(machine, operator, left, right, node);
+}
+
+/** The value of an expression that pointers give another meaning. `undefined` for any other. */
+export function pointerValue(machine: Machine, node: IR.Expression): Value | undefined {
+  if (node.kind === 'index') return readElement(machine, node);
+  if (node.kind === 'binary') return calculate(machine, node);
+  if (node.kind === 'assign' && node.target.kind === 'index') return writeElement(machine, node, node.target);
+  if (node.kind === 'cast' && node.address) {
+    const value = evaluate(machine, node.value);
+    // The address of a zero or a null is neither.
+    return value.constants.some((item) => !item) ? moved(value) : value;
+  }
+  if (node.kind !== 'assign' || node.target.kind !== 'member') return undefined;
+  const value = withType(machine, evaluate(machine, node.value), node.type, node);
+  if (!machine.state.dead) store(machine, node.target, value);
+  return value;
+}
