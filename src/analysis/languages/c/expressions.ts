@@ -163,10 +163,6 @@ function lowerConditional(builder: Builder, node: SyntaxNode, at: IR.Span): IR.E
 }
 
 function lowerTexts(builder: Builder, pieces: SyntaxNode[], at: IR.Span): IR.Expression {
-  // A name among them is the system's macro for a format, such as `PRIu64`.
-  const texts = pieces.map((piece) =>
-    piece.type === 'identifier' ? 'd' : textOfLiteral(builder.source.textOf(piece)),
-  );
   return literal(texts.join(''), at);
 }
 

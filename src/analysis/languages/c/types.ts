@@ -35,18 +35,20 @@ export const isString = (type: CType): boolean => isPlain(type) && /^(?:std::)?w
 export const isSmartPointer = (type: CType): boolean =>
   isPlain(type) && /^(?:std::)?(?:unique|shared)_ptr$/.test(type.name);
 
-export const pointerTo = ({ length, isReference: _, ...type }: CType): CType => ({
+export const pointerTo = ({ length, ...type }: CType): CType => ({
   ...type,
+  isReference: undefined,
   pointers: type.pointers + (length === undefined ? 1 : 2),
 });
 
 /** What `*` or `[]` gives. */
-export function elementOf({ length, isReference: _, ...type }: CType): CType {
+export function elementOf(whole: CType): CType {
+  const [{ length }, type] = [whole, { ...whole, length: undefined, isReference: undefined }];
   if (length !== undefined) return type;
   if (type.pointers > 0) return { ...type, pointers: type.pointers - 1 };
   return isString(type)
     ? { name: 'char', pointers: 0 }
-    : ((/map$/.test(type.name) ? type.arguments?.[1] : type.arguments?.[0]) ?? NO_TYPE);
+    : ((type.name.endsWith('map') ? type.arguments?.[1] : type.arguments?.[0]) ?? NO_TYPE);
 }
 
 /** What is needed to read a declaration. */

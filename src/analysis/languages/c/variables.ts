@@ -74,7 +74,7 @@ function constructedFromNames(
 ): IR.Expression | undefined {
   const asValue = (parameter: SyntaxNode): IR.Expression | undefined => {
     const [name, rest] = parameter.children;
-    if (!name || !/identifier$/.test(name.type) || builder.symbols.findType(T.nameOf(builder, name), builder.space))
+    if (!name || !name.type.endsWith('identifier') || builder.symbols.findType(T.nameOf(builder, name), builder.space))
       return undefined;
     const value = lowerName(builder, T.nameOf(builder, name), builder.span(name));
     if (!rest) return value;

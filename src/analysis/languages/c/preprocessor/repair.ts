@@ -45,7 +45,23 @@ class Repair {
       while (end < this.tokens.length && this.textAt(end) + this.textAt(end + 1) !== ']]') end++;
       return end + 2;
     }
+    // The grammar has no `new Node*[count]`, and no space in `operator()`.
+    if (token?.text === '*' && this.textAt(at + 1) === '[' && this.result.slice(-6).some(({ text }) => text === 'new'))
+      return at + 1;
     if (!token || !isWord(token)) return undefined;
+    const pair = this.textAt(at + 1) + this.textAt(at + 2);
+    if (token.text === 'operator' && (pair === '()' || pair === '[]')) {
+      this.result.push({ ...token, text: token.text + pair });
+      return at + 3;
+    }
+    if (MACRO.test(token.text) || /^(?:PRI|SCN)[a-zX]/.test(token.text)) {
+      // A piece of a format, such as `PRIu64`.
+      const isPiece = /^\w*".*"$/.test(this.result.at(-1)?.text ?? '') && this.result.at(-2)?.text !== 'extern';
+      if (isPiece) this.result.push({ ...token, text: /^(?:PRI|SCN)/.test(token.text) ? '"d"' : '""' });
+      if (isPiece) return Math.max(at, closingOf(this.tokens, at + 1)) + 1;
+    }
+    // `RESULT (*callback)(void)`
+    if (pair === '(*' && this.textAt(at + 4) + this.textAt(at + 5) === ')(') return undefined;
     if (/^(?:asm|__asm(?:__)?)$/.test(token.text)) {
       const close = closingOf(this.tokens, at + (isWord(this.tokens[at + 1]) ? 2 : 1));
       return close < 0 ? undefined : close + 1;
