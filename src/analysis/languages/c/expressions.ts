@@ -163,7 +163,7 @@ function lowerConditional(builder: Builder, node: SyntaxNode, at: IR.Span): IR.E
 }
 
 function lowerTexts(builder: Builder, pieces: SyntaxNode[], at: IR.Span): IR.Expression {
-  return literal(texts.join(''), at);
+  return literal(pieces.map((piece) => textOfLiteral(builder.source.textOf(piece))).join(''), at);
 }
 
 export function lowerExpression(builder: Builder, node: SyntaxNode | undefined, isUsed = true): IR.Expression {

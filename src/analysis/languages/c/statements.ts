@@ -189,9 +189,8 @@ function lowerWritten(builder: Builder, node: SyntaxNode, at: IR.Span): IR.State
       return { kind: 'continue', ...at };
     case 'goto_statement':
       return builder.routine.jumps.goTo(builder.source.textOf(first), at);
-    // A `case` inside another statement, and Microsoft's `__try`.
+    // A `case` inside another statement.
     case 'case_statement':
-    case 'seh_try_statement':
       return lowerSequence(
         builder,
         node.children.filter(({ field }) => field !== 'value'),

@@ -83,6 +83,13 @@ function standsAlone({ items }: Branch, isInFunction: boolean): boolean {
   );
 }
 
+const namesDefinedIn = (items: readonly Item[]): string[] =>
+  items.flatMap((item) => {
+    if ('branches' in item) return item.branches.flatMap((branch) => namesDefinedIn(branch.items));
+    const isDefinition = 'directive' in item && /^#(?:define|undef)$/.test(item.directive.text);
+    return isDefinition ? (item.directive.operands?.[0]?.text ?? []) : [];
+  });
+
 const refusesToBuild = ({ items }: Branch) =>
   items.some((item) => 'directive' in item && item.directive.text === '#error');
 
@@ -91,9 +98,8 @@ class Preprocessor implements Preprocessed {
   readonly includes: Include[] = [];
   readonly macros = new Map<string, Macro | undefined>();
   private readonly nesting = new Nesting(this.tokens);
-  private readonly expander = new Expander((name) => this.find(name, this.replaced !== undefined));
-  /** While in a branch that is set aside: the definitions that it has replaced. */
-  private replaced: Map<string, Macro> | undefined;
+  private readonly expander = new Expander((name) => this.find(name, this.isAside));
+  private isAside = false;
 
   constructor(
     private readonly inherited: ReadonlyMap<string, Macro>,
@@ -116,30 +122,19 @@ class Preprocessor implements Preprocessed {
   }
 
   private emit(code: readonly Token[]): void {
-    if (this.replaced) for (const token of code) token.aside = true;
+    if (this.isAside) for (const token of code) token.aside = true;
     for (let at = 0; at < code.length;) at = this.expander.expandAt(code, at, this.tokens);
   }
 
   private obey({ text, operands = [], start, end }: Token): void {
     const name = operands[0]?.text ?? '';
-    const aside = this.replaced !== undefined;
+    const aside = this.isAside;
     if (text === '#include' || text === '#import') {
       const written = /^["<](.*)[">]$/.exec(operands.map((token) => token.text).join(''))?.[1];
       if (written) this.includes.push({ start, end, name: written, isAngled: name === '<', aside });
     } else if ((text === '#define' || text === '#undef') && !KEPT.test(name)) {
-      const before = this.find(name);
-      if (before && !this.replaced?.has(name)) this.replaced?.set(name, before);
       this.macros.set(name, text === '#undef' ? undefined : { ...readMacro(operands), ...(aside && { aside }) });
     }
-  }
-
-  private runAside(items: readonly Item[]): void {
-    if (this.replaced) return this.run(items);
-    const replaced = (this.replaced = new Map<string, Macro>());
-    this.run(items);
-    for (const [name, macro] of replaced) this.macros.set(name, macro);
-    this.replaced = undefined;
-    return undefined;
   }
 
   /** Keeps every branch that can be built, where the result is still a program, and else only the usual one. */
@@ -159,16 +154,29 @@ class Preprocessor implements Preprocessed {
         !(next && 'code' in next && next.code[0]?.text === 'else') &&
         possible.every((branch) => standsAlone(branch, isInFunction)));
     if (!keepsAll || possible[0]?.isFixed) return this.run(usual?.items ?? []);
+    // No branch sees another's macros. Afterwards the usual one's hold, and the others' only where it has none.
+    const { isAside } = this;
+    const before = new Map(
+      possible.flatMap(({ items }) => namesDefinedIn(items)).map((name) => [name, this.find(name, true)]),
+    );
+    const after = new Map(before);
     for (const branch of possible) {
       const write = (...words: string[]) =>
         isInFunction && this.tokens.push(...words.map((word) => madeToken(word, branch.directive)));
       if (branch !== possible[0]) write('else');
       const test = [...(branch.negated ? ['!'] : []), CONFIGURED, '(', JSON.stringify(branch.subject), ')'];
       write(...(branch.isFixed ? [] : ['if', '(', ...test, ')']), '{');
-      if (branch === usual) this.run(branch.items);
-      else this.runAside(branch.items);
+      for (const [name, macro] of before) this.macros.set(name, macro);
+      this.isAside = isAside || branch !== usual;
+      this.run(branch.items);
+      for (const [name, macro] of before) {
+        const left = this.macros.get(name);
+        if (branch === usual ? left !== macro : !after.get(name)) after.set(name, left);
+      }
       write('}');
     }
+    this.isAside = isAside;
+    for (const [name, macro] of after) this.macros.set(name, macro);
     return undefined;
   }
 }
