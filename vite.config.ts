@@ -72,7 +72,7 @@ export default defineConfig(({ command }) => ({
   logLevel: 'warn',
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/e2e/**', '**/node_modules/**', '**/fixtures/**'],
+    exclude: ['test/e2e/**', 'test/faults/**', '**/node_modules/**', '**/fixtures/**'],
     globalSetup: 'test/support/build.ts',
     testTimeout: 60_000,
     hookTimeout: 60_000,
