@@ -153,5 +153,12 @@ export async function losses(scene: Scene): Promise<Concern[]> {
     if (!lost.has(peer)) lost.set(peer, []);
     lost.get(peer)?.push(file);
   }
-  return [...lost].map(([blow, files]) => describe(scene, blow, files));
+  const concerns = [...lost].map(([blow, files]) => describe(scene, blow, files));
+  const trouble = scene.facts.gitTrouble?.();
+  if (trouble === undefined) return concerns;
+  return concerns.map(({ rule, reason }) => ({
+    rule,
+    reason: `${reason} At least it looks so, since git cannot say what is committed (${trouble}).`,
+    instead: 'A person can run `gatehook doctor` to see what is wrong with git.',
+  }));
 }

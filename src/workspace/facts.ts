@@ -31,6 +31,8 @@ export interface Facts {
   repository(path: string): Repository | undefined;
   /** The output of a git command that only reads, if it succeeds. */
   git(cwd: string, args: readonly string[]): Promise<string | undefined>;
+  /** Why git has been of no use, if that is so: it is missing, or refuses the repository. */
+  gitTrouble?(): string | undefined;
 }
 
 function typeOf(entry: Stats | Dirent): EntryType {
@@ -67,18 +69,25 @@ function remembered<T>(compute: (key: string) => T): (key: string) => T {
   };
 }
 
+const NO_COMMIT_YET = /Not a valid object name HEAD/;
+
 /** Facts about this machine. Answers are remembered, so make one for each event. */
 export function localFacts(env: Environment, signal?: AbortSignal): Facts {
   const entry = remembered(readEntry);
   const projectAt = remembered(findProject);
   const gitAnswers = new Map<string, Promise<string | undefined>>();
 
+  let trouble: string | undefined;
+
   async function askGit(cwd: string, args: readonly string[]) {
     try {
-      const { status, stdout } = await runGit(args, { cwd, env, signal });
+      const { status, stdout, stderr } = await runGit(args, { cwd, env, signal });
+      const isVital = args[0] === 'status' || args[0] === 'ls-tree';
+      if (status !== 0 && isVital && !NO_COMMIT_YET.test(stderr)) trouble = stderr.split('\n')[0];
       return status === 0 ? stdout.toString() : undefined;
     } catch (error) {
       signal?.throwIfAborted();
+      if (error instanceof GitError) trouble = error.message;
       if (error instanceof GitError || hasCode(error, 'E2BIG', 'ENOTDIR', 'ERR_INVALID_ARG_VALUE')) return undefined;
       throw error;
     }
@@ -101,6 +110,7 @@ export function localFacts(env: Environment, signal?: AbortSignal): Facts {
       const project = attempt(() => projectAt(entry(path).type === 'folder' ? path : dirname(path)));
       return project?.git && { root: project.root, git: project.git };
     },
+    gitTrouble: () => trouble,
     git(cwd, args) {
       const key = [cwd, ...args].join('\0');
       const answer = gitAnswers.get(key) ?? askGit(cwd, args);

@@ -100,11 +100,11 @@ export const FAULTS = {
     } catch {
       // That is the point.
     }
-    return { mend: () => fs.rmSync(filler) };
+    return { mend: () => fs.rmSync(filler), spoils: true };
   }),
   'the state folder is read-only': onEitherPath(async ({ state }) => {
     await remount(state, 'ro');
-    return { mend: () => remount(state, 'rw') };
+    return { mend: () => remount(state, 'rw'), spoils: true };
   }),
   'state is corrupt': onEitherPath(({ state }, dice) => {
     const names = fs.readdirSync(state, { recursive: true, encoding: 'utf8' }).sort();

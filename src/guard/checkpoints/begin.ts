@@ -69,7 +69,12 @@ function failed(scene: Scene, error: unknown): Verdict {
   const cause = messageOf(error);
   if (decision !== 'off' && isDestructive(scene)) {
     const reason = `This call deletes or replaces something, and no checkpoint could be taken before it (${cause}).`;
-    return { decision, rule, reason, instead: 'Ask the person to mend that, or to approve the call without one.' };
+    return {
+      decision,
+      rule,
+      reason,
+      instead: 'Ask the person to mend that (`gatehook doctor` helps), or to approve the call without one.',
+    };
   }
   const notice = `gatehook [${rule}]: a checkpoint failed, so undo cannot take every call back`;
   const isNews = oncePerSession(scene.locations, scene.event, notice) !== undefined;
