@@ -26,7 +26,7 @@ async function parseAndWalk(root) {
   for (const path of readFileSync(0, 'utf8').split('\0').filter(Boolean)) {
     const tree = parser.parse(readFileSync(join(root, path), 'utf8'));
     const cursor = tree.walk();
-    for (let isOver = false; !isOver; ) {
+    for (let isOver = false; !isOver;) {
       if (cursor.nodeType) nodes++;
       if (cursor.gotoFirstChild()) continue;
       while (!isOver && !cursor.gotoNextSibling()) isOver = !cursor.gotoParent();

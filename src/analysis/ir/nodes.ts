@@ -349,6 +349,8 @@ export interface FileIR {
   text: string;
   /** Part of the file could not be read. The rest is analysed, and the file is "not verified". */
   fault?: { error: string; offset: number };
+  /** Where macros are used. The code that they stand for has their span, so its shape is not reported. */
+  expansions?: Span[];
   /** The top-level code. Its key is `MAIN` and its locals are the module's variables. */
   main: FunctionIR;
   /** All of them at any depth, `main` included. */

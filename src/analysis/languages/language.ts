@@ -61,6 +61,8 @@ export interface Semantics {
   structuralInterfaces?: boolean;
   /** A name that is undeclared, or only a prototype, is whatever another file exports under it. */
   linksByName?: boolean;
+  /** Texts are arrays behind pointers, which callees write through. */
+  pointers?: boolean;
 }
 
 /** `languages/NAME/language.ts` exports one as `language`. That module stays light: the parser comes with `load`. */

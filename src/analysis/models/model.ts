@@ -104,6 +104,25 @@ export const BEHAVIOURS = [
   'search', // a regular expression anywhere in a text; pattern and text may come in either order
   'match-start',
   'match-whole',
+  // C's strings. Those that write do so through argument 0.
+  'allocate',
+  'copy-into',
+  'append-to',
+  'print', // gives the text
+  'print-into', // buffer, format, values
+  'print-into-sized', // buffer, size, format, values
+  'scan', // text, format, the places to fill
+  'compare', // gives 0 for equal texts
+  'compare-start',
+  'locate', // gives a pointer to a character or a text in the subject, or null
+  'locate-any', // the same for any of a set of characters
+  'span', // gives how many of the first characters are in a set
+  'span-without',
+  'index-of-any',
+  'index-of-other',
+  'find-entry', // gives a position or an iterator
+  'compile-into', // place, pattern
+  'search-status', // as `search`, but gives 0 for a match
   // Schemas.
   'schema-safe', // admits only harmless values: numbers, dates, ids, fixed choices
   'schema-text',
@@ -145,12 +164,12 @@ export interface Conditional {
 }
 
 /** Values that an attacker controls. */
-export interface SourceModel {
+export interface SourceModel extends Conditional {
   /** The value's name. For what a call returns, end it with `()`. */
   name?: Many<string>;
   /** Every function parameter of this name. */
   parameter?: Many<string>;
-  /** Arguments that this call fills, in place of its result. */
+  /** A call that fills its `argument`, or its `result`. Only this form can have conditions. */
   call?: Many<string>;
   argument?: Arguments;
   /** It is an object of untrusted values, and not itself text. */

@@ -54,6 +54,7 @@ export function modelSchema(z: typeof zod): zod.ZodType<Model> {
       container: flag,
       harmless: kinds.optional(),
       local: flag,
+      ...conditional,
     }),
     sinks,
     propagators: list({

@@ -68,19 +68,18 @@ function locate(use: Use): Value | undefined {
   if (!part) return undefined;
   const set = subject.taints.length === 0 ? charactersIn(subject) : undefined;
   if (set !== undefined)
-    return {
-      ...V.UNKNOWN,
+    return V.altered(V.UNKNOWN, {
       ifTrue: check(part.taints, harmlessWith(set)),
       ifFalse: check(part.taints, harmlessLacking(set)),
-    };
+    });
   const text = charactersIn(part);
   const { ifTrue, ifFalse } = contains(machine, subject, text === undefined ? part : V.constant(text), invocation);
-  return { ...inside(subject, use), ifTrue, ifFalse };
+  return V.altered(inside(subject, use), { ifTrue, ifFalse });
 }
 
 function compareStart(use: Use, text: Value, prefix: Value): Value {
   const { ifTrue, ifFalse } = testBehaviours['starts-with']({ ...use, subject: text, others: [prefix] }) ?? V.UNKNOWN;
-  return { ...V.UNKNOWN, ifTrue: ifFalse, ifFalse: ifTrue };
+  return V.altered(V.UNKNOWN, { ifTrue: ifFalse, ifFalse: ifTrue });
 }
 
 export const cStringBehaviours = {
@@ -115,7 +114,7 @@ export const cStringBehaviours = {
     // `text.compare(0, length, prefix)`
     if (others.length > 1) return compareStart(use, subject, other);
     const { ifTrue, ifFalse } = applyBinary(machine, 'equal', subject, other, invocation);
-    return { ...V.UNKNOWN, ifTrue: ifFalse, ifFalse: ifTrue };
+    return V.altered(V.UNKNOWN, { ifTrue: ifFalse, ifFalse: ifTrue });
   },
   'compare-start'(use) {
     const {
@@ -128,19 +127,14 @@ export const cStringBehaviours = {
       : compareStart(use, subject, other);
   },
   locate,
-  'locate-any': (use) => ({ ...inside(use.subject, use), ifFalse: whenAll(use.subject, use.others[0], false) }),
-  span: ({ subject, others: [set] }) => ({ ...V.UNKNOWN, text: SPAN, ifTrue: whenAll(subject, set, true) }),
-  'span-without': ({ subject, others: [set] }) => ({ ...V.UNKNOWN, text: SPAN, ifTrue: whenAll(subject, set, false) }),
-  'index-of-any': ({ subject, others: [set] }) => ({
-    ...V.UNKNOWN,
-    text: POSITION,
-    ifFalse: whenAll(subject, set, false),
-  }),
-  'index-of-other': ({ subject, others: [set] }) => ({
-    ...V.UNKNOWN,
-    text: POSITION,
-    ifFalse: whenAll(subject, set, true),
-  }),
+  'locate-any': (use) => V.altered(inside(use.subject, use), { ifFalse: whenAll(use.subject, use.others[0], false) }),
+  span: ({ subject, others: [set] }) => V.altered(V.UNKNOWN, { text: SPAN, ifTrue: whenAll(subject, set, true) }),
+  'span-without': ({ subject, others: [set] }) =>
+    V.altered(V.UNKNOWN, { text: SPAN, ifTrue: whenAll(subject, set, false) }),
+  'index-of-any': ({ subject, others: [set] }) =>
+    V.altered(V.UNKNOWN, { text: POSITION, ifFalse: whenAll(subject, set, false) }),
+  'index-of-other': ({ subject, others: [set] }) =>
+    V.altered(V.UNKNOWN, { text: POSITION, ifFalse: whenAll(subject, set, true) }),
   'find-entry'(use) {
     const { machine, subject, isFunction, invocation } = use;
     // `std::find(first, last, value)`
@@ -149,11 +143,11 @@ export const cStringBehaviours = {
     const text = charactersIn(part);
     const position = testBehaviours['index-of']({ ...use, others: [text === undefined ? part : V.constant(text)] });
     if (subject.objects.length === 0)
-      return { ...inside(subject, use), text: POSITION, ifTrue: position?.ifTrue, ifFalse: position?.ifFalse };
+      return V.altered(inside(subject, use), { text: POSITION, ifTrue: position?.ifTrue, ifFalse: position?.ifFalse });
     const second = V.joinAll(subject.objects.map((item) => heap.readEntry(machine, item, V.keyOf(part)))) ?? V.UNKNOWN;
     const entry = heap.newCollection(machine, 'record', [['second', second]]);
     const { ifTrue } = contains(machine, subject, part, invocation);
-    return { ...V.UNKNOWN, objects: [entry], text: POSITION, ifTrue: bothChecks(ifTrue, position?.ifTrue) };
+    return V.altered(V.UNKNOWN, { objects: [entry], text: POSITION, ifTrue: bothChecks(ifTrue, position?.ifTrue) });
   },
   'compile-into'(use) {
     const pattern = charactersIn(use.others[0]);
@@ -163,6 +157,6 @@ export const cStringBehaviours = {
   'search-status'(use) {
     const { ifTrue, ifFalse } =
       testBehaviours.search({ ...use, invocation: { ...use.invocation, method: 'test' } }) ?? V.UNKNOWN;
-    return { ...V.UNKNOWN, ifTrue: ifFalse, ifFalse: ifTrue };
+    return V.altered(V.UNKNOWN, { ifTrue: ifFalse, ifFalse: ifTrue });
   },
 } satisfies Record<string, (use: Use) => Value | undefined>;

@@ -4,6 +4,7 @@ import type { Invocation } from '../domain/objects.ts';
 import { UNKNOWN, type Value } from '../domain/values.ts';
 import { taskIn } from '../interpreter/classes.ts';
 import type { Machine } from '../interpreter/machine.ts';
+import { cStringBehaviours } from './c-strings.ts';
 import { callbackBehaviours } from './callbacks.ts';
 import { collectionBehaviours } from './collections.ts';
 import { schemaBehaviours } from './schemas.ts';
@@ -38,6 +39,7 @@ export function perform(
     ...textBehaviours,
     ...testBehaviours,
     ...schemaBehaviours,
+    ...cStringBehaviours,
   };
   const takesTasks = machine.language.semantics.typesAreEnforced && behaviour in callbackBehaviours;
   const invocation = takesTasks

@@ -26,10 +26,11 @@ import { type Frame, type Machine, refKey } from './machine.ts';
 import { readMember } from './members.ts';
 import { fitting } from './overloads.ts';
 import { overwriteOuts } from './results.ts';
+import { writeBack } from './pointers.ts';
 import { checkSinks } from './sinks.ts';
 import { newSource } from './sources.ts';
 import { execute, landing, MOST_STEPS, raise, returnValue } from './statements.ts';
-import { blankInstance, returnSummary } from './summaries.ts';
+import { blankInstance, meetsData, returnSummary } from './summaries.ts';
 import { withType } from './types.ts';
 
 type Value = V.Value;
@@ -210,6 +211,8 @@ export function reasonToFollow(
     const inputs = [...values, invocation.receiver, target.scope && V.object(target)];
     if (maySeeShared(machine, target) || inputs.some((value) => heap.carriesData(machine, value))) return 'data';
   }
+  // What it reads itself may come back through a pointer, which no summary tells.
+  if (machine.language.semantics.pointers && machine.seesSources && meetsData(machine, target)) return 'data';
   // The file's own inner functions have to be run once anyway.
   const inner =
     observations && target.kind === 'function' && target.scope?.code && target.path === machine.path && target.code;
@@ -394,7 +397,9 @@ export function follow(
   state.forgetSince(mark, born);
   // A generator's body, and its throws, come later.
   if (frame.yields && state.dead) [state.dead, state.checks] = [false, checks];
-  for (const position of invocation.outs ?? []) {
+  const { pointers } = machine.language.semantics;
+  if (pointers && !state.dead) writeBack(code, cells, invocation);
+  for (const position of pointers ? [] : (invocation.outs ?? [])) {
     const value = cells.get(code.parameters[position]?.name ?? '')?.value;
     if (!state.dead) invocation.assignTo?.(position, value ?? V.UNKNOWN);
   }

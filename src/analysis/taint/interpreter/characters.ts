@@ -25,11 +25,11 @@ export const harmlessLacking = (characters: string): Mask =>
 
 /** `text[index]`, or `*text`. */
 export function characterOf(machine: Machine, text: Value, index: Value | undefined): Value {
-  if (index?.text === SPAN) return { ...V.UNKNOWN, ifFalse: index.ifTrue };
+  if (index?.text === SPAN) return V.altered(V.UNKNOWN, { ifFalse: index.ifTrue });
   const { checks } = machine.state;
   const step = index && V.isExactConstant(index) && index.constants[0] === 0 ? '.0' : CURRENT;
   const ifFalse = new Map(text.taints.map(({ id }) => [id, checks.get(id + SO_FAR) ?? 0]));
-  return V.settled({ ...V.tainted(text.taints.map((taint) => derive(taint, step))), ifFalse }, checks);
+  return V.settled(V.altered(V.tainted(text.taints.map((taint) => derive(taint, step))), { ifFalse }), checks);
 }
 
 /** The character that a loop has come to is overwritten with a fixed one. */

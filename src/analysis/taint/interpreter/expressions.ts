@@ -12,6 +12,7 @@ import type { Machine } from './machine.ts';
 import { readIndex, readMember, removeEntry, writeIndex, writeMember } from './members.ts';
 import { applyBinary, concatenateTexts, harmlessFrom, negate } from './operators.ts';
 import { resultOf } from './results.ts';
+import { pointerValue, writeThrough } from './pointers.ts';
 import { execute } from './statements.ts';
 import { withType } from './types.ts';
 import { importValue, readVariable, writeVariable } from './variables.ts';
@@ -29,7 +30,9 @@ function observe(machine: Machine, node: IR.Expression, value: Value): Value {
 
 export function evaluate(machine: Machine, node: IR.Expression, ignored = false): Value {
   if (node.kind === 'literal') return V.constant(node.value);
-  return observe(machine, node, node.kind === 'call' ? evaluateCall(machine, node, ignored) : valueOf(machine, node));
+  if (node.kind === 'call') return observe(machine, node, evaluateCall(machine, node, ignored));
+  const pointed = machine.language.semantics.pointers ? pointerValue(machine, node) : undefined;
+  return observe(machine, node, pointed ?? valueOf(machine, node));
 }
 
 export function assignTo(machine: Machine, target: IR.Expression, value: Value): void {
@@ -89,7 +92,7 @@ function evaluateCall(machine: Machine, node: IR.Call, ignored: boolean): Value 
     assignTo(argument, value) {
       const object = callee.kind === 'member' ? callee.object : undefined;
       const target = argument === 'receiver' ? object : node.arguments[argument]?.value;
-      if (target) assignTo(machine, rootOfChain(target), value);
+      if (target) (machine.language.semantics.pointers ? writeThrough : assignTo)(machine, rootOfChain(target), value);
     },
     outs: undefined,
   };

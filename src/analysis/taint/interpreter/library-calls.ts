@@ -128,18 +128,25 @@ function validated(machine: Machine, entries: Entry[], invocation: Invocation, g
   return result;
 }
 
-function fillArguments(machine: Machine, entries: Entry[], invocation: Invocation): void {
-  for (const model of entries.flatMap(({ filledArguments }) => filledArguments)) {
-    const positions = listOf(model.argument ?? 0).flatMap((selector) =>
-      selector === '*' ? (invocation.outs ?? []) : selector,
-    );
-    for (const position of positions) {
-      if (typeof position !== 'number') continue;
-      const data = newSource(machine, `@${invocation.end}`, invocation, model);
-      if (model.container) fill(machine, invocation, position, data.taints);
-      else invocation.assignTo?.(position, data);
-    }
+/** Gives the call's result, which is new when that is what it fills. The first model that applies is the one used. */
+function fillArguments(machine: Machine, entries: Entry[], invocation: Invocation, result: Value): Value {
+  const model = entries
+    .flatMap(({ filledArguments }) => filledArguments)
+    .find((item) => applies(machine, item, invocation));
+  if (!model) return result;
+  const source = (id: string) => newSource(machine, id, invocation, model);
+  if (model.argument === 'result')
+    return source(`${machine.frame.path}@${V.keyOf(invocation.positional[0]) ?? invocation.end}`);
+  const positions = listOf(model.argument ?? 0).flatMap((selector) =>
+    selector === '*' ? (invocation.outs ?? []) : selector,
+  );
+  for (const position of positions) {
+    if (typeof position !== 'number') continue;
+    const data = source(`@${invocation.end}:${position}`);
+    if (model.container) fill(machine, invocation, position, data.taints);
+    else invocation.assignTo?.(position, data);
   }
+  return result;
 }
 
 /** A call of something outside the project, which has these library names, if any. */
@@ -168,7 +175,7 @@ export function callLibrary(machine: Machine, names: readonly string[], invocati
     );
   if (entries.length > 0) {
     result = validated(machine, entries, invocation, result);
-    fillArguments(machine, entries, invocation);
+    result = fillArguments(machine, entries, invocation, result);
   }
 
   // The request may come first, as in `URLParam(request, 'id')`.

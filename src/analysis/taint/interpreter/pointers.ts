@@ -21,7 +21,7 @@ const isIndexed = ({ objects }: Value) => objects.some(({ kind }) => kind === 'l
 const isText = ({ text, constants }: Value) => text !== undefined || typeof constants[0] === 'string';
 
 /** Somewhere in the same text or array. */
-const moved = ({ taints, objects, names }: Value): Value => ({ ...V.UNKNOWN, taints, objects, names });
+const moved = ({ taints, objects, names }: Value): Value => V.altered(V.UNKNOWN, { taints, objects, names });
 
 /** The place that a pointer comes from, and whether it may point past that place's start. */
 function baseOf(node: IR.Expression): { place: IR.Expression; isInside: boolean } {
@@ -62,10 +62,11 @@ function store(machine: Machine, place: IR.Expression, value: Value): void {
   const owner = place.kind === 'member' ? place.object : undefined;
   const known = owner && owner.kind !== 'name' && value.taints.length > 0 ? evaluate(machine, owner) : undefined;
   if (owner && known && known.objects.length + known.taints.length === 0)
-    store(machine, baseOf(owner).place, {
-      ...V.object({ ...heap.newCollection(machine, 'record'), epoch: -1 }),
-      doubt: V.OPEN,
-    });
+    store(
+      machine,
+      baseOf(owner).place,
+      V.altered(V.object({ ...heap.newCollection(machine, 'record'), epoch: -1 }), { doubt: V.OPEN }),
+    );
   assignTo(machine, place, value);
 }
 
@@ -74,7 +75,8 @@ function addTo(machine: Machine, place: IR.Expression, value: Value): void {
   const before = evaluate(machine, place);
   const text = isText(before) ? concatenateTexts(machine, [before, V.UNKNOWN], place).text : undefined;
   const taints = mergeTaints(before.taints, value.taints);
-  if (taints !== before.taints || before.doubt !== V.OPEN) store(machine, place, { ...moved(before), text, taints });
+  if (taints !== before.taints || before.doubt !== V.OPEN)
+    store(machine, place, V.altered(moved(before), { text, taints }));
 }
 
 /** A callee writes to what an argument points to. `V.UNKNOWN` stands for a write that may not happen. */
@@ -99,10 +101,11 @@ export function writeBack(code: IR.FunctionIR, cells: ReadonlyMap<string, Cell>,
 function readElement(machine: Machine, node: IR.Index): Value {
   const [subject, key] = [evaluate(machine, node.object), evaluate(machine, node.index)];
   const isContainer = subject.taints.some(({ form }) => form === 'container');
-  if (node.indirect && !isContainer) return { ...characterOf(machine, subject, undefined), objects: subject.objects };
+  if (node.indirect && !isContainer)
+    return V.altered(characterOf(machine, subject, undefined), { objects: subject.objects });
   if (isIndexed(subject) || isContainer || isText(key) || key.taints.length > 0)
     return readIndex(machine, subject, key, node);
-  return { ...characterOf(machine, subject, key), objects: subject.objects };
+  return V.altered(characterOf(machine, subject, key), { objects: subject.objects });
 }
 
 function writeElement(machine: Machine, node: IR.Assign, target: IR.Index): Value {

@@ -3,6 +3,7 @@ import type { Outcome } from '../domain/state.ts';
 import { bothChecks, check, type Checks, clearedBy, commonChecks } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { vouchInFlags } from './calls.ts';
+import { CharacterLoop } from './characters.ts';
 import { evaluate } from './expressions.ts';
 import { anyOf, asCondition, type Sequence, sequenceOf } from './heap.ts';
 import type { Frame, Landing, Machine } from './machine.ts';
@@ -91,8 +92,11 @@ function repeat(machine: Machine, turn: () => void, leave: () => { ifEnds?: Chec
 function executeLoop(machine: Machine, loop: IR.Loop): void {
   const { state } = machine;
   const test = () => (loop.test ? evaluate(machine, loop.test) : V.constant(true));
+  const characters = machine.hasData && machine.language.semantics.pointers ? new CharacterLoop(machine) : undefined;
+  const body = () => landing(machine, 'continue', loop.label, () => execute(machine, loop.body));
   const turn = () => {
-    landing(machine, 'continue', loop.label, () => execute(machine, loop.body));
+    if (characters) characters.turn(body);
+    else body();
     if (loop.update && !state.dead) evaluate(machine, loop.update, true);
   };
   if (loop.bodyFirst) turn();
@@ -109,6 +113,7 @@ function executeLoop(machine: Machine, loop: IR.Loop): void {
     state.assume(V.checksIf(value, true));
     return { ifEnds, goesOn: truth !== false };
   });
+  characters?.end();
   execute(machine, loop.otherwise);
 }
 

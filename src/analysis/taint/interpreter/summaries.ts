@@ -80,14 +80,27 @@ export function runAlone(machine: Machine, unit: Unit, code: FunctionIR): V.Valu
   return follow(machine, target, code, { ...UNKNOWN_CALL, receiver: target.self });
 }
 
-const returnsQuery = summaryQuery('returns', (machine, unit, key): { value: FrozenValue; never?: boolean } => {
+interface Returns {
+  value: FrozenValue;
+  never?: boolean;
+  meetsData?: boolean;
+}
+
+const returnsQuery = summaryQuery('returns', (machine, unit, key): Returns => {
   const code = unit.functions.get(key);
   if (!code) return { value: {} };
   if (isAbstract(code)) return { value: freeze(machine, typedValue(machine, code.returnType, code)) };
   const value = runAlone(machine, unit, code);
   // The rejection of a promise that nobody awaits does not end the caller.
-  return machine.state.dead ? { value: {}, never: !code.async } : { value: freeze(machine, value) };
+  if (machine.state.dead) return { value: {}, never: !code.async };
+  return { value: freeze(machine, value), meetsData: machine.hasData || undefined };
 });
+
+/** Whether a function, or a class's constructor, reads untrusted data without being given any. */
+export function meetsData(machine: Machine, target: FunctionObj | ClassObj): boolean {
+  const called = target.kind === 'class' ? constructorOf(machine, target) : target;
+  return (called && ask(machine, returnsQuery, called.path, called.key)?.meetsData) ?? false;
+}
 
 export function returnSummary(machine: Machine, { path, key }: FunctionObj, isIgnored = false) {
   // All that matters then is whether it returns, which the lowest level tells.
