@@ -85,6 +85,7 @@ propagators:
   - { call: 'java.io.ByteArrayOutputStream().{write, writeBytes}', from: 0, to: receiver }
   # With more arguments, the first two are a base and a reference, or a scheme and a host.
   - { call: 'java.net.{URL, URI}', from: [0, 1], when: { argument: 1 } }
+  - { call: java.net.URI, from: '*', when: [{ is: file }, { argument: 2 }] }
   - { call: '*.{toURL, toURI, toExternalForm, toASCIIString}', from: receiver, vouches: all }
   - { call: '*.{getHost, getAuthority}', from: receiver, vouches: [ssrf, redirect] }
   - { call: 'java.net.InetAddress.get{, All}ByName', from: 0, vouches: [ssrf] }
