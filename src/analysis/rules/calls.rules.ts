@@ -189,8 +189,8 @@ export const rules = [
           node.arguments.every(
             ({ value }) => value.kind === 'regex' || (value.kind === 'literal' && typeof value.value === 'string'),
           );
-        const isText =
-          context.shapeOf(object) === 'text' || (object.kind === 'name' && context.namesOf(object).length === 0);
+        const shape = context.shapeOf(object);
+ const isText = shape ? shape === 'text' : object.kind === 'name' && context.namesOf(object).length === 0;
         if (isText && (isCallTo(context, node, pureMethods) || (isReplace && context.calleesOf(node).length === 0))) {
           context.report(node, { message: `${callName(node)} changes nothing, and its result is not used.` });
         }

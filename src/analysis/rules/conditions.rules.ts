@@ -1,4 +1,4 @@
-import type { Binary, Expression, FileIR, If, Statement } from '../ir/nodes.ts';
+import type { Binary, Call, Expression, FileIR, If, Statement } from '../ir/nodes.ts';
 import { textOf } from '../ir/positions.ts';
 import { fileRule, inJavaScript, inPython } from './define.ts';
 import { has } from './knowledge.ts';
@@ -307,7 +307,9 @@ export const rules = [
           body,
           ({ kind }) => kind === 'if' || kind === 'conditional' || kind === 'logical' || kind === 'switch',
         );
-        const reads = contains(body, (inner) => inner.kind === 'index' && placeOf(inner) === element);
+        const isGet = ({ callee, arguments: [given] }: Call) =>
+          callee.kind === 'member' && callee.name === 'get' && `${placeOf(callee.object)}[${given && placeOf(given.value)}]` === element;
+        const reads = contains(body, (inner) => inner.kind === 'call' ? isGet(inner) : inner.kind === 'index' && placeOf(inner) === element);
         const usesField = contains(
           body,
           (inner) => inner.kind === 'member' && !inner.optional && placeOf(inner.object) === element,

@@ -161,8 +161,12 @@ export const rules = [
       for (const { role, name, function: lowered } of file.classes.flatMap(({ methods }) => methods)) {
         const self = `${lowered.receiver}.${name}`;
         if (role === 'getter') report(recursesAtOnce(lowered, (node) => placeOf(node) === self));
-        if (role !== 'method' || has('overloads')(knowledge) || lowered.body.length > 1) continue;
-        report(recursesAtOnce(lowered, (node) => node.kind === 'call' && placeOf(node.callee) === self));
+        if (role !== 'method' || lowered.body.length > 1) continue;
+        // Other arguments may choose another overload.
+        const isItself = ({ arguments: given }: Call) =>
+          !has('overloads')(knowledge) ||
+          given.map(({ value }) => (value.kind === 'name' ? value.name : '?')).join() === lowered.parameters.map((each) => each.name).join();
+        report(recursesAtOnce(lowered, (node) => node.kind === 'call' && placeOf(node.callee) === self && isItself(node)));
       }
       if (has('overloads')(knowledge)) return;
       for (const { node, parent } of sitesOf(file, 'function')) {

@@ -82,6 +82,8 @@ export interface Resource {
   open: Names;
   /** Methods of the resource, or functions that are given it. */
   close: string[];
+  /** Calls whose result takes over the resource that is their first argument. */
+  wrappers?: Names;
 }
 
 /** What the rules know of a language. `libraries/LANGUAGE.ts` exports one as `knowledge`. Every part is optional. */

@@ -23,6 +23,12 @@ const BORROWERS =
 /** Methods whose result keeps the resource open, or closes it in the end. */
 const LENDERS = /stream|cursor|makefile|fileno|^fd$|^on(?:ce)?$|readLines|newPage|newContext/i;
 
+function opens(context: FileContext, node: Expression | undefined, resource: Resource): boolean {
+  if (node?.kind !== 'call') return false;
+  if (isCallTo(context, node, resource.open)) return true;
+  return isCallTo(context, node, resource.wrappers) && opens(context, node.arguments[0]?.value, resource);
+}
+
 function closes(node: Node, name: string, { close }: Resource): boolean {
   if (node.kind !== 'call' || !close.includes(lastName(node.callee))) return false;
   const receiver = node.callee.kind === 'member' ? node.callee.object : undefined;
@@ -129,7 +135,7 @@ export const rules = [
         if (value.kind !== 'call' || target.kind !== 'name' || site.parent?.node.kind !== 'expression') continue;
         // What the top level opens lasts as long as the program.
         if (site.owner === context.file.main || !site.owner.locals.includes(target.name)) continue;
-        const resource = resources.find(({ open }) => isCallTo(context, value, open));
+        const resource = resources.find((each) => opens(context, value, each));
         if (resource) checkVariable(context, site, target.name, resource);
       }
     },

@@ -75,12 +75,18 @@ export function lowerMethodReference(builder: Builder, node: SyntaxNode): IR.Exp
   const last = node.children.length > 1 ? node.children.at(-1) : undefined;
   if (last?.type !== 'identifier') return object;
   const [type, name] = [builder.textOf(first).replace(/.*\./s, ''), builder.textOf(last)];
-  const isClass = isCapitalised(type) && /\p{Ll}/u.test(type) && !builder.ownClass(type)?.methods.get(name);
-  if (!isClass || !isInstanceMethod(type, name)) return member(object, name, node);
+  const isClass = isCapitalised(type) && (/\p{Ll}/u.test(type) || !builder.find(type));
+  const isMember = builder.ownClass(type)?.methods.has(name) || !isInstanceMethod(type, name);
+  if (isClass && isMember) return member(object, name, node);
   const { start, end } = node;
-  const isBuiltIn = type === 'String' || type === 'Object';
-  const parameters = [{ start, end, name: '%1', type: isBuiltIn ? undefined : { name: object } }];
-  const body = [returning(callOf(member(named('%1', node), name, node), [], node))];
+  const given = named('%given', node);
+  const call = callOf(member(isClass ? given : object, name, node), [], node);
+  const parameter: IR.Parameter = { start, end, name: given.name };
+  if (!isClass) {
+    parameter.rest = 'list';
+    call.arguments.push({ value: given, spread: 'list' });
+  } else if (type !== 'String' && type !== 'Object') parameter.type = { name: object };
+  const [parameters, body] = [[parameter], [returning(call)]];
   return {
     kind: 'function',
     start,

@@ -145,6 +145,8 @@ export function addImpliedMembers(
     for (const field of fields) writer.getter(spelling(field), field);
   }
   if (builder.text.includes('lombok.')) addLombok(builder, writer, scope, node, members, fields);
+  if (lowered.bases[0]?.kind === 'name' && lowered.bases[0].name === 'Thread')
+    writer.method('start', { parameters: [], body: [returning(callOf(writer.own('run'), [], writer.own('run')))] });
 
   const hasBlocks = lowered.methods.some(({ name }) => name === BLOCK);
   if (hasBlocks && !lowered.methods.some(({ role }) => role === 'constructor')) writer.constructorFor([]);

@@ -17,7 +17,7 @@ marks:
   - mark: closed-xml
     becomes: closed-xml-parser
     call: *configure
-    when: { text: 'external-general-entities|supportDTD|isSupportingExternalEntities|accessExternalDTD|^\x00$' }
+    when: { text: 'external-general-entities|supportDTD|isSupportingExternalEntities|accessExternalDTD' }
     unless: { argument: 1, is: [true, all] }
   - {
       mark: closed-xml,
@@ -25,6 +25,15 @@ marks:
       call: *configure,
       when: { is: javax.xml.XMLConstants.FEATURE_SECURE_PROCESSING },
     }
+  - mark: closed-xml
+    becomes: closed-xml-parser
+    call: *configure
+    when:
+      is:
+        - javax.xml.XMLConstants.ACCESS_EXTERNAL_DTD
+        - javax.xml.stream.XMLInputFactory.SUPPORT_DTD
+        - javax.xml.stream.XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES
+    unless: { argument: 1, is: [true, all] }
   - { mark: closed-xml, becomes: closed-xml-parser, call: 'open-xml-parser.{setEntityResolver, setXMLResolver}' }
   - { becomes: restricted-xstream, call: 'com.thoughtworks.xstream.XStream().allowType{s, sByWildcard, Hierarchy}' }
   - { mark: unrestricted-yaml, call: org.yaml.snakeyaml.Yaml, unless: { argument: 0 } }

@@ -10,6 +10,7 @@ aliases:
   java.util.Base64.Decoder(): java.util.Base64.get{, Url, Mime}Decoder()
   java.util.Base64.Encoder():
     ['java.util.Base64.get{, Url, Mime}Encoder()', java.util.Base64.Encoder().withoutPadding()]
+  java.security.SecureRandom(): java.security.SecureRandom.getInstance{, Strong}()
   java.util.Random(): java.util.concurrent.ThreadLocalRandom.current()
 
 safeTypes:
@@ -97,25 +98,28 @@ propagators:
       - java.{text.Normalizer.normalize, nio.{ByteBuffer, CharBuffer}.wrap}
   - { call: java.lang.String.join, when: { argument: 2 } }
   - { call: '*.collect', from: receiver, when: { is: java.util.stream.Collectors.joining() } }
+  # Only `setLength(0)` empties a builder, and only `load(stream)` fills properties.
+  - { call: '*.setLength', from: receiver, unless: { is: 0 } }
+  - { call: '*.load', from: receiver, when: { argument: 1 } }
   - { call: java.lang.System.arraycopy, from: 0, to: 2 }
   - { call: 'java.lang.String().getChars', from: receiver, to: 2 }
   - { call: java.util.regex.Pattern().split, from: 0 }
   - { call: [java.net.URLDecoder.decode, java.util.Base64.Decoder().decode], from: 0, decodes: true }
 
 methods:
-  write: ['java.lang.StringBuilder().{append, write}', '*.append']
+  write: ['java.lang.StringBuilder().{append, write, insert, replace}', '*.append']
   insert: '*.add'
   set: '*.{put, set, putIfAbsent, setProperty}'
   append: '*.{add, addLast, addElement, offer, offerLast, put, set, complete}'
-  prepend: '*.{addFirst, offerFirst}'
-  extend: ['*.{addAll, putAll}', java.util.Properties().load]
+  prepend: '*.{addFirst, offerFirst, push}'
+  extend: '*.{addAll, putAll, load}'
   get: '*.{get, getOrDefault, getProperty, elementAt}'
   element: '*.{get, orElse, orElseGet, getFirst, getLast, peek, peekFirst, peekLast, element, firstElement, lastElement, nextElement}'
   first: '*.getKey'
   second: '*.getValue'
   remove: '*.{remove, removeLast, pollLast}'
-  remove-first: '*.{poll, pollFirst, removeFirst, take}'
-  clear: '*.clear'
+  remove-first: '*.{poll, pollFirst, removeFirst, take, pop}'
+  clear: '*.{clear, setLength}'
   keys: '*.{keySet, keys}'
   values: '*.{values, elements}'
   entries: '*.entrySet'
@@ -129,9 +133,9 @@ methods:
   filter: '*.{filter, takeWhile}'
   find: '*.anyMatch'
   every: '*.allMatch'
-  then: '*.{thenApply, thenApplyAsync, thenAccept, thenAcceptAsync, thenCompose, whenComplete}'
+  then: '*.{thenRun, thenApply, thenApplyAsync, thenAccept, thenAcceptAsync, thenCompose, whenComplete}'
   run: '*.{submit, execute, schedule, invokeLater}'
-  identity: '*.{stream, parallelStream, toList, toArray, collect, distinct, limit, skip, boxed, findFirst, findAny, clone, join}'
+  identity: '*.{stream, parallelStream, toList, toArray, collect, distinct, limit, skip, boxed, findFirst, findAny, clone, join, chars, codePoints}'
   text: '*.toString'
   printf: '*.formatted'
   replace: '*.{replace, replaceAll}'

@@ -25,6 +25,7 @@ parameters:
 handlers:
   - decorator: &mappings org.springframework.web.bind.annotation.{Get, Post, Put, Patch, Delete, Request}Mapping
     rest: untrusted
+    restricted: '\{(\w+):\s*(?:\\[dw]|\[[\w\\-]+\])(?:[+*]|\{[\d,]+\})\}'
     injected:
       - org.springframework.web.bind.annotation.{Session, Request}Attribute
       - org.springframework.security.core.annotation.{AuthenticationPrincipal, CurrentSecurityContext}
