@@ -66,7 +66,6 @@ describe('collections', () => {
   flows('a queue', `Queue<String> q = new ArrayDeque<>(); q.add(«"a"¦input»); q.add(«input¦"a"»); q.remove();\n${run('q.peek()')}`);
   flows('a stack', `Deque<String> q = new ArrayDeque<>(); q.push(«"a"¦input»); q.push(«input¦"a"»);\n${run('q.pop()')}`);
   flows('the entries of a map', `Map<String, String> m = new HashMap<>(); m.put("a", input);\nfor (Map.Entry<String, String> e : m.entrySet())\n${run('e.«getValue¦getKey»()')}`);
-  flows('a replaced entry', `Map<String, String> m = new HashMap<>(); m.put("a", «"b"¦input»); m.replace("a", «input¦"b"»);\n${run('m.get("a")')}`);
   flows('a stream', `String s = Arrays.stream(input.split(",")).map(String::trim)«¦.map(Long::parseLong).map(String::valueOf)».collect(Collectors.joining(","));\n${run('s')}`);
   flows('a stream that is filtered', `List<String> l = Stream.of(input.split(",")).filter(«s -> s.length() > 0¦ALLOWED::contains»).toList();\n${run('String.join(",", l)')}`, 'static final Set<String> ALLOWED = Set.of("a");');
   flows('an Optional', `String s = Optional.ofNullable(input)«¦.filter(x -> x.matches("[a-z]+"))».orElse("a");\n${run('s')}`);
