@@ -64,7 +64,7 @@ export function lowerNew(builder: Builder, node: SyntaxNode): IR.Expression {
 /** Only a class's declaration tells whether `Type::name` is static. For a library's, its name has to. */
 function isInstanceMethod(type: string, name: string): boolean {
   if (type === 'String') return !/^(?:valueOf|copyValueOf|format|join)$/.test(name);
-  const isHelper = /(?:Utils?|Helper|Factory|Mapper|Converter|[^s]s)$/.test(type);
+  const isHelper = /(?:Character|Utils?|Helper|Factory|Mapper|Converter|[^s]s)$/.test(type);
   return !isHelper && /^(?:get(?:[A-Z]|$)|is[A-Z]|to[A-Z]|stream$|normalize$|delete$|exists$)/.test(name);
 }
 
