@@ -1,4 +1,5 @@
 import type { Call, Expression } from '../ir/nodes.ts';
+import { languageOf } from '../languages/registry.ts';
 import { fileRule, inJavaScript, inPython } from './define.ts';
 import { has } from './knowledge.ts';
 import { isCallTo } from './names.ts';
@@ -156,12 +157,14 @@ export const rules = [
       ["def check(n):\n    if n < 0:\n        raise ValueError('negative')"],
     ),
     check(context) {
+      // There, a call without `new` is of a function such as `SetLastError`.
+      const isTyped = languageOf(context.file.path)?.semantics.typesAreEnforced;
       for (const site of sitesOf(context.file, 'call')) {
         const { node } = site;
-        if (!isStatement(site) || !/^(?:[A-Z]\w*)?(?:Error|Exception)$/.test(lastName(node.callee))) continue;
+        if (!isStatement(site) || !/(?:^|\.)(?:[A-Z]\w*)?(?:Error|Exception)$/.test(lastName(node.callee))) continue;
         const isClass =
           node.construct ||
-          (node.callee.kind === 'name' && context.calleesOf(node).every(({ key }) => key.includes('.')));
+          (!isTyped && node.callee.kind === 'name' && context.calleesOf(node).every(({ key }) => key.includes('.')));
         if (isClass) context.report(node, { message: `This ${spelled(lastName(node.callee))} is never thrown.` });
       }
     },
@@ -190,7 +193,7 @@ export const rules = [
             ({ value }) => value.kind === 'regex' || (value.kind === 'literal' && typeof value.value === 'string'),
           );
         const shape = context.shapeOf(object);
- const isText = shape ? shape === 'text' : object.kind === 'name' && context.namesOf(object).length === 0;
+        const isText = shape ? shape === 'text' : object.kind === 'name' && context.namesOf(object).length === 0;
         if (isText && (isCallTo(context, node, pureMethods) || (isReplace && context.calleesOf(node).length === 0))) {
           context.report(node, { message: `${callName(node)} changes nothing, and its result is not used.` });
         }

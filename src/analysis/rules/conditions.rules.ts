@@ -308,8 +308,12 @@ export const rules = [
           ({ kind }) => kind === 'if' || kind === 'conditional' || kind === 'logical' || kind === 'switch',
         );
         const isGet = ({ callee, arguments: [given] }: Call) =>
-          callee.kind === 'member' && callee.name === 'get' && `${placeOf(callee.object)}[${given && placeOf(given.value)}]` === element;
-        const reads = contains(body, (inner) => inner.kind === 'call' ? isGet(inner) : inner.kind === 'index' && placeOf(inner) === element);
+          callee.kind === 'member' &&
+          callee.name === 'get' &&
+          `${placeOf(callee.object)}[${given && placeOf(given.value)}]` === element;
+        const reads = contains(body, (inner) =>
+          inner.kind === 'call' ? isGet(inner) : inner.kind === 'index' && placeOf(inner) === element,
+        );
         const usesField = contains(
           body,
           (inner) => inner.kind === 'member' && !inner.optional && placeOf(inner.object) === element,

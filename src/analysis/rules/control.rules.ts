@@ -165,8 +165,11 @@ export const rules = [
         // Other arguments may choose another overload.
         const isItself = ({ arguments: given }: Call) =>
           !has('overloads')(knowledge) ||
-          given.map(({ value }) => (value.kind === 'name' ? value.name : '?')).join() === lowered.parameters.map((each) => each.name).join();
-        report(recursesAtOnce(lowered, (node) => node.kind === 'call' && placeOf(node.callee) === self && isItself(node)));
+          given.map(({ value }) => (value.kind === 'name' ? value.name : '?')).join() ===
+            lowered.parameters.map((each) => each.name).join();
+        report(
+          recursesAtOnce(lowered, (node) => node.kind === 'call' && placeOf(node.callee) === self && isItself(node)),
+        );
       }
       if (has('overloads')(knowledge)) return;
       for (const { node, parent } of sitesOf(file, 'function')) {

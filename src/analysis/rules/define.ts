@@ -13,12 +13,24 @@ interface FileRule extends Description {
 
 export const defineRule = (rule: Description): AnalysisRule => ({ area: 'analysis', decision: 'deny', ...rule });
 
+/** What a macro expands to often looks odd, and is not for its user to mend. */
+function outsideMacros(context: FileContext): FileContext {
+  const { expansions } = context.file;
+  if (!expansions?.length) return context;
+  return {
+    ...context,
+    report(at, report) {
+      if (!expansions.some(({ start, end }) => start <= at.start && at.end <= end)) context.report(at, report);
+    },
+  };
+}
+
 export function fileRule({ appliesTo, inTests, check, ...rule }: FileRule): AnalysisRule {
   return {
     ...defineRule(rule),
     languages: appliesTo && languagesWhere(appliesTo),
     checkFile(context) {
-      if (inTests || !context.isTest) check(context, knowledgeOf(context.language));
+      if (inTests || !context.isTest) check(outsideMacros(context), knowledgeOf(context.language));
     },
   };
 }

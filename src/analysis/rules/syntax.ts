@@ -90,6 +90,7 @@ export function assignedIn(nodes: readonly Node[]): Set<string> {
     if (node.kind === 'assign' && node.target.kind === 'name') names.add(node.target.name);
     if ((node.kind === 'each' || node.kind === 'using') && node.variable) names.add(node.variable.name);
     if (node.kind === 'try') for (const { variable } of node.handlers) if (variable) names.add(variable.name);
+    if (node.kind === 'cast' && node.address && node.value.kind === 'name') names.add(node.value.name);
     if (node.kind !== 'call') return;
     for (const { out, value } of node.arguments) if (out && value.kind === 'name') names.add(value.name);
   });

@@ -160,6 +160,7 @@ functions:
   new-map:
     - java.util.{HashMap, LinkedHashMap, TreeMap, Hashtable, IdentityHashMap, WeakHashMap, Properties}
     - java.util.{concurrent.ConcurrentHashMap, Map.copyOf}
+  concat: java.util.{Arrays.asList, stream.Stream.{of, concat}}
   list-of:
     - java.util.{List.of, Set.of, Arrays.asList, Collections.{singleton, singletonList}, stream.Stream.of}
     - java.util.{Optional.{of, ofNullable}, Map.entry, AbstractMap.Simple{, Immutable}Entry}

@@ -131,7 +131,10 @@ export const knowledge: Knowledge = {
         from('java.sql', 'DriverManager.getConnection'),
         from('javax.sql', 'DataSource().getConnection'),
       ],
-      wrappers: [from('java.io', '{Buffered*,{In,Out}putStream{Reader,Writer},{Object,Data}{In,Out}putStream,PrintWriter}'), from('java.util', 'Scanner')],
+      wrappers: [
+        from('java.io', '{Buffered*,{In,Out}putStream{Reader,Writer},{Object,Data}{In,Out}putStream,PrintWriter}'),
+        from('java.util', 'Scanner'),
+      ],
       close: ['close'],
     },
   ],
