@@ -90,7 +90,8 @@ class Search {
       const found = wildcard[role] && this.imported(this.program.resolve(path, wildcard.specifier), name);
       if (!found) continue;
       // A library is taken to have only the names that a model gives it.
-      const isGuess = found.kind === 'library' && !this.program.libraryOf(this.language).knows(found.name);
+      const library = this.program.libraryOf(this.language);
+      const isGuess = found.kind === 'library' && !library.knows(library.dotted(found.name) ?? '');
       if (found.kind !== 'unknown' && !isGuess) return found;
       fallback = UNKNOWN;
     }

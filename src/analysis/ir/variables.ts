@@ -55,3 +55,17 @@ export const freeVariables = (lowered: FunctionIR): ReadonlySet<string> => usage
 /** The function's variables that functions inside it assign, and so may change at any call. */
 export const assignedFromWithin = (lowered: FunctionIR): ReadonlyMap<string, OuterWrite[]> =>
   usageOf(lowered).innerWrites;
+
+const assignments = new WeakMap<Node, Set<string>>();
+
+/** The variables that a piece of code assigns, other than by declaring them. */
+export function assignedIn(code: Node): ReadonlySet<string> {
+  const known = assignments.get(code);
+  if (known) return known;
+  const names = new Set<string>();
+  walk([code], (node) => {
+    if (node.kind === 'assign' && node.target.kind === 'name' && !node.declares) names.add(node.target.name);
+  });
+  assignments.set(code, names);
+  return names;
+}

@@ -165,6 +165,12 @@ export class Library {
       for (const other of [name, ...expand(others)]) this.learn(other);
       for (const other of expand(others)) this.aliases.set(other, name);
     }
+    for (const { when, unless } of [model.sinks, model.marks, model.propagators, model.handlers].flatMap(
+      (list): Data.Conditional[] => list ?? [],
+    )) {
+      const wanted = [...listOf(when), ...listOf(unless)].flatMap(({ is }) => listOf(is));
+      for (const name of wanted) if (typeof name === 'string' && name.includes('.')) this.learn(name);
+    }
     for (const source of model.sources ?? []) {
       for (const entry of at(source.name)) entry.sources.push(source);
       for (const entry of at(source.call)) entry.filledArguments.push(source);

@@ -47,6 +47,7 @@ export const BEHAVIOURS = [
   'remove', // key or index, by default the last; gives what was there
   'remove-first',
   'remove-value',
+  'remove-any', // by key or index, by value from a list, or else the first
   'clear',
   'keys',
   'values',
@@ -54,6 +55,7 @@ export const BEHAVIOURS = [
   'slice',
   'reorder',
   'size',
+  'is-empty',
   'next',
   'join', // a list and a separator, either way round
   'enumerate',

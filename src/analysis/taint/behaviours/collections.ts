@@ -1,5 +1,6 @@
 import { settingsIn } from '../../index/settings-files.ts';
 import type { Span } from '../../ir/nodes.ts';
+import { KIND } from '../domain/kinds.ts';
 import { type Collection, isCallable, isCollection, ofKind, SLOT } from '../domain/objects.ts';
 import { derive } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
@@ -7,7 +8,7 @@ import { invoke } from '../interpreter/calls.ts';
 import * as heap from '../interpreter/heap.ts';
 import type { Machine } from '../interpreter/machine.ts';
 import { readKey, readMember, removeEntry, writeIndex, writeMember } from '../interpreter/members.ts';
-import { harmlessFrom } from '../interpreter/operators.ts';
+import { harmlessFrom, negate } from '../interpreter/operators.ts';
 import type { Behaviours, Use } from './perform.ts';
 
 type Value = V.Value;
@@ -256,6 +257,20 @@ export const collectionBehaviours = {
         position < 0 ? shuffled({ known, rest }) : { known: known.toSpliced(position, 1), rest },
       );
     });
+  },
+  'remove-any'(use): Value | undefined {
+    const [given] = use.others;
+    if (!given) return collectionBehaviours['remove-first'](use);
+    const isValue =
+      given.objects.length > 0 ||
+      given.taints.some((taint) => !(taint.cleared & KIND.sql)) ||
+      typeof given.constants[0] === 'string';
+    return (isValue ? collectionBehaviours['remove-value'](use) : undefined) ?? collectionBehaviours.remove(use);
+  },
+  'is-empty'({ machine, subject, invocation }) {
+    const [list] = subject.objects.length === 1 ? ofKind(subject, 'list') : [];
+    const size = list && heap.readSlot(machine, list, SLOT.size);
+    return size && negate(machine, V.doubted(size, subject.doubt), invocation);
   },
   clear({ machine, subject }) {
     const [buffer] = subject.objects.length === 1 ? ofKind(subject, 'buffer') : [];

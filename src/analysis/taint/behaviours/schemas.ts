@@ -40,6 +40,9 @@ function patternShape({ machine, invocation: { positional, named } }: Use): Shap
   const options = positional.flatMap((value) => ofKind(value, 'record'));
   if (options.length > 0)
     return shapes.allShapes([shapes.TEXT, ...options.map((item) => keywordShape(machine, V.object(item)))]);
+  // Bean Validation's pattern must match the whole value.
+  const whole = patternOf(named?.get('regexp'))?.pattern;
+  if (whole !== undefined) return { cleared: harmlessIfFound(whole, '', 'both') };
   const given =
     named?.get('pattern') ??
     named?.get('regex') ??

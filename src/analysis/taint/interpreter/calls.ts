@@ -39,6 +39,7 @@ const MOST_DEPTH = 32;
 /** Calls without untrusted data are followed, to learn types, only this deep and for this many statements. */
 const MOST_DETOURS = 4;
 const DETOUR_STEPS = 40;
+const MOST_WIRINGS = 6;
 const COSTLY_STEPS = 3000;
 const MOST_TARGETS = 8;
 
@@ -222,7 +223,12 @@ export function reasonToFollow(
   if (!hasStepsLeft || frame.detours >= MOST_DETOURS || !machine.seesSources) return undefined;
   // The top level is where an application is wired together.
   const isWiring = isConstruction || frame.code === undefined;
-  return target.scope || values.some((value) => isTelling(machine, value, isWiring)) ? 'detour' : undefined;
+  if (target.scope || values.some((value) => isTelling(machine, value, false))) return 'detour';
+  if (!isWiring || !values.some((value) => isTelling(machine, value, true))) return undefined;
+  // Parts are wired once or twice. What is built over and over, such as a table's columns, is only data.
+  const count = machine.wirings.in(target.path).get(target.key) ?? 0;
+  machine.wirings.in(target.path).set(target.key, count + 1);
+  return count < MOST_WIRINGS ? 'detour' : undefined;
 }
 
 function isTooDeep(machine: Machine, code: FunctionIR, reason: Reason): boolean {

@@ -98,7 +98,12 @@ export function register(machine: Machine, model: HandlerModel, invocation: Invo
 }
 
 /** A parameter that a decorator, an annotation or its default value marks as coming from the request. */
-function decoratedParameter(machine: Machine, code: FunctionIR, parameter: Parameter): Value | undefined {
+function decoratedParameter(
+  machine: Machine,
+  code: FunctionIR,
+  parameter: Parameter,
+  route?: Route,
+): Value | undefined {
   for (const decorator of [
     ...(parameter.decorators ?? []),
     ...(parameter.default?.kind === 'call' ? [parameter.default] : []),
@@ -109,9 +114,10 @@ function decoratedParameter(machine: Machine, code: FunctionIR, parameter: Param
     if (!model) continue;
     if (model.is !== 'untrusted') return libraryValue(machine, model.is, parameter);
     const given = decorator.kind === 'call' ? decorator.arguments.map(({ value }) => value) : [];
-    const isValidated = given.some((value) =>
-      machine.library.lists(model, 'validatedBy', decoratorNames(machine, value)),
-    );
+    const isRestricted = route !== undefined && restrictedIn(machine, route).includes(parameter.name);
+    const isValidated =
+      isRestricted ||
+      given.some((value) => machine.library.lists(model, 'validatedBy', decoratorNames(machine, value)));
     // A validation pipe of the project's own, or a schema, is there to refuse what is harmful.
     const piped = given.map((value) =>
       value.kind === 'call' && value.construct ? value.arguments[0]?.value : undefined,
@@ -204,7 +210,7 @@ export function enter(machine: Machine, target: FunctionObj, code: FunctionIR, r
   };
   const supply = (parameter: Parameter, position: number): Value | undefined => {
     if (parameter.rest === 'list') return undefined;
-    const decorated = decoratedParameter(machine, code, parameter);
+    const decorated = decoratedParameter(machine, code, parameter, route);
     if (decorated ?? position < kinds.length) return decorated ?? valueOf(kinds[position], parameter, position);
     return route && model?.rest ? restParameter(machine, route, code, parameter) : undefined;
   };

@@ -101,6 +101,8 @@ export class Machine {
   /** The files that untrusted data was followed into, and the functions that a registered handler led it to. */
   readonly reached = new Set<string>();
   readonly covered = new Set<string>();
+  /** How often each function or class has been followed only because it was given objects. */
+  readonly wirings = new ByFile<number>();
   /** Callbacks that wait for the running code to finish. */
   deferred: (() => void)[] = [];
 

@@ -1,4 +1,5 @@
 import type * as IR from '../../ir/nodes.ts';
+import { assignedIn } from '../../ir/variables.ts';
 import type { Outcome } from '../domain/state.ts';
 import { bothChecks, check, type Checks, clearedBy, commonChecks } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
@@ -9,7 +10,7 @@ import { anyOf, asCondition, type Sequence, sequenceOf } from './heap.ts';
 import type { Frame, Landing, Machine } from './machine.ts';
 import { applyBinary } from './operators.ts';
 import { checkReturn } from './sinks.ts';
-import { writeVariable } from './variables.ts';
+import { doubtVariable, writeVariable } from './variables.ts';
 
 type Value = V.Value;
 
@@ -67,8 +68,15 @@ export function raise(machine: Machine, value: Value): void {
 }
 
 /** Runs `turn` as often as it takes to stand for any number of turns. `leave` gives what holds if the loop ends here. */
-function repeat(machine: Machine, turn: () => void, leave: () => { ifEnds?: Checks; goesOn: boolean }): void {
+function repeat(
+  machine: Machine,
+  loop: IR.Statement | undefined,
+  turn: () => void,
+  leave: () => { ifEnds?: Checks; goesOn: boolean },
+): void {
   const { state } = machine;
+  // Without untrusted data, one pass will do once the variables that the loop changes may be anything.
+  if (loop && !machine.hasData) for (const name of assignedIn(loop)) doubtVariable(machine, name);
   const mark = state.mark;
   let exits: Outcome[] = [];
   const mayGoOn = () => {
@@ -84,7 +92,7 @@ function repeat(machine: Machine, turn: () => void, leave: () => { ifEnds?: Chec
     if (!mayGoOn() || !grew || pass > MOST_PASSES) break;
     turn();
     if (state.dead) break;
-    grew = state.widen(before) && machine.steps < MOST_STEPS;
+    grew = state.widen(before) && machine.hasData && machine.steps < MOST_STEPS;
   }
   state.merge(mark, exits);
 }
@@ -106,7 +114,7 @@ function executeLoop(machine: Machine, loop: IR.Loop): void {
     turn();
   }
   if (state.dead) return;
-  repeat(machine, turn, () => {
+  repeat(machine, loop, turn, () => {
     const value = test();
     const truth = V.truthOf(value);
     const ifEnds = truth === true ? undefined : bothChecks(state.checks, V.checksIf(value, false));
@@ -127,7 +135,12 @@ export function checksOnWhole(element: Value, checks: Checks): Checks {
 }
 
 /** Runs `visit` for each element. What every turn checks about its element holds for them all afterwards. */
-export function forEachElement(machine: Machine, sequence: Sequence, visit: (element: Value) => void): void {
+export function forEachElement(
+  machine: Machine,
+  sequence: Sequence,
+  visit: (element: Value) => void,
+  loop?: IR.Each,
+): void {
   const { state } = machine;
   const isCounted =
     machine.hasData && !sequence.rest && sequence.known.length <= MOST_TURNS && machine.steps < MOST_STEPS / 10;
@@ -141,7 +154,7 @@ export function forEachElement(machine: Machine, sequence: Sequence, visit: (ele
     visit(element);
     if (!state.dead) afterTurn = afterTurn ? commonChecks(afterTurn, state.checks) : state.checks;
   };
-  repeat(machine, turn, () => ({ ifEnds: state.checks, goesOn: true }));
+  repeat(machine, loop, turn, () => ({ ifEnds: state.checks, goesOn: true }));
   if (afterTurn && afterTurn !== state.checks) state.assume(checksOnWhole(element, afterTurn));
 }
 
@@ -154,6 +167,7 @@ function executeEach(machine: Machine, loop: IR.Each): void {
       writeVariable(machine, loop.variable.name, element);
       landing(machine, 'continue', loop.label, () => execute(machine, loop.body));
     },
+    loop,
   );
   execute(machine, loop.otherwise);
 }

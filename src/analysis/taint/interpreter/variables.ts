@@ -115,3 +115,9 @@ export function writeVariable(machine: Machine, name: string, value: Value): voi
   else if (owner) writeMember(machine, owner, name, value, NOWHERE);
   else writeShared(machine, machine.frame.path, name, value);
 }
+
+/** From here on a local variable may hold anything else too. */
+export function doubtVariable(machine: Machine, name: string): void {
+  const cell = scopeOf(machine, name)?.cells.get(name);
+  if (cell?.value && cell.value.doubt !== V.OPEN) machine.state.write(cell, V.doubted(cell.value, V.OPEN));
+}
