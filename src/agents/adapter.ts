@@ -13,7 +13,7 @@ export interface Details extends Partial<Omit<Event, 'agent' | 'name' | 'cwd' | 
 /** A verdict as one agent can take it: its texts are joined and capped, and `ask` is left only where it holds. */
 export interface Answer {
   /** Holds back a tool call or a prompt, reports on a finished call, or sends the agent back to work. */
-  objection?: { decision: 'ask' | 'deny'; reason: string };
+  objection?: { decision: 'ask' | 'defer' | 'deny'; reason: string };
   context?: string;
   message?: string;
   input?: Record<string, unknown>;
@@ -39,6 +39,8 @@ export interface Adapter {
   read(payload: Fields, envelope: Envelope): Details;
   /** Whether the agent stops and asks the person when this event's reply says so. */
   asks(name: string): boolean;
+  /** Whether the agent would set this call aside, to be resumed later, when the reply says so. */
+  defers?(event: Event): boolean;
   reply(event: Event, answer: Answer): Reply;
   /** A line of its own that shows a message to the person, where the reply has no field for one. */
   notice?(message: string): Reply;

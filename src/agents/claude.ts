@@ -48,6 +48,14 @@ function readToolCall(payload: Fields, envelope: Envelope): Details {
   return { ...call, result: { output, failed }, replacesOutput: !failed };
 }
 
+/** Older versions, and any session with a terminal, run the call instead. A subagent's deferred call is lost. */
+function defers({ name, subagentId, accepts, env }: Event): boolean {
+  const version = /^claude-code_([\d-]+)_/.exec(env['AI_AGENT'] ?? '')?.[1] ?? '0';
+  const isHeadless = env['CLAUDE_CODE_ENTRYPOINT'] === 'sdk-cli' && env['CLAUDE_CODE_SESSION_ATTENDED'] === '0';
+  const isAble = name === 'PreToolUse' && !subagentId && accepts.ask && isHeadless;
+  return isAble && version.localeCompare('2-1-358', 'en', { numeric: true }) >= 0;
+}
+
 function decide(event: Event, { objection, context, input, rewrite }: Answer): Reply {
   if (event.moment === 'before-tool') {
     return specificOutput(event, {
@@ -91,6 +99,7 @@ export const claude: Adapter = {
     }),
   }),
   asks: (name) => name === 'PreToolUse',
+  defers,
   reply: (event, answer) => ({ ...decide(event, answer), ...endOfTurn(answer), systemMessage: answer.message }),
   hasNoisyShell: readsBashEnv,
 };

@@ -95,6 +95,9 @@ export function decode(call: HookCall): Event {
   };
 }
 
+/** Whether a `defer` holds. Elsewhere it is sent as a `deny`. */
+export const canDefer = (event: Event): boolean => adapters[event.agent].defers?.(event) === true;
+
 function salvage(text: string): Event['payload'] {
   try {
     const payload: unknown = JSON.parse(text.trim());
@@ -147,6 +150,9 @@ function answerTo(event: Event, verdict: Verdict): Answer {
   const decision = verdict.decision === 'ask' && event.accepts.ask ? 'ask' : 'deny';
   const reason = capped(decision === 'ask' ? explain(verdict) : paragraphs(explain(verdict), verdict.context)) ?? '';
   const stopReason = endTurn ? reason : undefined;
+  if (verdict.decision === 'defer' && canDefer(event)) {
+    return { objection: { decision: 'defer', reason }, message: capped(paragraphs(explain(verdict), message)) };
+  }
   // The reason for a question goes to the person, so the model needs its context apart.
   if (decision === 'ask') {
     return { objection: { decision, reason }, context: capped(verdict.context), message, input, stopReason };

@@ -25,12 +25,13 @@ export interface DecideOptions extends Pick<CheckContext, 'runGate'> {
   checks?: readonly Check[];
   /** Aborted when nobody waits for the answer any more. */
   signal?: AbortSignal;
-  /** Gets each `ask` before the next stage runs, and may lift it or harden it. */
-  resolveAsk?: (ask: Objection) => Verdict;
+  /** Gets each `ask` and `defer` before the next stage runs, and may lift it or harden it. */
+  resolveAsk?: (ask: Objection, call: Pick<CheckContext, 'event' | 'effects'>) => Verdict | Promise<Verdict>;
 }
 
 export interface Decided {
   verdict: Verdict;
+  event: Event;
   effects: readonly Effect[];
 }
 
@@ -98,9 +99,10 @@ export async function decide(
   for (const stage of stages) {
     const due = checks.filter((check) => check.stage === stage && check.moments.includes(event.moment));
     verdict = combine([verdict, ...(await Promise.all(due.map(run)))]);
-    if (verdict.decision === 'ask') verdict = resolveAsk(verdict);
+    if (verdict.decision === 'ask' || verdict.decision === 'defer')
+      verdict = await resolveAsk(verdict, { event, effects });
     // After a tool there is nothing left to hold back, and what it did must still be recorded.
-    if (verdict.decision === 'deny' && event.moment !== 'after-tool') break;
+    if ((verdict.decision === 'deny' || verdict.decision === 'defer') && event.moment !== 'after-tool') break;
   }
-  return { verdict, effects };
+  return { verdict, event, effects };
 }

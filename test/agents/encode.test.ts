@@ -174,3 +174,19 @@ describe('at other moments', () => {
     expect(replyTo(event('copilot/sessionStart'), context)).toEqual({ additionalContext: 'Rules.' });
   });
 });
+
+test('only a headless Claude Code that is new enough is told to defer', () => {
+  const headless = {
+    CLAUDE_CODE_ENTRYPOINT: 'sdk-cli',
+    CLAUDE_CODE_SESSION_ATTENDED: '0',
+    AI_AGENT: 'claude-code_2-1-1000_harness',
+  };
+  const decision = (env, more = {}) =>
+    replyTo({ ...before.claude, env: { ...headless, ...env }, ...more }, { ...DENY, decision: 'defer' })
+      .hookSpecificOutput.permissionDecision;
+  expect(decision({})).toBe('defer');
+  expect(decision({ AI_AGENT: 'claude-code_2-1-200_harness' })).toBe('deny');
+  expect(decision({ CLAUDE_CODE_SESSION_ATTENDED: '1' })).toBe('deny');
+  expect(decision({}, { subagentId: 'a' })).toBe('deny');
+  expect(decision({}, { agent: 'codex' })).toBe('deny');
+});
