@@ -27,12 +27,15 @@ class Mentions {
   private productFiles: string[] = [];
   private revision = -1;
 
-  filesWith(sources: Sources, word: string): string[] {
-    if (this.revision !== sources.revision) this.update(sources);
+  /** Goes up whenever an answer may have changed. */
+  version = 0;
+
+  filesWith(word: string): string[] {
     return [...(this.files.get(word) ?? [])].sort();
   }
 
-  private update(sources: Sources): void {
+  update(sources: Sources): this {
+    if (this.revision === sources.revision) return this;
     if (this.paths !== sources.paths) {
       this.paths = sources.paths;
       this.productFiles = sources.paths.filter((path) => languageOf(path) && !isTest(path));
@@ -40,13 +43,16 @@ class Mentions {
     }
     for (const path of this.productFiles) {
       const source = sources.lastKnown(path);
-      if (source === this.scanned.get(path)?.source) continue;
+      const before = this.scanned.get(path);
+      if (source === before?.source) continue;
       this.forget(path);
       const words = [...new Set(languageOf(path)?.definedWords?.(source.text) ?? usualWords(source.text))];
+      if (words.join() !== before?.words.join()) this.version++;
       this.scanned.set(path, { source, words });
       for (const word of words) this.files.set(word, (this.files.get(word) ?? new Set<string>()).add(path));
     }
     this.revision = sources.revision;
+    return this;
   }
 
   private forget(path: string): void {
@@ -57,14 +63,16 @@ class Mentions {
 
 const tables = new WeakMap<Sources, Mentions>();
 
+export function mentionsIn(sources: Sources): Mentions {
+  const table = tables.get(sources) ?? new Mentions();
+  tables.set(sources, table);
+  return table.update(sources);
+}
+
 export const mentionsQuery: ProgramQuery<string[]> = {
   id: 'mentions',
   volatile: true,
-  compute({ sources }, _path, word) {
-    const table = tables.get(sources) ?? new Mentions();
-    tables.set(sources, table);
-    return table.filesWith(sources, word);
-  },
+  compute: ({ sources }, _path, word) => mentionsIn(sources).filesWith(word),
 };
 
 /** The files that may define a word, as `Language.definedWords` writes it. */

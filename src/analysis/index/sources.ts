@@ -40,7 +40,7 @@ function readSource(file: string): Source {
 }
 
 /** The project's files as one request sees them: the disk, looked at no more than once a file, under an overlay. */
-export class Sources implements ProjectFiles {
+export class Sources implements Omit<ProjectFiles, 'defining'> {
   paths: readonly string[] = [];
   /** Goes up whenever `lastKnown` may answer differently. */
   revision = 0;

@@ -71,6 +71,7 @@ class Search {
     if (module.kind === 'library') {
       return name === undefined || name === 'default' ? module : { kind: 'library', name: `${module.name}.${name}` };
     }
+    if (module.kind === 'file' && module.export !== undefined) return this.exported(module.path, module.export);
     if (name === undefined) {
       const variable = module.kind === 'file' && this.program.queries.get(surfaceQuery, module.path).exportsVariable;
       return variable ? { kind: 'variable', path: module.path, name: variable } : { kind: 'module', module };

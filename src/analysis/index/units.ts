@@ -1,6 +1,7 @@
 import type { FileIR } from '../ir/nodes.ts';
 import { locate } from '../ir/positions.ts';
 import type { FrontEnd, Language, ProjectFiles, Resolution, Resolver } from '../languages/language.ts';
+import { mentionsIn } from './mentions.ts';
 import type { Failure, Source, Sources } from './sources.ts';
 import type { Memo } from './store.ts';
 import { Unit } from './unit.ts';
@@ -51,6 +52,8 @@ interface Resolving {
   /** The hash of each file that the resolver has read. */
   read: Map<string, string>;
   answers: Map<string, Resolution | undefined>;
+  /** The version of the project's defined words, once the resolver has asked for one. */
+  words?: number;
 }
 
 const frontEnds = new Map<Language, FrontEnd>();
@@ -92,7 +95,7 @@ export class Units {
     if (!entry) {
       const unit =
         source.failure ??
-        generatedCause(path, source.text) ??
+        (language.readsGenerated?.(path) ? undefined : generatedCause(path, source.text)) ??
         lower(frontEndOf(language), path, source, surroundings?.value);
       entry = { size: source.text.length, unit };
       this.cachedSize += entry.size;
@@ -118,7 +121,9 @@ export class Units {
     key: string,
     ask: (resolver: Resolver) => Resolution | undefined,
   ): Resolution | undefined {
-    const { resolver, answers } = this.resolving.get(language) ?? this.startResolving(language);
+    const known = this.resolving.get(language);
+    const holds = known && (known.words === undefined || known.words === mentionsIn(this.sources).version);
+    const { resolver, answers } = holds ? known : this.startResolving(language);
     if (answers.has(key)) return answers.get(key);
     const answer = ask(resolver);
     // An ignored file may appear or vanish with no change to the list of files.
@@ -136,6 +141,11 @@ export class Units {
       read(path) {
         read.set(path, sources.get(path).hash);
         return sources.read(path);
+      },
+      defining: (word) => {
+        const [table, asking] = [mentionsIn(sources), this.resolving.get(language)];
+        if (asking) asking.words ??= table.version;
+        return table.filesWith(word);
       },
     };
     const resolver = frontEndOf(language).createResolver(files);

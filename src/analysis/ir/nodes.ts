@@ -290,7 +290,7 @@ export interface FunctionIR extends Span {
 }
 
 export interface Method {
-  /** Overloads are several methods of one name. */
+  /** Overloads are several methods of one name. `[]` and `[]=` are run when an instance is indexed. */
   name: string;
   role: 'method' | 'constructor' | 'destructor' | 'getter' | 'setter';
   /** Its receiver, if it has one, is the class. */

@@ -9,10 +9,13 @@ export interface ProjectFiles {
   existsOnDisk(path: string): boolean;
   /** A resolver is made anew when a file that it read changes, or when any file comes or goes. */
   read(path: string): string | undefined;
+  /** The files, other than tests, for which `Language.definedWords` gives the word. */
+  defining(word: string): string[];
 }
 
 export type Resolution =
-  | { kind: 'file'; path: string }
+  /** With `export`, it is that one of the file's names, as a namespace's class is. */
+  | { kind: 'file'; path: string; export?: string }
   /** A folder or namespace. Its names are those that its `files` export, and then its submodules. */
   | { kind: 'package'; path: string; files: string[] }
   /** Outside the project. Models know it by `name`: `fs/promises`, `os.path`. */
@@ -57,6 +60,8 @@ export interface Semantics {
   typesAreEnforced: boolean;
   /** In a method, a name that is no local may be a member of its class, of an ancestor or of a class around it. */
   implicitMembers?: boolean;
+  /** The name `.method`, where it is visible, is a class whose static method can be called on its first argument. */
+  extensionMethods?: boolean;
   /** A class implements an interface by having its methods, without naming it. */
   structuralInterfaces?: boolean;
   /** A name that is undeclared, or only a prototype, is whatever another file exports under it. */
@@ -81,6 +86,8 @@ export interface Language {
    * part of it, and `name()` when it may define that method or, with `linksByName`, export that name.
    */
   definedWords?(text: string): Iterable<string>;
+  /** For generated files that declare what hand-written code uses. */
+  readsGenerated?(path: string): boolean;
   /** Called once, when the first file of the language is met. */
   load(): Promise<FrontEnd>;
 }

@@ -55,6 +55,7 @@ export class Library {
   readonly declaredHandlers: Data.HandlerModel[] = [];
   readonly sourceParameters = new Map<string, Data.SourceModel>();
   readonly vouchers = new Map<string, Data.SinkKind[]>();
+  readonly properties = new Map<string, Data.Behaviour>();
   readonly safeTypes = new Set<string>();
   readonly dataTypes = new Set<string>();
   readonly checkedMembers = new Set<string>();
@@ -208,6 +209,8 @@ export class Library {
       for (const name of expand([handler.decorator, handler.type, handler.extends, handler.injected].flatMap(listOf)))
         this.learn(name);
     }
+    for (const [behaviour, members] of Object.entries(model.properties ?? {}))
+      for (const name of expand(members)) this.properties.set(name, behaviour as Data.Behaviour);
     for (const { member, kinds } of model.vouchers ?? [])
       for (const name of expand(member)) this.vouchers.set(name, kinds);
     for (const key of ['safeTypes', 'dataTypes', 'checkedMembers', 'fieldValidators', 'typeWrappers'] as const) {

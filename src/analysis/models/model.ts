@@ -43,6 +43,7 @@ export const BEHAVIOURS = [
   'element', // any one of them, or else argument 0, which is called if it is a function
   'first', // of a pair
   'second',
+  'try-get', // key, and an `out` argument for the value; tells whether it is there
   'set', // key, value
   'remove', // key or index, by default the last; gives what was there
   'remove-first',
@@ -67,6 +68,7 @@ export const BEHAVIOURS = [
   'filter',
   'find',
   'every',
+  'some',
   'reduce',
   'then',
   'catch',
@@ -99,6 +101,7 @@ export const BEHAVIOURS = [
   'is-instance', // of the class in argument 0
   // Tests, whose outcome validates their subject.
   'contains',
+  'within', // all its elements are among those of argument 0
   'equals',
   'starts-with',
   'ends-with',
@@ -271,6 +274,8 @@ export interface HandlerModel extends Conditional {
   injected?: Many<string>;
   /** Finds parameters that the route in argument 0 restricts. Its first group is the name: `<int:(\w+)>`. */
   restricted?: string;
+  /** Of the `rest`, one whose class holds no data of its own is a service, which the application supplies. */
+  services?: boolean;
   /** Of the `rest`, only those that the route names are filled, and always with text. */
   fromRoute?: boolean;
   /** Returned text is a sink of this kind. */
@@ -287,7 +292,7 @@ export interface HandlerModel extends Conditional {
   inline?: boolean;
 }
 
-/** A parameter that is known by its decorator, annotation or default value. */
+/** A parameter or a field that is known by its decorator, annotation or default value. */
 export interface ParameterModel {
   decorator: Many<string>;
   /** `untrusted`, or a library name. */
@@ -323,6 +328,8 @@ export interface Model {
   rearranged?: { call: Many<string>; as: (number | 'receiver')[] }[];
   /** Calls that act on their receiver. */
   methods?: Partial<Record<Behaviour, Many<string>>>;
+  /** Members that act when they are read from a collection or from the outcome of a test: `Count`, `Keys`. */
+  properties?: Partial<Record<Behaviour, Many<string>>>;
   /** The same for plain functions: argument 0 takes the receiver's place where the behaviour has one. */
   functions?: Partial<Record<Behaviour, Many<string>>>;
 }

@@ -90,6 +90,7 @@ export function modelSchema(z: typeof zod): zod.ZodType<Model> {
       rest: z.literal('untrusted').optional(),
       injected: names.optional(),
       restricted: regex.optional(),
+      services: flag,
       fromRoute: flag,
       returns: kind.optional(),
       returnsField: z.string().optional(),
@@ -108,6 +109,7 @@ export function modelSchema(z: typeof zod): zod.ZodType<Model> {
     typeWrappers: z.array(name).optional(),
     rearranged: list({ call: names, as: z.array(z.union([z.int().min(0), z.literal('receiver')])) }),
     methods: behaviours,
+    properties: behaviours,
     functions: behaviours,
   });
 }

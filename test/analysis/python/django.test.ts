@@ -48,7 +48,7 @@ urlpatterns = [path("total/<«str¦slug»:region>/", views.total)]
 
 twin(
   89,
-  'PENDING a path converter, for a class',
+  'a path converter, for a class',
   `
 from django.db import connection
 from django.views import View
@@ -64,7 +64,7 @@ urlpatterns = [path("total/<«str¦int»:region>/", Total.as_view())]
 
 twin(
   78,
-  "PENDING a form's cleaned data",
+  "a form's cleaned data",
   `
 import os
 from django import forms
@@ -79,7 +79,7 @@ def export(request):
 
 twin(
   918,
-  "PENDING a serializer's validated data",
+  "a serializer's validated data",
   `
 import requests
 from rest_framework import serializers

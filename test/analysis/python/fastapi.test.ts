@@ -52,7 +52,7 @@ def items(code: Annotated[str, Query(«max_length=40¦pattern=r"^[A-Z]{3}$"»)],
 
 twin(
   89,
-  'PENDING an injected service, with aliases from another file',
+  'an injected service, with aliases from another file',
   `
 --- app/deps.py
 from typing import Annotated
@@ -86,7 +86,7 @@ async def posts(tag: str, store: StoreDep, user: CurrentUser):
 
 twin(
   89,
-  'PENDING a dependency that reads the query',
+  'a dependency that reads the query',
   `
 ${FASTAPI}
 def paging(sort: «str¦Literal["id"]» = "id", page: int = 1):
@@ -113,7 +113,7 @@ async def convert(job: Job):
 
 twin(
   78,
-  'PENDING a validator of a model',
+  'a validator of a model',
   `
 ${FASTAPI}
 class Probe(BaseModel):
@@ -146,7 +146,7 @@ def start(name: str, tasks: BackgroundTasks):
 
 twin(
   918,
-  'PENDING a URL in a body',
+  'a URL in a body',
   `
 ${FASTAPI}
 class Hook(BaseModel):
@@ -174,7 +174,7 @@ async def user(name: str):
 
 twin(
   22,
-  "PENDING an upload's name",
+  "an upload's name",
   `
 ${FASTAPI}
 import uuid

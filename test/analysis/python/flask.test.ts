@@ -288,7 +288,7 @@ def upload():
 
 twin(
   22,
-  'PENDING only the last part of a path',
+  'only the last part of a path',
   `
 ${FLASK}
 @app.get("/get")
@@ -514,7 +514,7 @@ def who():
 
 twin(
   89,
-  'PENDING a decorator that passes a header on',
+  'a decorator that passes a header on',
   `
 ${FLASK}
 from functools import wraps

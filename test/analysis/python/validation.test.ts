@@ -29,7 +29,7 @@ def stats():
 
 twin(
   89,
-  'PENDING every field in a list',
+  'every field in a list',
   `
 ${FLASK}
 FIELDS = {"id", "name"}
@@ -44,7 +44,7 @@ def export():
 
 twin(
   89,
-  'PENDING a difference of sets',
+  'a difference of sets',
   `
 ${FLASK}
 FIELDS = {"id", "name"}
@@ -60,7 +60,7 @@ def export():
 
 twin(
   89,
-  'PENDING a subset',
+  'a subset',
   `
 ${FLASK}
 FIELDS = {"id", "name"}
@@ -509,7 +509,7 @@ def calc():
 
 twin(
   89,
-  "PENDING a schema's fields",
+  "a schema's fields",
   `
 ${FLASK}
 from marshmallow import Schema, fields, validate

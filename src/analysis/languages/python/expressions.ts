@@ -5,7 +5,6 @@ import type { Builder } from './builder.ts';
 import { lowerFunction } from './functions.ts';
 import { lowerString } from './strings.ts';
 import { bindVariable, namesIn } from './targets.ts';
-import { lowerType } from './types.ts';
 
 const OPERATORS: Record<string, IR.Binary['operator']> = {
   '+': 'plus',
@@ -84,8 +83,6 @@ function lowerSubscript(builder: Builder, node: SyntaxNode): IR.Expression {
   const keys = fieldsOf(node, 'subscript');
   const [key] = keys;
   if (keys.length > 1 || !key) {
-    // As a value, `Annotated[T, …]` stands for `T`.
-    if (/\bAnnotated$/.test(builder.textOf(object))) return lowerType(builder, key)?.name ?? unknown(node);
     return { kind: 'index', start, end, object, index: lowerList(builder, node, 'tuple', keys) };
   }
   if (key.type !== 'slice') return { kind: 'index', start, end, object, index: lowerExpression(builder, key) };

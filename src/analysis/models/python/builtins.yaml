@@ -2,8 +2,10 @@
 safeTypes:
   - '{int, float, bool, complex}'
   - '{uuid.UUID, decimal.Decimal}'
+  - '{typing, typing_extensions}.Literal[]'
   - datetime.{date, datetime, time, timedelta}
   - ipaddress.IPv{4, 6}{Address, Network}
+typeWrappers: ['{typing, typing_extensions}.{Annotated, Optional}']
 
 sinks:
   - { kind: code, call: ['{, builtins.}{eval, exec, __import__}', importlib.import_module, 'runpy.run_{path, module}'] }
@@ -86,6 +88,8 @@ methods:
   join: '*.join'
   format: '*.format'
   replace: '*.replace'
+  within: '*.issubset'
+  contains: '*.{issuperset, __contains__}'
   starts-with: '*.startswith'
   ends-with: '*.endswith'
   index-of: '*.{find, index}'
@@ -110,7 +114,8 @@ functions:
   zip: zip
   map: map
   filter: filter
-  every: '{all, any}'
+  every: all
+  some: any
   reduce: functools.reduce
   partial: functools.partial
   run: 'asyncio.{run, to_thread, create_task, ensure_future, wait_for, shield}'

@@ -21,10 +21,12 @@ sources:
 
 handlers:
   - call: django.urls.path
+    named: &methods '{get, post, put, patch, delete}'
     parameters: [django.http.HttpRequest()]
     rest: untrusted
     restricted: '<(?:int|slug|uuid):(\w+)>'
   - call: django.urls.re_path
+    named: *methods
     parameters: [django.http.HttpRequest()]
     rest: untrusted
     restricted: '\(\?P<(\w+)>(?:\\[dw]|\[[-\w\\]+\]|[\w|]+\))'
@@ -55,10 +57,9 @@ propagators:
 
 validators:
   - { call: 'django.utils.http.{url_has_allowed_host_and_scheme, is_safe_url}', argument: [0, url], kinds: [redirect] }
-  - call:
-      [
-        'django.core.validators.validate_{slug, integer, ipv4_address, ipv46_address}',
-        django.core.validators.RegexValidator(),
-      ]
+  - call: 'django.core.validators.validate_{slug, integer, ipv4_address, ipv46_address}'
     argument: 0
     outcome: returns
+
+methods:
+  identity: django.views.View.as_view

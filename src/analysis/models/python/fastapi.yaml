@@ -15,6 +15,7 @@ safeTypes:
   [
     'pydantic.{PositiveInt, NonNegativeInt, PositiveFloat, StrictInt, StrictBool, UUID4, conint, confloat, IPvAnyAddress, AwareDatetime}',
   ]
+fieldValidators: ['pydantic.{field_validator, validator}']
 
 sources:
   - name: fastapi.Request().{query_params, path_params, headers, cookies, form()}

@@ -18,6 +18,7 @@ sources:
 handlers:
   - decorator: 'flask.Flask().{route, get, post, put, patch, delete}'
     rest: untrusted
+    fromRoute: true
     restricted: &converters '<(?:int|float|uuid|any)(?:\([^)]*\))?:(\w+)>'
     returns: xss
   - { call: '*.add_url_rule', rest: untrusted, restricted: *converters, returns: xss }

@@ -65,6 +65,7 @@ sanitizers:
       call: ['os.path.{basename, splitext}', 'werkzeug.{, utils.}secure_filename', pathvalidate.sanitize_filename],
       kinds: [path],
     }
+  - { read: 'pathlib.Path().{name, stem, suffix, suffixes}', kinds: [path] }
   - { call: 'werkzeug.{, utils.}secure_filename' }
   - { call: ['{werkzeug.{utils, security}, flask, django.utils._os}.safe_join'], kinds: [path] }
 

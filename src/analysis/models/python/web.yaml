@@ -23,7 +23,13 @@ handlers:
       restricted: '<(\w+):(?:int|float)>',
       returns: xss,
     }
-  - { decorator: '*.route', rest: untrusted, restricted: '<(?:int|float|uuid|any)(?:\([^)]*\))?:(\w+)>', returns: xss }
+  - {
+      decorator: '*.route',
+      rest: untrusted,
+      fromRoute: true,
+      restricted: '<(?:int|float|uuid|any)(?:\([^)]*\))?:(\w+)>',
+      returns: xss,
+    }
   - decorator: '*.{get, post, put, patch, delete}'
     when: { text: ^/ }
     rest: untrusted

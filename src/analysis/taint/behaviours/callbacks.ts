@@ -1,5 +1,5 @@
-import { type Invocation, isCallable, isCollection, ofKind } from '../domain/objects.ts';
-import { commonChecks } from '../domain/taints.ts';
+import { type Invocation, isCallable, isCollection, ofKind, SLOT } from '../domain/objects.ts';
+import { bothChecks, type Checks, commonChecks, NO_CHECKS } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { codeOf, invoke } from '../interpreter/calls.ts';
 import * as heap from '../interpreter/heap.ts';
@@ -95,10 +95,32 @@ const accepted = (results: [Value, Value][]): Value | undefined =>
       .map(([element, test]) => V.settled(element, V.checksIf(test, true))),
   );
 
-const checksIfAny = (results: [Value, Value][], truth: boolean) => {
+/** What holds whichever element gave `truth`. Only when they all gave it does that tell anything about the elements. */
+function checksIfAny(results: [Value, Value][], truth: boolean, isUnanimous: boolean): Checks | undefined {
   const possible = results.filter(([, test]) => V.truthOf(test) !== !truth);
-  const checks = possible.map(([element, test]) => checksOnWhole(element, V.checksIf(test, truth)));
+  const checks = possible.map(([element, test]) => {
+    const own = V.checksIf(test, truth);
+    return isUnanimous ? checksOnWhole(element, own) : new Map([...own].filter(([id]) => !id.includes('.*')));
+  });
   return checks.length > 0 ? checks.reduce(commonChecks) : undefined;
+}
+
+const quantifier = (isEvery: boolean) => (use: Use) => {
+  // Without a callback, the elements are the outcomes already.
+  const [tests] = use.isFunction && use.others.length === 0 ? ofKind(use.subject, 'list') : [];
+  const results = tests
+    ? heap
+        .slotsOf(use.machine, tests)
+        .flatMap(([key, test]): [Value, Value][] => (key === SLOT.size ? [] : [[V.UNKNOWN, test]]))
+    : visit(use)?.results;
+  if (!results) return undefined;
+  const [unanimous, single] = [checksIfAny(results, isEvery, true), checksIfAny(results, !isEvery, false)];
+  // Over a fixed list, such as of forbidden characters, each test holds and not only what they share.
+  const isFixed = tests
+    ? heap.sizeOf(use.machine, tests) !== undefined
+    : results.every(([element]) => element.taints.length === 0);
+  const all = isFixed ? results.map(([, test]) => V.checksIf(test, isEvery)).reduce(bothChecks, NO_CHECKS) : unanimous;
+  return V.altered(V.UNKNOWN, { ifTrue: isEvery ? all : single, ifFalse: isEvery ? single : all });
 };
 
 function bound(use: Use, receiver: Value | undefined, first: Value[]): Value {
@@ -144,29 +166,22 @@ export const callbackBehaviours = {
   },
   filter(use) {
     const visited = visit(use);
-    return visited && heap.listOfFailures(use.machine, accepted(visited.results), checksIfAny(visited.results, false));
+    return (
+      visited && heap.listOfFailures(use.machine, accepted(visited.results), checksIfAny(visited.results, false, true))
+    );
   },
   find(use) {
     const results = visit(use)?.results;
     return (
       results &&
       V.altered(V.doubted(accepted(results) ?? V.UNKNOWN, V.OPEN), {
-        ifTrue: checksIfAny(results, true),
-        ifFalse: checksIfAny(results, false),
+        ifTrue: checksIfAny(results, true, false),
+        ifFalse: checksIfAny(results, false, true),
       })
     );
   },
-  every(use) {
-    const { machine, subject } = use;
-    // Without a callback, the elements are the outcomes already.
-    const tests = use.isFunction && use.others.length === 0 ? heap.sequenceOf(machine, subject) : undefined;
-    const results = tests
-      ? [...tests.known, ...(tests.rest ? [tests.rest] : [])].map((test): [Value, Value] => [V.UNKNOWN, test])
-      : visit(use)?.results;
-    return (
-      results && V.altered(V.UNKNOWN, { ifTrue: checksIfAny(results, true), ifFalse: checksIfAny(results, false) })
-    );
-  },
+  every: quantifier(true),
+  some: quantifier(false),
   reduce(use) {
     const { machine } = use;
     const [collection, callback] = operands(use) ?? [];

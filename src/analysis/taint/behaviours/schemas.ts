@@ -36,6 +36,13 @@ function schemasAmong({ machine, invocation }: Use): Shape[] {
   return values.filter((value) => value.objects.length > 0).map((value) => shapes.shapeOfSchema(machine, value));
 }
 
+/** Of `validate=…` and `validators=[…]`. */
+function validatorsAmong({ machine, invocation }: Use): Shape[] {
+  return argumentsOf(invocation)
+    .flatMap((value) => (ofKind(value, 'list').length > 0 ? heap.sequenceOf(machine, value).known : value))
+    .flatMap((value) => ofKind(value, 'schema').map(({ shape }) => shape));
+}
+
 function patternShape({ machine, invocation: { positional, named } }: Use): Shape {
   const options = positional.flatMap((value) => ofKind(value, 'record'));
   if (options.length > 0)
@@ -60,12 +67,18 @@ function keywordShape(machine: Machine, options: Value): Shape {
 
 /** The schema and the data of `schema.parse(data)`, `parse(schema, data)` or `Model.parse(data)`. */
 function parseOperands({ machine, subject, others: [data] }: Use): [Value, Checks] | undefined {
-  const isSchema = subject.objects.some(({ kind }) => kind === 'schema' || kind === 'class');
+  const isSchema = subject.objects.some(({ kind }) => kind === 'schema' || kind === 'class' || kind === 'instance');
   return data && isSchema ? shapes.fitted(machine, data, shapes.shapeOfSchema(machine, subject)) : undefined;
 }
 
 /** A compiled schema that is called as a function tells whether its argument fits. */
-export function validate(machine: Machine, shape: Shape, { positional: [data = V.UNKNOWN] }: Invocation): Value {
+export function validate(
+  machine: Machine,
+  shape: Shape,
+  { positional: [data = V.UNKNOWN], ignored }: Invocation,
+): Value {
+  // One whose answer is not looked at must throw.
+  if (ignored) machine.state.assume(shapes.fitted(machine, data, shape)[1]);
   return V.altered(V.UNKNOWN, { ifTrue: shapes.fitted(machine, data, shape)[1] });
 }
 
@@ -77,7 +90,7 @@ function refinement({ machine, invocation }: Use): Shape {
 
 export const schemaBehaviours = {
   'schema-safe': (use) => demanding(use, () => shapes.SAFE),
-  'schema-text': (use) => demanding(use, () => shapes.TEXT),
+  'schema-text': (use) => demanding(use, () => shapes.allShapes([shapes.TEXT, ...validatorsAmong(use)])),
   'schema-pattern': (use) => demanding(use, () => patternShape(use)),
   'schema-object'(use) {
     const [record] = ofKind(use.invocation.positional[0], 'record');

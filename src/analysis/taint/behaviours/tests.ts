@@ -7,6 +7,7 @@ import * as V from '../domain/values.ts';
 import { carriesData, deepTaints, sequenceOf } from '../interpreter/heap.ts';
 import { stepOf } from '../interpreter/library-calls.ts';
 import type { Machine } from '../interpreter/machine.ts';
+import { readKey } from '../interpreter/members.ts';
 import { applyBinary, outcome, POSITION } from '../interpreter/operators.ts';
 import type { Behaviours, Use } from './perform.ts';
 import { patternOf, textInMatcher } from './text.ts';
@@ -24,7 +25,12 @@ function harmlessWithoutText(text: string): K.Mask {
 export function contains(machine: Machine, whole: Value, part: Value, at: Span): Value {
   const subjects = [whole, part];
   if (whole.taints.length === 0) {
-    return outcome(machine, subjects, at, carriesData(machine, whole) ? undefined : check(part.taints, K.HARMLESS));
+    return outcome(
+      machine,
+      subjects,
+      at,
+      carriesData(machine, whole) ? undefined : check(deepTaints(machine, part), K.HARMLESS),
+    );
   }
   const texts = part.names.some((name) => /\bsep(arator)?$/i.test(name))
     ? ['/']
@@ -114,6 +120,12 @@ function matching(anchor: 'none' | 'start' | 'both') {
 
 export const testBehaviours = {
   contains: ({ machine, subject, others: [part], invocation }) => part && contains(machine, subject, part, invocation),
+  'try-get'({ machine, subject, others: [key], invocation }) {
+    if (!key) return undefined;
+    invocation.assignTo?.(1, V.doubted(readKey(machine, subject, key, invocation), V.OPEN));
+    return contains(machine, subject, key, invocation);
+  },
+  within: ({ machine, subject, others: [whole], invocation }) => whole && contains(machine, whole, subject, invocation),
   equals: ({ machine, subject, others: [other], invocation }) =>
     other && applyBinary(machine, 'equal', subject, other, invocation),
   assert({ machine, subject }) {

@@ -32,6 +32,7 @@ import { newSource } from './sources.ts';
 import { execute, landing, MOST_STEPS, raise, returnValue } from './statements.ts';
 import { blankInstance, meetsData, returnSummary } from './summaries.ts';
 import { withType } from './types.ts';
+import { readShared } from './variables.ts';
 
 type Value = V.Value;
 
@@ -78,6 +79,22 @@ export function invoke(machine: Machine, callee: Value, invocation: Invocation, 
     'name' in item && machine.library.isModelledByProject(item.name) ? item.name : [],
   );
   if (targets.length === 0) {
+    const extension = extensionOf(machine, callee, invocation);
+    if (extension) {
+      const { receiver = V.UNKNOWN, positional, outs, assignTo } = invocation;
+      return invoke(
+        machine,
+        extension,
+        {
+          ...invocation,
+          receiver: undefined,
+          positional: [receiver, ...positional],
+          outs: outs?.map((position) => position + 1),
+          assignTo: (at, value) => assignTo?.(at === 'receiver' || at === 0 ? 'receiver' : at - 1, value),
+        },
+        node,
+      );
+    }
     const namesake = node && namesakeOf(machine, invocation);
     return namesake
       ? V.doubted(callFunction(machine, namesake, invocation), V.OPEN)
@@ -99,6 +116,16 @@ export function invoke(machine: Machine, callee: Value, invocation: Invocation, 
   const alternatives = targets.slice(0, MOST_TARGETS).map((item) => () => callObject(machine, item, invocation));
   if (callee.names.length > 0) alternatives.push(() => callLibrary(machine, callee.names, invocation));
   return machine.state.either(alternatives);
+}
+
+/** The project's extension method, unless the receiver is a library's object that has a method of that name. */
+function extensionOf(machine: Machine, callee: Value, { receiver, method, start, end }: Invocation): Value | undefined {
+  const { library, language } = machine;
+  if (!language.semantics.extensionMethods || !receiver || method === undefined) return undefined;
+  if (callee.names.some((name) => library.entry(name))) return undefined;
+  const [holder] = ofKind(readShared(machine, `.${method}`, { start, end }), 'class');
+  const found = holder && readMember(machine, V.object(holder), method, { start, end });
+  return ofKind(found, 'function').length > 0 ? found : undefined;
 }
 
 /** Names that libraries use too, such as `save`, are one word. */
@@ -263,8 +290,13 @@ function decorate(machine: Machine, target: FunctionObj, code: FunctionIR): Valu
       unbound: target.unbound ?? (target.self && !!code.receiver),
     }),
   );
+  return wrappedIn(machine, target, code, plain);
+}
+
+/** `plain`, which stands for the function, inside the project's own decorators. */
+export function wrappedIn(machine: Machine, target: FunctionObj, code: FunctionIR, plain: Value): Value {
   return machine.beside(target, () =>
-    code.decorators?.reduceRight((wrapped, decorator) => {
+    (code.decorators ?? []).reduceRight((wrapped, decorator) => {
       const wrapper = evaluate(machine, decorator);
       if (!wrapper.objects.some(isCallable) || wrapper.names.length > 0) return wrapped;
       const result = invoke(machine, wrapper, { start: decorator.start, end: decorator.end, positional: [wrapped] });

@@ -8,15 +8,17 @@ import {
   newClass,
   newFunction,
   newInstance,
+  type Obj,
   ofKind,
   OLD,
   SLOT,
 } from '../domain/objects.ts';
 import { withShape } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { argumentsOf, callFunction, codeOf, isAbstract, reasonToFollow, redirected } from './calls.ts';
+import { argumentsOf, callFunction, codeOf, invoke, isAbstract, reasonToFollow, redirected } from './calls.ts';
 import { evaluate } from './expressions.ts';
 import { classAt } from './freeze.ts';
+import { decoratedValue } from './handlers.ts';
 import * as heap from './heap.ts';
 import { callLibrary } from './library-calls.ts';
 import type { Machine } from './machine.ts';
@@ -265,6 +267,7 @@ export function instanceMember(machine: Machine, self: Instance, name: string, a
     if (holder)
       own = machine.beside(holder, () => withType(machine, data, declared(machine, holder, name)?.field?.type, at));
   }
+  if (!own && self.declared && machine.seesSources) own = boundField(machine, classes, name);
   if (!own && self.blank && !isMethod()) {
     self.blank = false;
     self.frozen = { ...instanceSummary(machine, self.class), ...self.frozen };
@@ -285,6 +288,26 @@ export function instanceMember(machine: Machine, self: Instance, name: string, a
       at,
     )
   );
+}
+
+/** `undefined` when the object has no such indexer. */
+export function callIndexer(
+  machine: Machine,
+  item: Obj,
+  name: '[]' | '[]=',
+  positional: Value[],
+  { start, end }: Span,
+): Value | undefined {
+  if (item.kind !== 'instance' || !machine.language.semantics.implicitMembers) return undefined;
+  if (!lineageOf(machine, item.class).classes.some((owner) => declared(machine, owner, name))) return undefined;
+  return invoke(machine, readMember(machine, V.object(item), name, { start, end }), { start, end, positional });
+}
+
+/** A field that a framework fills from the request before it calls a method. */
+function boundField(machine: Machine, classes: ClassObj[], name: string): Value | undefined {
+  const owner = classes.find((item) => declared(machine, item, name));
+  const field = owner && declared(machine, owner, name)?.field;
+  return owner && field?.decorators && machine.beside(owner, () => decoratedValue(machine, owner.key, field));
 }
 
 const TASK_METHODS = ['run', 'call', 'apply', 'accept', 'get', 'test'];

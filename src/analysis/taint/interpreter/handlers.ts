@@ -1,12 +1,12 @@
-import type { Expression, FunctionIR, Parameter, Span } from '../../ir/nodes.ts';
+import type { Expression, Field, FunctionIR, Parameter, Span } from '../../ir/nodes.ts';
 import { expand } from '../../models/library.ts';
 import type { HandlerModel } from '../../models/model.ts';
-import { type FunctionObj, type Invocation, isCollection, ofKind } from '../domain/objects.ts';
+import { type ClassObj, type FunctionObj, type Invocation, isCollection, ofKind } from '../domain/objects.ts';
 import type { Outcome } from '../domain/state.ts';
 import type { Shape } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { argumentsOf, codeOf, follow } from './calls.ts';
-import { lineageOf } from './classes.ts';
+import { argumentsOf, codeOf, follow, wrappedIn } from './calls.ts';
+import { classCode, lineageOf } from './classes.ts';
 import { evaluate } from './expressions.ts';
 import { elementOf, slotsOf } from './heap.ts';
 import { type Machine, type Route } from './machine.ts';
@@ -97,13 +97,8 @@ export function register(machine: Machine, model: HandlerModel, invocation: Invo
   return V.UNKNOWN;
 }
 
-/** A parameter that a decorator, an annotation or its default value marks as coming from the request. */
-function decoratedParameter(
-  machine: Machine,
-  code: FunctionIR,
-  parameter: Parameter,
-  route?: Route,
-): Value | undefined {
+/** A parameter or a field that a decorator, an annotation or its default value marks as coming from the request. */
+export function decoratedValue(machine: Machine, key: string, parameter: Parameter, route?: Route): Value | undefined {
   for (const decorator of [
     ...(parameter.decorators ?? []),
     ...(parameter.default?.kind === 'call' ? [parameter.default] : []),
@@ -125,7 +120,7 @@ function decoratedParameter(
     const { typesAreEnforced } = machine.language.semantics;
     return untrustedParameter(
       machine,
-      code,
+      key,
       parameter,
       typesAreEnforced,
       isValidated ? [SAFE] : shapesIn(machine, piped),
@@ -136,7 +131,7 @@ function decoratedParameter(
 
 function untrustedParameter(
   machine: Machine,
-  code: FunctionIR,
+  key: string,
   parameter: Parameter,
   trustsTypes: boolean,
   more: Shape[],
@@ -148,8 +143,25 @@ function untrustedParameter(
     ...more,
   ]);
   const container = parameter.rest !== undefined || shape.fields !== undefined;
-  const data = newSource(machine, `${code.key}(${parameter.name})`, parameter, { container }, shape);
+  const data = newSource(machine, `${key}(${parameter.name})`, parameter, { container }, shape);
   return withTypeOfData(machine, data, type, parameter);
+}
+
+/** Whether a class has public values, by their capital letters, which a request's body could fill. */
+function holdsData(machine: Machine, item: ClassObj, depth = 0): boolean {
+  const { classes, libraries } = lineageOf(machine, item);
+  const form = classCode(machine, item)?.form;
+  if (form !== 'class' || libraries.length > 0) return form === 'enum';
+  const isData = (owner: ClassObj, { name, type, static: isStatic }: Field) => {
+    if (isStatic || !/^\p{Lu}/u.test(name)) return false;
+    const inner =
+      type?.name && depth < 2 ? machine.beside(owner, () => typedValue(machine, type, UNKNOWN_CALL)) : undefined;
+    return (
+      type?.primitive !== undefined ||
+      ofKind(inner, 'instance').some((part) => holdsData(machine, part.class, depth + 1))
+    );
+  };
+  return classes.some((owner) => classCode(machine, owner)?.fields.some((field) => isData(owner, field)));
 }
 
 /** One of the parameters that a framework fills from the request by name. */
@@ -158,12 +170,14 @@ function restParameter(machine: Machine, route: Route, code: FunctionIR, paramet
   const { model } = route;
   for (const marker of [...(parameter.decorators ?? []), ...(parameter.default ? [parameter.default] : [])]) {
     if (library.lists(model, 'injected', decoratorNames(machine, marker)))
-      return injectedValue(machine, route, parameter, marker);
+      return injectedValue(machine, route, parameter, providerIn(machine, marker));
   }
   const type = parameter.type?.name ? evaluate(machine, parameter.type.name) : V.UNKNOWN;
   // An alias such as `Annotated[Store, Depends(get_store)]`.
   const markers = type.names.map((name) => name.replace(/\(\)$/, ''));
-  if (library.lists(model, 'injected', markers)) return undefined;
+  if (library.lists(model, 'injected', markers)) {
+    return injectedValue(machine, route, parameter, V.altered(V.UNKNOWN, { objects: ofKind(type, 'function') }));
+  }
   const bases = ofKind(type, 'class').flatMap((item) => lineageOf(machine, item).libraries);
   const isData = [...type.names, ...bases].some((name) => library.dataTypes.has(name) || library.safeTypes.has(name));
   const isInjected =
@@ -171,17 +185,21 @@ function restParameter(machine: Machine, route: Route, code: FunctionIR, paramet
       ? /[A-Z]\w*(\[\])?$/.test(type.names[0] ?? '')
       : parameter.type?.name && type.objects.length === 0;
   if (!isData && isInjected) return undefined;
+  if (model.services && ofKind(type, 'class').some((item) => !holdsData(machine, item))) return undefined;
   const path = pathOf(route);
   if (model.fromRoute && path && !parameter.rest && !path.split(/\W+/).includes(parameter.name)) return undefined;
   const demands = restrictedIn(machine, route).includes(parameter.name) ? [SAFE] : model.fromRoute ? [TEXT] : [];
-  return untrustedParameter(machine, code, parameter, true, demands);
+  return untrustedParameter(machine, code.key, parameter, true, demands);
+}
+
+function providerIn(machine: Machine, marker: Expression): Value {
+  const argument = marker.kind === 'call' ? marker.arguments[0]?.value : undefined;
+  return argument ? evaluate(machine, argument) : V.UNKNOWN;
 }
 
 /** What a provider such as `Depends(get_db)` gives. */
-function injectedValue(machine: Machine, route: Route, parameter: Parameter, marker: Expression): Value {
+function injectedValue(machine: Machine, route: Route, parameter: Parameter, provider: Value): Value {
   const typed = typedValue(machine, parameter.type, parameter);
-  const argument = marker.kind === 'call' ? marker.arguments[0]?.value : undefined;
-  const provider = argument ? evaluate(machine, argument) : V.UNKNOWN;
   if (ofKind(provider, 'function').length === 0) return typed;
   // Its own parameters come from the request too, but what it returns is no response.
   const model = { ...route.model, returns: undefined, parameters: undefined, inline: true };
@@ -210,7 +228,7 @@ export function enter(machine: Machine, target: FunctionObj, code: FunctionIR, r
   };
   const supply = (parameter: Parameter, position: number): Value | undefined => {
     if (parameter.rest === 'list') return undefined;
-    const decorated = decoratedParameter(machine, code, parameter, route);
+    const decorated = decoratedValue(machine, code.key, parameter, route);
     if (decorated ?? position < kinds.length) return decorated ?? valueOf(kinds[position], parameter, position);
     return route && model?.rest ? restParameter(machine, route, code, parameter) : undefined;
   };
@@ -222,7 +240,53 @@ export function enter(machine: Machine, target: FunctionObj, code: FunctionIR, r
     model?.inline && route?.invocation
       ? { ...invocation, start: route.invocation.start, end: route.invocation.end }
       : invocation;
-  return follow(machine, target, code, call, { reason: route && 'data', returnsTo: model, supply });
+  const run = (passed?: Map<string, Value>) =>
+    follow(machine, target, code, call, {
+      reason: route && 'data',
+      returnsTo: model,
+      supply: (parameter, position) => passed?.get(parameter.name) ?? supply(parameter, position),
+    });
+  const isDecorated = route && code.decorators && machine.language.semantics.decoratorsWrap;
+  return (isDecorated && throughDecorators(machine, target, code, kinds.length, supply, run)) || run();
+}
+
+/**
+ * Runs a handler inside the project's decorators, which may check the request or pass more arguments. `undefined` when
+ * it has none, or they are not seen to call it.
+ */
+function throughDecorators(
+  machine: Machine,
+  target: FunctionObj,
+  code: FunctionIR,
+  leading: number,
+  supply: (parameter: Parameter, position: number) => Value | undefined,
+  run: (passed: Map<string, Value>) => Value,
+): Value | undefined {
+  let wasCalled = false;
+  const receiver = code.receiver && target.self ? [target.self] : [];
+  const plain = machine.native(({ positional, named }) => {
+    wasCalled = true;
+    const byPosition = code.parameters.flatMap(({ name, rest }, position): [string, Value][] => {
+      const value = positional[position + receiver.length];
+      return value && !rest ? [[name, value]] : [];
+    });
+    const isKnown = ([, value]: [string, Value]) => value.taints.length + value.objects.length + value.names.length > 0;
+    return run(new Map([...byPosition.filter(isKnown), ...(named ?? [])]));
+  });
+  const [wrapper] = ofKind(wrappedIn(machine, target, code, plain), 'function');
+  const outer = wrapper && codeOf(machine, wrapper);
+  if (!wrapper || !outer) return undefined;
+  const given = machine.beside(target, () => code.parameters.map(supply));
+  const positional = [...receiver, ...given.slice(0, leading).map((value) => value ?? V.UNKNOWN)];
+  const named = new Map(
+    code.parameters.flatMap(({ name }, at): [string, Value][] =>
+      at >= leading && given[at] ? [[name, given[at]]] : [],
+    ),
+  );
+  const result = machine.state.maybe(() =>
+    follow(machine, wrapper, outer, { start: 0, end: 0, positional, named }, { reason: 'data' }),
+  );
+  return wasCalled ? result : undefined;
 }
 
 function runHandler(machine: Machine, route: Route, handler: Value, next?: Value): Value {

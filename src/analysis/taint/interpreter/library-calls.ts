@@ -155,6 +155,11 @@ export function callLibrary(machine: Machine, names: readonly string[], invocati
   const entries = library.entries(names, invocation.method);
   let result: Value | undefined;
   let hasHandlers = false;
+  // Whatever a model says of the call, a constant does not outlast being its `out` argument.
+  for (const position of invocation.outs ?? []) {
+    const before = invocation.positional[position];
+    if (before?.constants.length) invocation.assignTo?.(position, V.doubted(before, V.OPEN));
+  }
   for (const entry of entries) {
     setMarks(machine, entry.marks, invocation);
     checkSinks(machine, entry.sinks, invocation);

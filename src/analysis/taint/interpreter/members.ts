@@ -3,8 +3,9 @@ import { HARMLESS, type Mask, maskOf } from '../domain/kinds.ts';
 import { type Collection, isCollection, type Obj, ofKind, SLOT } from '../domain/objects.ts';
 import { check, decoded, partOf, type Taint } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
+import { perform } from '../behaviours/perform.ts';
 import { invoke } from './calls.ts';
-import { classMember, instanceMember, runSetter } from './classes.ts';
+import { callIndexer, classMember, instanceMember, runSetter } from './classes.ts';
 import {
   carriesData,
   elementOf,
@@ -85,7 +86,16 @@ function opaqueMember(machine: Machine, value: Value, name: string, at: Span): V
   return V.settled(V.altered(result, { taints: decodes ? taints.map(decoded) : taints }), machine.state.checks);
 }
 
+function actingMember(machine: Machine, subject: Value, name: string, { start, end }: Span): Value | undefined {
+  const behaviour = machine.library.properties.get(name);
+  const isMeant = (item: Obj) => isCollection(item) && !readSlot(machine, item, `.${name}`);
+  if (!behaviour || !(behaviour === 'identity' ? subject.ifTrue : subject.objects.some(isMeant))) return undefined;
+  return perform(machine, { behaviour, isFunction: false }, { start, end, receiver: subject, positional: [] });
+}
+
 export function readMember(machine: Machine, value: Value, name: string, at: Span): Value {
+  const acted = machine.library.properties.size > 0 && actingMember(machine, value, name, at);
+  if (acted) return acted;
   const isOpaque = value.names.length > 0 || value.taints.length > 0;
   if (isOpaque && machine.properties.size > 0) {
     const written = V.joinAll(propertyKeys(value, name).map((key) => machine.properties.get(key)?.value));
@@ -122,7 +132,7 @@ export function readKey(machine: Machine, value: Value, key: Value, at: Span): V
   const parts = value.objects.map((item) => {
     // `Repository[User]`
     if (item.kind === 'class') return V.object(item);
-    return readEntry(machine, item, name) ?? V.UNKNOWN;
+    return callIndexer(machine, item, '[]', [key], at) ?? readEntry(machine, item, name) ?? V.UNKNOWN;
   });
   if (value.names.length > 0 || value.taints.length > 0) {
     const written = name === undefined ? [] : propertyKeys(value, name).map((id) => machine.properties.get(id)?.value);
@@ -175,7 +185,10 @@ export function writeIndex(machine: Machine, owner: Value, key: Value, value: Va
   const name = V.keyOf(key);
   if (owner.names.length > 0) checkWrite(machine, owner, name, value, at, key);
   if (name !== undefined) writeProperty(machine, owner, name, value, at);
-  for (const item of owner.objects) writeEntry(machine, item, key, value, owner.objects.length === 1);
+  for (const item of owner.objects) {
+    if (!callIndexer(machine, item, '[]=', [key, value], at))
+      writeEntry(machine, item, key, value, owner.objects.length === 1);
+  }
 }
 
 export function removeEntry(machine: Machine, owner: Value, key: Value): void {

@@ -1,4 +1,5 @@
-import type { Expression, Span, TypeRef } from '../../ir/nodes.ts';
+import type { Expression, FunctionIR, Span, TypeRef } from '../../ir/nodes.ts';
+import { walk } from '../../ir/walk.ts';
 import { HARMLESS, type Mask } from '../domain/kinds.ts';
 import { type ClassObj, isKey, ofKind } from '../domain/objects.ts';
 import { harmlessIfFound } from '../domain/patterns.ts';
@@ -54,7 +55,7 @@ const HARMLESS_FORMATS = /^(uuid|date|time|date-time|duration|ipv4|ipv6)$/;
 export function shapeOfSchema(machine: Machine, value: V.Value | undefined, depth = 0): Shape {
   const schemas = ofKind(value, 'schema');
   if (schemas.length > 0) return anyShape(schemas.map(({ shape }) => shape));
-  const [model] = ofKind(value, 'class');
+  const model = ofKind(value, 'class')[0] ?? ofKind(value, 'instance')[0]?.class;
   if (model) return shapeOfClass(machine, model, true);
   const [record] = ofKind(value, 'record');
   if (!record || depth > MOST_DEPTH) return ANYTHING;
@@ -121,11 +122,20 @@ export function shapeOfClass(machine: Machine, model: ClassObj, trustsTypes: boo
   return fields.length > 0 ? objectShape(Object.fromEntries(withMethods)) : ANYTHING;
 }
 
+function mayThrow({ body }: FunctionIR): boolean {
+  let found = false;
+  walk(body, (node) => !(found ||= node.kind === 'throw'));
+  return found;
+}
+
 /** What methods such as `@field_validator('name')` and `validate_name` let through. */
 function checkedByMethods(machine: Machine, owner: ClassObj): [field: string, Shape][] {
-  return (classCode(machine, owner)?.methods ?? []).flatMap((method) => {
+  return (classCode(machine, owner)?.methods ?? []).flatMap((method): [string, Shape][] => {
     const target = methodObject(machine, owner, method, V.object(owner));
-    const written = codeOf(machine, target)?.decorators ?? [];
+    const code = codeOf(machine, target);
+    // It takes its field from the form, so all that can be seen is whether it may refuse.
+    if (code && method.name.startsWith('clean_') && mayThrow(code)) return [[method.name.slice('clean_'.length), SAFE]];
+    const written = code?.decorators ?? [];
     const fields = written.flatMap((decorator) => {
       if (decorator.kind !== 'call') return [];
       const { names } = machine.beside(owner, () => evaluate(machine, decorator.callee));

@@ -61,7 +61,7 @@ export function writeExport(machine: Machine, module: Resolution, name: string, 
     writeShared(machine, origin.path, origin.name, value);
 }
 
-function readShared(machine: Machine, name: string, at: Span): Value {
+export function readShared(machine: Machine, name: string, at: Span): Value {
   const { path } = machine.frame;
   const written = machine.shared.in(path).get(name)?.value;
   if (written) {
