@@ -6,11 +6,13 @@ import type { Environment } from '../core/event.ts';
 import { writeAtomically } from '../state/files.ts';
 import { runGit } from '../workspace/git.ts';
 import type { Project } from '../workspace/project.ts';
+import { INNER_SINGLE_QUOTE } from './detectors/quoted.ts';
 import { envFileKind } from './env-files.ts';
 import { isIgnored, pathInside } from './files.ts';
 import type { ProjectScanner } from './findings.ts';
 import { secretKindOf } from './names.ts';
 import { replaceSecrets } from './redact.ts';
+import { SOURCE_CODE } from './redacted-copy.ts';
 import type { Secret } from './secret.ts';
 import { decode, encodingOf, isBinary, locator, readScannable } from './text.ts';
 
@@ -29,28 +31,61 @@ function withArmour(secret: Secret, text: string): Secret {
   return { ...secret, start, end, value: text.slice(start, end) };
 }
 
-/** What the program sees: a key without the quotes, escapes and indents that lay it out in source code. */
-const valueOf = ({ evidence, value }: Secret): string =>
-  evidence === 'key'
-    ? value
+/** A quoted value without the escapes that its quotes call for. */
+function unescaped({ value, start, name }: Secret, text: string, path: string): string {
+  const quote = /(["'`])[^\s"'`]*$/.exec(text.slice(Math.max(0, start - 200), start))?.[1];
+  if (!quote || !/["'`\\]/.test(value)) return value;
+  const isRaw = /\b[rR]["']$|@"$/.test(text.slice(Math.max(0, start - 3), start)) || (quote === '`' && path.endsWith('.go'));
+  const hasEscapes = !isRaw && (quote === '"' || SOURCE_CODE.test(path));
+  const inner = quote === "'" ? INNER_SINGLE_QUOTE : quote + quote;
+  return value.replace(new RegExp(hasEscapes ? `${inner}|\\\\(.)` : inner, 'g'), (_whole, escaped: unknown) => {
+    if (typeof escaped !== 'string') return quote;
+    if (/["'`\\]/.test(escaped)) return escaped;
+    throw new UserError(`the ${name} in ${path} holds an escape whose meaning is not certain. A person has to move it.`);
+  });
+}
+
+/** What the program sees. A key comes without the quotes, escapes and indents that lay it out in source code. */
+const valueOf = (secret: Secret, text: string, path: string): string =>
+  secret.evidence === 'key'
+    ? secret.value
         .replace(/["'`]\s*[+,.\\]?\s*b?["'`]/g, '\n')
         .replace(/(?:\\r)?\\n\n?/g, '\n')
         .replace(/[ \t\r]*\n[ \t]*/g, '\n')
-    : value;
+    : unescaped(secret, text, path);
+
+const ASSIGNED = /([A-Za-z][\w-]*)["']?\]?(?:: ?\w+)? *(?::?=|:|=>) *[bruf@]?["'`]?$/;
+const SCHEME = /([a-z]+)[\w+]*:\/\/([^\s:/]*:)?$/i;
+
+/** For a secret that has no telling name of its own. */
+function nameByKind({ name }: Secret, before: string): string {
+  if (name.endsWith(' in a URL')) {
+    const [, scheme = 'http', user] = SCHEME.exec(before) ?? [];
+    if (name.startsWith('signature')) return 'SAS_SIGNATURE';
+    return user === undefined ? 'GIT_TOKEN' : `${scheme.replace(/^(postgres|redis|amqp|http|smtp|ftp).*/, '$1')}_PASSWORD`;
+  }
+  if (name === 'authorization header') return before.endsWith('Basic ') ? 'BASIC_AUTH' : 'API_TOKEN';
+  if (name === 'signing key' && /\b(?:jwt|jsonwebtoken)\b/i.test(before)) return 'JWT_SECRET';
+  if (name === 'generic secret') return 'APP_SECRET';
+  if (name === 'JSON Web Token') return 'AUTH_TOKEN';
+  return name.replace(/^value of /, '').replace(/ (?:personal access|fine-grained) /, ' ');
+}
 
 /** After the name that the secret is assigned to, or else after its kind. */
 function suggestVariable(secret: Secret, text: string): string {
   const before = text.slice(Math.max(0, secret.start - 100), secret.start);
-  const assigned = /([A-Za-z][\w-]*)["']?(?:: ?\w+)? *:?[=:] *["'`]?$/.exec(before)?.[1] ?? '';
-  const isTelling = secretKindOf(assigned) && (secret.evidence === 'shape' || /[_-]|[a-z][A-Z]/.test(assigned));
-  const name = isTelling ? assigned.replace(/([a-z\d])([A-Z])/g, '$1_$2') : secret.name.replace(/^value of /, '');
+  const assigned = ASSIGNED.exec(before)?.[1] ?? '';
+  // A shell has its own use for `PWD`.
+  const isPlain = /^(?:pwd?|pass|key|auth)$/i.test(assigned);
+  const isTelling = secretKindOf(assigned) && !isPlain && (secret.evidence === 'shape' || /[_-]|[a-z][A-Z]/.test(assigned));
+  const name = isTelling ? assigned.replace(/([a-z\d])([A-Z])/g, '$1_$2') : nameByKind(secret, before);
   return name.replace(/\W+/g, '_').replace(/^\d/, '_$&').toUpperCase();
 }
 
 function envLine(variable: string, value: string): string {
-  const quote = /^[\w+/=.:@~-]+$/.test(value) ? '' : value.includes("'") ? '"' : "'";
+  const quote = /^[\w+/=.:@~-]+$/.test(value) ? '' : ["'", '"', '`'].find((each) => !value.includes(each));
   const line = `${variable}=${quote}${value}${quote}\n`;
-  if (parseEnv(line)[variable] !== value)
+  if (quote === undefined || parseEnv(line)[variable] !== value)
     throw new UserError(`the value for ${variable} cannot be written to an env file.`);
   return line;
 }
@@ -107,7 +142,7 @@ export async function extractSecrets(
   const moved: Extraction['moved'] = [];
   let added = '';
   const rewritten = replaceSecrets(text, secrets, (secret) => {
-    const value = valueOf(secret);
+    const value = valueOf(secret, text, inside);
     let variable = [...variables].find(([, known]) => known === value)?.[0];
     if (!variable) {
       const suggested = (variable = suggestVariable(secret, text));

@@ -13,6 +13,14 @@ const TESTS =
 const INSTALLED = /(?:^|\/)(?:node_modules|site-packages|\.cargo\/registry|pkg\/mod)\//;
 const DOCS = /(?:^|\/)(?:docs?|documentation|examples?|samples?)\/|\.(?:mdx?|rst|adoc)$/;
 
+const LOCK_FILE =
+  /(?:\.(?:lock|lockfile|resolved|sums?|sha\d+|md5)|[-.]lock\.\w+|(?:^|\/)(?:(?:npm-)?shrinkwrap\.\w+|pylock[\w.-]*\.toml|verification-metadata\.xml|[\w.-]*(?:sha\d+|md5|check)sums?(?:\.\w+)?))$/i;
+const DIGEST = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{64}|[\da-f]{128}|[\w+/]{22,86}={1,2})$/i;
+
+/** A lock file lists digests by the names of packages, which may be any word. A token in a URL there still counts. */
+const isLockedDigest = ({ evidence, value, start }: Secret, text: string, path: string) =>
+  evidence === 'shape' && LOCK_FILE.test(path) && DIGEST.test(value) && !/[?&]\w+=$/.test(text.slice(Math.max(0, start - 40), start));
+
 /** Tests and manuals are full of values that were made up to look real, and packages are public. */
 function isSample({ evidence, madeUp }: Secret, path: string): boolean {
   if (evidence === 'own') return false;
@@ -59,8 +67,8 @@ export class ProjectScanner {
   added(text: string, before: () => string, path?: string): Secret[] {
     const isTest = path !== undefined && TESTS.test(path);
     const found = this.scan(text, path).filter((secret) => !(isTest && secret.evidence === 'shape'));
-    const old = new Set(found.length > 0 ? scan(before(), this.own).map((secret) => secret.value) : []);
-    return found.filter((secret) => !old.has(secret.value));
+    const old = new Set(found.length > 0 ? scan(before(), this.own).map(fingerprintOf) : []);
+    return found.filter((secret) => !old.has(fingerprintOf(secret)));
   }
 
   /** A binary file has none. */
@@ -74,7 +82,7 @@ export class ProjectScanner {
     return (this.own ??= ownValues(this.origin));
   }
 
-  allows(secret: Pick<Secret, 'value'>): boolean {
+  allows(secret: Pick<Secret, 'value' | 'identity'>): boolean {
     return this.policy.allow.length > 0 && this.policy.allow.includes(fingerprintOf(secret));
   }
 
@@ -86,6 +94,6 @@ export class ProjectScanner {
   private scan(text: string, path: string | undefined): Secret[] {
     if (text === '' || (path !== undefined && this.isAllowedPath(path))) return [];
     const own = this.own ?? (hasRandomStretch(text) ? this.ownValues() : []);
-    return scan(text, own).filter((secret) => !this.allows(secret));
+    return scan(text, own).filter((secret) => !this.allows(secret) && !isLockedDigest(secret, text, path ?? ''));
   }
 }

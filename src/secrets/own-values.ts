@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import type { Environment } from '../core/event.ts';
 import { isSecretValue, isUuid } from './detectors/assignments.ts';
+import { isFirebaseKeyName } from './detectors/public-keys.ts';
 import { envFileKind } from './env-files.ts';
 import { entriesOf, stateOf } from './files.ts';
 import { isPublicName, secretKindOf } from './names.ts';
@@ -25,6 +26,7 @@ const SKIPPED = /^(?:\.(?!devcontainer)|node_modules$|vendor$|tests?$|examples?$
 
 /** The secrets in one variable: a part of it, such as the password of a URL, or else the whole. */
 function secretsOf(variable: string, value: string, isTelling: boolean): OwnValue[] {
+  if (value.startsWith('AIza') && isFirebaseKeyName(variable)) return [];
   const parts = scan(value).map((secret) => secret.value);
   const isWhole = parts.length === 0 && isTelling && !/\s/.test(value) && isSecretValue(value);
   return (isWhole ? [value] : parts)

@@ -80,3 +80,11 @@ export function isPlaceholder(value: string): boolean {
 }
 
 export const isRandom = (value: string): boolean => randomness(value) >= RANDOM && !isPlaceholder(value);
+
+/** People write runs of one kind of character, as in `Winter2031!`. A generator changes kind at most steps. */
+export function isJumbled(value: string): boolean {
+  if (value.length < 12 || value.length > 128 || !/[a-z]/.test(value) || !/[A-Z]/.test(value)) return false;
+  if (/p[a@4]ss|s[e3]cr[e3]t|t[e3]st|t[o0]ken|admin/i.test(value) || isPlaceholder(value)) return false;
+  const runs = value.match(/[A-Z]?[a-z]{3,}|[a-z]+|[A-Z]+|\d+|[^A-Za-z\d]+/g)?.length ?? 0;
+  return runs >= value.length * 0.35 && randomness(value) + runs >= 9;
+}

@@ -1,7 +1,9 @@
 import { assignments } from './detectors/assignments.ts';
+import { calls } from './detectors/calls.ts';
 import { jwt } from './detectors/jwt.ts';
 import { markedTokens } from './detectors/marked.ts';
 import { privateKeys } from './detectors/private-keys.ts';
+import { isForBrowsers } from './detectors/public-keys.ts';
 import { urls } from './detectors/urls.ts';
 import { KeywordIndex } from './keywords.ts';
 import { type Detector, type Secret, secretAt } from './secret.ts';
@@ -16,7 +18,7 @@ let index: KeywordIndex<Detector> | undefined;
 
 function buildIndex(): KeywordIndex<Detector> {
   const built = new KeywordIndex<Detector>();
-  for (const detector of [...markedTokens, ...privateKeys, jwt, ...urls, ...assignments]) {
+  for (const detector of [...markedTokens, ...privateKeys, jwt, ...urls, ...assignments, ...calls]) {
     for (const keyword of detector.keywords) built.add(keyword, detector);
   }
   return built;
@@ -35,7 +37,8 @@ export function merge(found: Secret[], text: string): Secret[] {
     }
     const best = STRENGTH[secret.evidence] > STRENGTH[last.evidence] ? secret : last;
     const end = Math.max(last.end, secret.end);
-    merged[merged.length - 1] = { ...best, start: last.start, end, value: text.slice(last.start, end) };
+    const identity = last.identity ?? secret.identity;
+    merged[merged.length - 1] = { ...best, start: last.start, end, value: text.slice(last.start, end), identity };
   }
   return merged;
 }
@@ -49,7 +52,7 @@ export function scan(text: string, own: readonly OwnValue[] = []): Secret[] {
     const result = detector.detect(text, at);
     if (result === undefined) return;
     resumeAt.set(detector, typeof result === 'number' ? result : result.end);
-    if (typeof result !== 'number') found.push(result);
+    if (typeof result !== 'number' && !isForBrowsers(result, text)) found.push(result);
   });
   for (const { variable, value } of own) {
     for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) {

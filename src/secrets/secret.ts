@@ -14,6 +14,8 @@ export interface Secret {
   evidence: 'own' | 'format' | 'key' | 'url' | 'shape';
   /** It fails its format's checksum or layout. It is made up, or a real one with a slip in it. */
   madeUp?: boolean;
+  /** What stays the same however a key is laid out. */
+  identity?: string;
 }
 
 /** Looks closer at the places where one of its keywords stands. */
@@ -33,7 +35,8 @@ export const secretAt = (start: number, value: string, name: string, evidence: S
 });
 
 /** Names a value without giving it away. The letter in front keeps YAML from reading it as a number. */
-export const fingerprintOf = (secret: Pick<Secret, 'value'>): string => `s${digest(secret.value).slice(0, 11)}`;
+export const fingerprintOf = ({ value, identity = value }: Pick<Secret, 'value' | 'identity'>): string =>
+  `s${digest(identity).slice(0, 11)}`;
 
 /** Runs a sticky expression at one offset. */
 export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {

@@ -128,6 +128,17 @@ describe('--extract', () => {
     expect(home.git('diff', '--summary')).toBe('');
   });
 
+  test('moves a password with quotes in it whole, and names each value by its use', () => {
+    const [head, tail] = [madeUp('head', 14), madeUp('tail', 10)];
+    const text = (password, url, secret) =>
+      `password = "${password}"\nconnect("postgresql://app:${url}@db.acme.io")\njwt.encode(p, '${secret}')\n`;
+    const home = testHome({ 'a.py': text(`${head}'\\"${tail}`, madeUp('url', 18), madeUp('jwt', 40)) });
+    expect(home.gatehook('secrets', '--redact', 'a.py').stdout).not.toContain(tail);
+    home.gatehook('secrets', '--extract', 'a.py');
+    expect(home.read('a.py')).toBe(text('${PASSWORD}', '${POSTGRES_PASSWORD}', '${JWT_SECRET}'));
+    expect(parseEnv(home.read('.env')).PASSWORD).toBe(`${head}'"${tail}`);
+  });
+
   test('keeps UTF-16, and leaves a committed .env alone', () => {
     const home = testHome({ 'a.ps1': Buffer.from(`\ufeff$apiKey = "${token}" # é`, 'utf16le'), '.env': 'PORT=1\n' });
     home.gatehook('secrets', '--extract', 'a.ps1');

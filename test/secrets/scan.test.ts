@@ -2,6 +2,7 @@ import { createHash, generateKeyPairSync, randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { scan } from '../../src/secrets/scan.ts';
+import { fingerprintOf } from '../../src/secrets/secret.ts';
 import { BASE_62, githubToken, HEX, jwt, madeUp, pem } from './tokens.ts';
 
 const values = (text) => scan(text).map((secret) => secret.value);
@@ -67,6 +68,11 @@ describe('a value with no known format', () => {
     'variable "db_password" {\n  type    = string\n  default = "§"\n}',
     'requirepass §',
     '**API key**: §',
+    "jwt.sign({ id: user.id(), role: 'a' }, '§', { expiresIn: '1h' })",
+    'jwt.decode(token, "§", algorithms=["HS256"])',
+    "createHmac('sha256', '§')",
+    'token.SignedString([]byte("§"))',
+    'Algorithm.HMAC256("§")',
   ];
 
   test.each(PLACES)('is found in %j', (place) => {
@@ -101,6 +107,31 @@ describe('a value with no known format', () => {
       expect(values(place.replace('§', madeUp(place, 40, HEX)))).toEqual([]);
     },
   );
+
+  test.each([
+    [16, '!@#$%^&*'],
+    [20, '!@#$%^&*()-_=+[]{}<>?'],
+  ])('a generated password of length %i with %s is found', (length, symbols) => {
+    const passwords = Array.from({ length: 2000 }, (_, seed) => madeUp(seed, length, BASE_62 + symbols));
+    const missed = passwords.filter((password) => values(`password = "${password}"`)[0] !== password);
+    expect(missed.length / passwords.length, missed.join(' ')).toBeLessThan(0.01);
+  });
+
+  test.each([
+    ['password = "§"', "'"],
+    ['password = "§"', '`'],
+    ['password = "§"', '\\"'],
+    ["password: '§'", "''"],
+    ["PASSWORD='§'", "'\\''"],
+    ["mysql -p'§' app", '"'],
+    ['curl -u "me:§" example.com', "'"],
+    ['The password is "§".', "'"],
+    ['password: §\nuser: me', ';'],
+    ['DB_PASSWORD=§', "'"],
+  ])('in %j, is taken whole with %s in it', (place, inner) => {
+    const value = madeUp('head', 16) + inner + madeUp('tail', 10);
+    expect(values(place.replace('§', () => value))).toEqual([value]);
+  });
 
   test('a chosen password counts in the URL of a real host only', () => {
     const password = ['Winter', '2031', 'Lake'].join('');
@@ -152,6 +183,19 @@ describe('what passes', () => {
     `cacheKey = "${digest('sha256', 'hex')}"`,
     `${digest('sha1', 'hex')} Fix the auth token ${digest('sha1', 'hex')}`,
     `ENV GPG_KEY ${digest('sha1', 'hex').toUpperCase()}`,
+    `signingKey = "${digest('sha1', 'hex').toUpperCase()}"`,
+    `signingkey = ${digest('sha1', 'hex')}`,
+    `  FirebaseAuth: ${digest('sha1', 'hex')}`,
+    `{\n  apiKey: "AIza${madeUp('web', 35)}",\n  authDomain: "app.firebaseapp.com"\n}`,
+    `"api_key": [{ "current_key": "AIza${madeUp('android', 35)}" }]`,
+    `VITE_FIREBASE_API_KEY=AIza${madeUp('vite', 35)}`,
+    'password = "${DbPassword1}"',
+    'password: "$(Db.Pwd2)"',
+    'password = "MyP@ssw0rd!2x"',
+    'password = "Hello#World2031"',
+    'password = "{0}:{1}@Db{2}x"',
+    'token = "<b>%s</b>&Id=%d"',
+    `url = "token='"+getJwtV2(x)+"'"`,
     `PublicKeyToken=${madeUp('assembly', 16, HEX)}`,
     `nextPageToken: "${madeUp('page', 40)}"`,
     `STRIPE_KEY=pk_live_${madeUp('publishable', 24)}`,
@@ -192,6 +236,13 @@ describe('private keys', () => {
     java: eachLine((line) => `    + "${line}\\n"`),
     numbered: eachLine((line, index) => `${index + 8}\t${line}`),
     diff: eachLine((line) => `-${line}`),
+    grep: eachLine((line, index) => `src/main/resources/keys/k.txt:${index + 1}:${line}`),
+    context: eachLine((line) => `k.txt-${line}`),
+    compose: eachLine((line, index) => `web-1  | ${line}${index === 1 ? '\ndb-1  | ready' : ''}`),
+    timed: eachLine((line) => `2031-01-01T10:00:00Z ${line}\r`),
+    blame: eachLine((line, index) => `^ab12cd3 (Dev 2031-01-01 ${index + 1}) ${line}`),
+    jsonLog: eachLine((line) => JSON.stringify({ log: `${line}\n`, stream: 'stdout' })),
+    tail: (key) => key.slice(key.indexOf('\n') + 1),
     oneLine: (key) => key.replaceAll('\n', ' '),
   };
 
@@ -203,7 +254,20 @@ describe('private keys', () => {
     }
   });
 
+  test('have one fingerprint, however they are laid out', () => {
+    for (const key of Object.values(keys)) {
+      const texts = [base64(key), ...Object.values(layouts).map((layout) => layout(key))];
+      expect(texts.map((text) => fingerprintOf(scan(text)[0]))).toEqual(texts.map(() => fingerprintOf(scan(key)[0])));
+    }
+    expect(new Set(Object.values(keys).map((key) => fingerprintOf(scan(key)[0]))).size).toBe(4);
+  });
+
   test('are found in base64', () => expect(values(`data: ${base64(keys.ec)}`)).toEqual([base64(keys.ec)]));
+});
+
+test("another Google key beside Firebase's settings is found", () => {
+  const key = `AIza${madeUp('paid', 35)}`;
+  expect(values(`init({ authDomain: "a.firebaseapp.com" });\nnew GoogleGenAI({ apiKey: "${key}" });`)).toEqual([key]);
 });
 
 test('a checksum tells a real token from a made-up one', () => {

@@ -2,11 +2,10 @@ import type { Effect, ReadEffect } from '../../core/effect.ts';
 import { listSome } from '../../core/text.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { envFileKind } from '../../secrets/env-files.ts';
-import { secretVariables } from '../../secrets/own-values.ts';
-import { isSecretName } from '../../workspace/secret-files.ts';
-import { exposure, prints } from './exposure.ts';
+import { exposure } from './exposure.ts';
 import { type Holding, IF_NO_SECRET, type Inquiry } from './inquiry.ts';
 import { SECRET_READ, SECRET_SEND } from './secrets.rules.ts';
+import { secretsAmong } from './variables.ts';
 import { flowsOf } from './writes.ts';
 
 type Reveal = Extract<Effect, { kind: 'reveal' }>;
@@ -44,25 +43,8 @@ async function judgeRead(inquiry: Inquiry, read: ReadEffect, path: string): Prom
   );
 }
 
-/** The variables with a secret in them that would come out. */
-function revealed(inquiry: Inquiry, { name, search = {} }: Reveal): string[] {
-  const { event, effects } = inquiry.context;
-  const { scanner } = inquiry;
-  if (name !== undefined) {
-    const known = scanner.ownValues().filter(({ variable }) => variable === name);
-    if (known.length > 0) return known.some((own) => !scanner.allows(own)) ? [name] : [];
-    // The agent's shell reads start-up files, so it has variables that a hook does not see.
-    return event.env[name] === undefined && isSecretName(name) ? [name] : [];
-  }
-  const loadsEnvFile = effects.some((effect) => effect.kind === 'read' && envFileKind(effect.path) === 'values');
-  const shown = (loadsEnvFile ? scanner.ownValues() : secretVariables(event.env)).filter(
-    (own) => !scanner.allows(own) && prints(search, [`${own.variable}=${event.env[own.variable] ?? own.value}`]),
-  );
-  return [...new Set(shown.map(({ variable }) => variable))];
-}
-
 function judgeReveal(inquiry: Inquiry, reveal: Reveal): Verdict | undefined {
-  const names = revealed(inquiry, reveal);
+  const names = secretsAmong(inquiry, reveal.name, reveal.search);
   if (names.length === 0) return undefined;
   if (reveal.to !== undefined) {
     return inquiry.object(

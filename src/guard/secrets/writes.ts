@@ -1,13 +1,15 @@
 import { basename, dirname } from 'node:path';
 import type { Effect } from '../../core/effect.ts';
+import { listSome } from '../../core/text.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { envFileKind } from '../../secrets/env-files.ts';
 import { isIgnored } from '../../secrets/files.ts';
-import { fingerprintOf } from '../../secrets/secret.ts';
 import { readScannable } from '../../secrets/text.ts';
 import { findProject } from '../../workspace/project.ts';
 import { IF_NO_SECRET, type Inquiry, listSecrets } from './inquiry.ts';
-import { REDACTED_WRITE, SECRET_WRITE } from './secrets.rules.ts';
+import { judgeMarkers, judgeWriteBack } from './markers.ts';
+import { SECRET_WRITE } from './secrets.rules.ts';
+import { secretsAmong } from './variables.ts';
 
 /** Content that passes from files into another. */
 export function flowsOf(effect: Effect): { from: string[]; to: string } | undefined {
@@ -18,18 +20,6 @@ export function flowsOf(effect: Effect): { from: string[]; to: string } | undefi
 async function mayBeCommitted(inquiry: Inquiry, path: string): Promise<boolean> {
   const { root, git } = findProject(dirname(path));
   return git !== undefined && !(await isIgnored(path, inquiry.gitIn(root)));
-}
-
-function judgeMarkers(inquiry: Inquiry, path: string, content: string): Verdict | undefined {
-  if (!content.includes('[redacted ')) return undefined;
-  const holding = inquiry.holding(path);
-  const secrets = holding.secrets.filter((secret) => content.includes(` ${fingerprintOf(secret)}]`));
-  if (secrets.length === 0) return undefined;
-  return inquiry.object(
-    REDACTED_WRITE,
-    `${inquiry.describe({ ...holding, secrets })}. This call would replace it with the marker that hid it.`,
-    `Change only the other lines, or first move it out with \`gatehook secrets --extract ${inquiry.word(path)}\`.`,
-  );
 }
 
 async function judgeContent(inquiry: Inquiry, path: string, content: string): Promise<Verdict | undefined> {
@@ -59,6 +49,17 @@ async function judgeFlow(inquiry: Inquiry, from: string, to: string): Promise<Ve
   );
 }
 
+async function judgeVariables(inquiry: Inquiry, path: string, names: string[]): Promise<Verdict | undefined> {
+  if (inquiry.scanner.isAllowedPath(inquiry.fromRoot(path))) return undefined;
+  const isLoose = !inquiry.context.project.git && inquiry.isInProject(path) && envFileKind(path) !== 'values';
+  if (!isLoose && !(await mayBeCommitted(inquiry, path))) return undefined;
+  return inquiry.object(
+    SECRET_WRITE,
+    `This call would put the value of ${listSome(names)} in ${inquiry.word(path)}, which git does not ignore.`,
+    `Write it to an env file that git ignores. To name the variable instead, quote it: '$${names[0]}'.`,
+  );
+}
+
 const EDITORS = /^(?:g?sed|sd|perl|g?awk|jq|yq|ed|python[\d.]*|node|ruby|php|echo|printf)$/;
 
 /** Where the new text cannot be worked out, whatever a script such as `sed -i`'s spells out may end up in it. */
@@ -73,6 +74,8 @@ function scriptText(effects: readonly Effect[]): string {
 export async function judgeWrites(inquiry: Inquiry): Promise<Verdict | undefined> {
   const { effects } = inquiry.context;
   let script: string | undefined;
+  /** The secret variables in each file that this call has written so far. */
+  const carried = new Map<string, string[]>();
   for (const effect of effects) {
     let verdict: Verdict | undefined;
     if (effect.kind === 'write') {
@@ -81,6 +84,18 @@ export async function judgeWrites(inquiry: Inquiry): Promise<Verdict | undefined
     }
     const { from = [], to = '' } = flowsOf(effect) ?? {};
     for (const source of from) verdict ??= await judgeFlow(inquiry, source, to);
+    const target = effect.kind === 'write' ? effect.path : to;
+    const direct = effect.kind === 'write' ? (effect.variables ?? []) : [];
+    const names = new Set([
+      ...direct.flatMap((name) => secretsAmong(inquiry, name)),
+      ...from.flatMap((source) => carried.get(source) ?? []),
+    ]);
+    if (names.size > 0) {
+      carried.set(target, [...names]);
+      verdict ??= await judgeVariables(inquiry, target, [...names]);
+    }
+    const replaces = effect.kind === 'write' ? effect.mode === 'replace' : target !== '';
+    if (replaces) verdict ??= judgeWriteBack(inquiry, effect, target, from);
     if (verdict) return verdict;
   }
   return undefined;

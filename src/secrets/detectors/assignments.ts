@@ -1,8 +1,9 @@
 import { UUID } from '../formats/format.ts';
 import { NAMED_FORMATS } from '../formats/named.ts';
 import { secretKindOf } from '../names.ts';
-import { isRandom } from '../randomness.ts';
+import { isJumbled, isRandom } from '../randomness.ts';
 import { type Detector, matchAt, type Secret, secretAt } from '../secret.ts';
+import { quotedAt } from './quoted.ts';
 
 const QUOTE = String.raw`\\?["'\x60]`;
 /** `: string`, ` String`, `[]`, `: &'static str`. */
@@ -20,12 +21,15 @@ const OPERATOR = [
 ].join('|');
 const WRAPPER = String.raw`(?:(?:\[\]byte|Buffer\.from|String::from|new [A-Za-z]{1,20})\(|(?:[bru@L[]|""|'')(?=["']))?`;
 const ASSIGNMENT = new RegExp(
-  String.raw`([\w-]{3,40})(?![\w-])(${OPERATOR})${WRAPPER}(${QUOTE})?(?=[^\s"'\x60]{10})`,
+  String.raw`([\w-]{3,40})(?![\w-])(${OPERATOR})${WRAPPER}(?:(${QUOTE})(?=[^\s"'\x60]\S{9})|(?=[^\s"'\x60]{10}))`,
   'y',
 );
 const QUOTED_VALUE = /[^\s"'`\\]{0,4096}/y;
 /** In a query string, the value ends at the next parameter. */
 const BARE_VALUE = /(?:[^\s"'`\\,;<>(){}[\]&]|&(?!amp;|[\w.-]{1,40}=)){0,4096}/y;
+/** In a file of settings, a value that fills its line may hold any character. */
+const LINE_START = /(?<=(?:^|\n)[ \t]{0,40}(?:export |- )?[\w.-]{0,60})/y;
+const REST_OF_SETTING = /(?![,;&][\w.-]{1,40}[=:]|\\[nr])\S{0,200}[^\s,;](?=[,;]?[ \t]{0,40}(?:[\r\n]|$| #))/y;
 const NAME_START = /(?<=((?:api )?[\w.-]{0,60}))/iy;
 
 const WHOLE_UUID = new RegExp(`^${UUID}$`);
@@ -59,6 +63,18 @@ function plainText(value: string): string | undefined {
 export const isSecretValue = (value: string): boolean =>
   isRandom(value) && !HARMLESS.test(value) && isRandom(plainText(value) ?? value);
 
+/** Whole references, patterns and calls. A generated password may hold a piece of any of them by chance. */
+const CODE =
+  /^[$%@#]?[{(<[].*[})>\]]$|[$#%]?\{[A-Za-z_][\w.:-]{3,}\}|\{\d?\}.*\{\d?\}|\$\(\w{3}|\{\{.*\}\}|^[$%@](?:[A-Z\d_]+|[a-z\d_]+|[A-Za-z]{5}\w*)%?$|^\$\w{1,14}\$.{20}|^\{\w{3,}\}|^ENC[[(]|^\^.*\$$|\[[a-z0A]-[z9Zf]|^[\w.]+\(.*\)$|:\/\/|\\[dws]|[^ -~]/;
+
+/** Between quotes, a short run of all kinds of characters is a generated password too. */
+export const isQuotedSecret = (value: string, isPassword = false): boolean =>
+  isSecretValue(value) ||
+  ((/[!@#$%^&*?<>[\]{}()]/.test(value) || (isPassword && /^[A-Za-z\d]+$/.test(value))) &&
+    isJumbled(value) &&
+    !CODE.test(value) &&
+    plainText(value) === undefined);
+
 export const isUuid = (value: string): boolean => WHOLE_UUID.test(value);
 
 function namedFormat(name: string, value: string) {
@@ -72,15 +88,26 @@ const SHORTEST = { password: 10, credential: 16, key: 24 };
 export const isPlainlyToken = (value: string) =>
   /^(?![a-z]{3,}(?:\/|-[a-z]{4}))(?=.*[G-Z])(?=.*[g-z])[\w+/=-]{20,}$/.test(value) && /\d/.test(value);
 
+/** git and build tools name a GPG key by its fingerprint. */
+const isGpgFingerprint = (name: string, value: string) =>
+  /^(?:0x)?[\da-f]{40}!?$/i.test(value) &&
+  (/(?:^|\.)signingkey$|(?:[Gg]pg|GPG|[Pp]gp|PGP)\w*(?:[Kk]ey|KEY)$/.test(name) || (/sign\w*[.-]?key/i.test(name) && !/[a-f]/.test(value)));
+
+/** A list of checksums, by the name of a package such as `FirebaseAuth`. */
+const isPackageDigest = (name: string, operator: string, value: string) =>
+  /^[A-Z]\w*Auth$/.test(name) && operator === ': ' && /^[\da-f]{40}$/.test(value);
+
 /** What to call the value assigned to `name`, if it is a secret. */
-function judge(name: string, operator: string, value: string): Pick<Secret, 'name' | 'evidence'> | undefined {
+function judge(name: string, operator: string, value: string, isQuoted: boolean): Pick<Secret, 'name' | 'evidence'> | undefined {
   const kind = secretKindOf(name);
-  if (!kind || value.length < SHORTEST[kind] || !isRandom(value)) return undefined;
-  const format = namedFormat(name, value);
+  if (!kind || value.length < SHORTEST[kind]) return undefined;
+  const format = isRandom(value) && namedFormat(name, value);
   if (format) return { name: format.name, evidence: 'format' };
   if (name.toLowerCase() === 'key' && !operator.includes('=')) return undefined;
   const isVague = kind === 'key' || (operator === ' ' && !/^--|^[A-Z_]+$|^(?:password|requirepass)$/.test(name));
-  if (isUuid(value) || (isVague && !isPlainlyToken(value)) || !isSecretValue(value)) return undefined;
+  if (isUuid(value) || (isVague && !isPlainlyToken(value))) return undefined;
+  if (!(isQuoted ? isQuotedSecret(value, kind === 'password') : isSecretValue(value))) return undefined;
+  if (isGpgFingerprint(name, value) || isPackageDigest(name, operator, value)) return undefined;
   return { name: kind === 'password' ? 'password' : 'generic secret', evidence: 'shape' };
 }
 
@@ -94,10 +121,17 @@ const assignment: Detector = {
     const [run = ''] = matchAt(quote ? QUOTED_VALUE : BARE_VALUE, text, start) ?? [];
     const end = start + run.length;
     const isLiteral = !(quote ? / / : /[([{]/).test(text.charAt(end));
-    const value = quote ? run : run.replace(/[.:]$/, '');
-    const found = isLiteral && judge((matchAt(NAME_START, text, at)?.[1] ?? '') + nameEnd, operator, value);
+    const name = (matchAt(NAME_START, text, at)?.[1] ?? '') + nameEnd;
+    const plain = quote ? run : run.replace(/[.:]$/, '');
+    const whole = quote ? quotedAt(text, start, quote) : undefined;
+    const found =
+      (whole && whole !== plain && judge(name, operator, whole, true)) ||
+      (isLiteral && judge(name, operator, plain, whole === plain));
     // What was taken for a value may end in another name, as in `token = env.TOKEN || "..."`.
-    return found ? secretAt(start, value, found.name, found.evidence) : Math.max(start, end - 24);
+    if (!found) return Math.max(start, end - 24);
+    const rest = !quote && /^ ?[=:] ?$/.test(operator) && matchAt(LINE_START, text, at) && matchAt(REST_OF_SETTING, text, end);
+    const value = rest && /[A-Za-z\d]/.test(rest[0]) ? run + rest[0] : (whole ?? plain);
+    return secretAt(start, value, found.name, found.evidence);
   },
 };
 
@@ -127,21 +161,27 @@ const sentence: Detector = {
     const isDirect = !between && (!/^key/i.test(lead) || matchAt(CREDENTIAL_KEY, text, at));
     const isSentence = /[A-Za-z]/.test(text.charAt(at - 2));
     const isSecret = isSentence && (isDirect || isPlainlyToken(value)) && isSecretValue(value);
-    return isSecret ? secretAt(at + lead.length, value, 'generic secret', 'shape') : undefined;
+    if (!isSecret) return undefined;
+    const start = at + lead.length;
+    return secretAt(start, quotedAt(text, start, lead.slice(-1)) ?? value, 'generic secret', 'shape');
   },
 };
 
 const LOGINS = [
-  { keywords: ['-u ', '--user'], pattern: /(?<=\s)((?:-u |--user[ =])["']?[^\s:"']{1,100}:)([^\s"']{12,256})/y },
-  { keywords: ['mysql', 'mariadb'], pattern: /(\w{5,12} [^\n|;&]{0,120}?(?<= )-p["']?)([^\s"']{12,256})/y },
-  { keywords: ['identified by'], pattern: /(identified by ')([^\s']{12,256})/iy },
+  { keywords: ['-u ', '--user'], pattern: /(?<=\s)((?:-u |--user[ =])["']?[^\s:"']{1,100}:)([^\s"']{1,256})/y },
+  { keywords: ['mysql', 'mariadb'], pattern: /(\w{5,12} [^\n|;&]{0,120}?(?<= )-p["']?)([^\s"']{1,256})/y },
+  { keywords: ['identified by'], pattern: /(identified by ')([^\s']{1,256})/iy },
 ];
 
 const logins = LOGINS.map(({ keywords, pattern }): Detector => ({
   keywords,
   detect(text, at) {
-    const [, lead, value] = matchAt(pattern, text, at) ?? [];
-    return lead && value && isSecretValue(value) ? secretAt(at + lead.length, value, 'password', 'shape') : undefined;
+    const [, lead, bare] = matchAt(pattern, text, at) ?? [];
+    if (!lead || !bare) return undefined;
+    const quote = /(["'])(?:[^\s"']*:)?$/.exec(lead)?.[1] ?? '';
+    const value = quotedAt(text, at + lead.length, quote) ?? bare;
+    const isSecret = value.length >= 12 && (quote ? isQuotedSecret(value) : isSecretValue(value));
+    return isSecret ? secretAt(at + lead.length, value, 'password', 'shape') : undefined;
   },
 }));
 
