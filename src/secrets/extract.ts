@@ -35,13 +35,16 @@ function withArmour(secret: Secret, text: string): Secret {
 function unescaped({ value, start, name }: Secret, text: string, path: string): string {
   const quote = /(["'`])[^\s"'`]*$/.exec(text.slice(Math.max(0, start - 200), start))?.[1];
   if (!quote || !/["'`\\]/.test(value)) return value;
-  const isRaw = /\b[rR]["']$|@"$/.test(text.slice(Math.max(0, start - 3), start)) || (quote === '`' && path.endsWith('.go'));
+  const isRaw =
+    /\b[rR]["']$|@"$/.test(text.slice(Math.max(0, start - 3), start)) || (quote === '`' && path.endsWith('.go'));
   const hasEscapes = !isRaw && (quote === '"' || SOURCE_CODE.test(path));
   const inner = quote === "'" ? INNER_SINGLE_QUOTE : quote + quote;
   return value.replace(new RegExp(hasEscapes ? `${inner}|\\\\(.)` : inner, 'g'), (_whole, escaped: unknown) => {
     if (typeof escaped !== 'string') return quote;
     if (/["'`\\]/.test(escaped)) return escaped;
-    throw new UserError(`the ${name} in ${path} holds an escape whose meaning is not certain. A person has to move it.`);
+    throw new UserError(
+      `the ${name} in ${path} holds an escape whose meaning is not certain. A person has to move it.`,
+    );
   });
 }
 
@@ -62,7 +65,9 @@ function nameByKind({ name }: Secret, before: string): string {
   if (name.endsWith(' in a URL')) {
     const [, scheme = 'http', user] = SCHEME.exec(before) ?? [];
     if (name.startsWith('signature')) return 'SAS_SIGNATURE';
-    return user === undefined ? 'GIT_TOKEN' : `${scheme.replace(/^(postgres|redis|amqp|http|smtp|ftp).*/, '$1')}_PASSWORD`;
+    return user === undefined
+      ? 'GIT_TOKEN'
+      : `${scheme.replace(/^(postgres|redis|amqp|http|smtp|ftp).*/, '$1')}_PASSWORD`;
   }
   if (name === 'authorization header') return before.endsWith('Basic ') ? 'BASIC_AUTH' : 'API_TOKEN';
   if (name === 'signing key' && /\b(?:jwt|jsonwebtoken)\b/i.test(before)) return 'JWT_SECRET';
@@ -77,7 +82,8 @@ function suggestVariable(secret: Secret, text: string): string {
   const assigned = ASSIGNED.exec(before)?.[1] ?? '';
   // A shell has its own use for `PWD`.
   const isPlain = /^(?:pwd?|pass|key|auth)$/i.test(assigned);
-  const isTelling = secretKindOf(assigned) && !isPlain && (secret.evidence === 'shape' || /[_-]|[a-z][A-Z]/.test(assigned));
+  const isTelling =
+    secretKindOf(assigned) && !isPlain && (secret.evidence === 'shape' || /[_-]|[a-z][A-Z]/.test(assigned));
   const name = isTelling ? assigned.replace(/([a-z\d])([A-Z])/g, '$1_$2') : nameByKind(secret, before);
   return name.replace(/\W+/g, '_').replace(/^\d/, '_$&').toUpperCase();
 }

@@ -19,7 +19,10 @@ const DIGEST = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{64}|[\da-f]{128}|[\w+/]{22,8
 
 /** A lock file lists digests by the names of packages, which may be any word. A token in a URL there still counts. */
 const isLockedDigest = ({ evidence, value, start }: Secret, text: string, path: string) =>
-  evidence === 'shape' && LOCK_FILE.test(path) && DIGEST.test(value) && !/[?&]\w+=$/.test(text.slice(Math.max(0, start - 40), start));
+  evidence === 'shape' &&
+  LOCK_FILE.test(path) &&
+  DIGEST.test(value) &&
+  !/[?&]\w+=$/.test(text.slice(Math.max(0, start - 40), start));
 
 /** Tests and manuals are full of values that were made up to look real, and packages are public. */
 function isSample({ evidence, madeUp }: Secret, path: string): boolean {

@@ -5,9 +5,11 @@ import { markerOf, replaceSecrets } from './redact.ts';
 import { merge, scan } from './scan.ts';
 import { type Secret, secretAt } from './secret.ts';
 
-export const SOURCE_CODE = /\.(?:[cm]?[jt]sx?|vue|svelte|py|rb|php|go|rs|java|kts?|scala|cs|swift|dart|exs?|[ch](?:pp)?|cc)$/;
+export const SOURCE_CODE =
+  /\.(?:[cm]?[jt]sx?|vue|svelte|py|rb|php|go|rs|java|kts?|scala|cs|swift|dart|exs?|[ch](?:pp)?|cc)$/;
 
-const SETTING = /(?<![\w.-])([\w.-]{1,80})["']?(?:[ \t]{0,40}[=:>][ \t]{0,40}|(?<=password) )("(?:[^"\\]|\\.){0,8192}"(?!["'\w])|'(?:[^']|''){0,8192}'(?!["'\w\\])|)/g;
+const SETTING =
+  /(?<![\w.-])([\w.-]{1,80})["']?(?:[ \t]{0,40}[=:>][ \t]{0,40}|(?<=password) )("(?:[^"\\]|\\.){0,8192}"(?!["'\w])|'(?:[^']|''){0,8192}'(?!["'\w\\])|)/g;
 /** The password of a URL, and of a line in `.pgpass`. */
 const OTHER_VALUES = [/:\/\/[^\s:/]{0,100}:(\S{1,256})(?=@)/dg, /^(?:[^\s:]{1,255}:){4}(.+)/dgm];
 const LONG_WORD = /[\w+/~-]{16,4096}=*/g;

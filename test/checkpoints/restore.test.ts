@@ -72,7 +72,7 @@ const operation = fc.record({
 });
 
 /** Applies one random operation. None follows a symlink. */
-function apply(root, { kind, path, other, content, mode, existing }, mayAddRepository) {
+function apply(root, { kind, path, other, content, mode, existing }) {
   const at = (name) => Buffer.concat([Buffer.from(`${root}/`), Buffer.from(name, 'latin1')]);
   const entries = Object.entries(describeTree(root, { skip: /(^|\/)\.git$/ })).slice(1);
   const [chosen, what] = entries[existing % entries.length] ?? [];
@@ -89,8 +89,6 @@ function apply(root, { kind, path, other, content, mode, existing }, mayAddRepos
     if (stats) (stats.isDirectory() ? fs.rmdirSync : fs.unlinkSync)(at(name));
   };
   const clear = (name) => [makeFolder(dirname(name)), remove(name)];
-  const holdsRepository = (name) =>
-    Object.keys(describeTree(root)).some((each) => each.startsWith(`${name}/`) && each.endsWith('/.git'));
 
   if (kind === 'write' || kind === 'link') clear(path);
   if (kind === 'write') fs.writeFileSync(at(path), content);
@@ -98,7 +96,7 @@ function apply(root, { kind, path, other, content, mode, existing }, mayAddRepos
   if (kind === 'link') fs.symlinkSync(Buffer.from(other, 'latin1'), at(path));
   if (kind === 'folder') makeFolder(path);
   if (kind === 'attributes') fs.writeFileSync(at('.gitattributes'), '* text eol=crlf ident\n');
-  if (kind === 'repository' && mayAddRepository) {
+  if (kind === 'repository') {
     for (const name of ['objects', 'refs']) makeFolder(`${path}/.git/${name}`);
     fs.writeFileSync(at(`${path}/.git/HEAD`), 'ref: refs/heads/main\n');
   }
@@ -106,7 +104,7 @@ function apply(root, { kind, path, other, content, mode, existing }, mayAddRepos
   if (kind === 'remove') remove(chosen);
   if (kind === 'chmod' && !what.startsWith('link'))
     fs.chmodSync(at(chosen), what.endsWith('folder') ? mode | 0o700 : mode);
-  if (kind === 'move' && !holdsRepository(chosen)) fs.renameSync(at(chosen), at(`moved-${existing}-${entries.length}`));
+  if (kind === 'move') fs.renameSync(at(chosen), at(`moved-${existing}-${entries.length}`));
 }
 
 test('whatever the tree and the changes, undo gives back the original', async () => {
@@ -118,10 +116,10 @@ test('whatever the tree and the changes, undo gives back the original', async ()
     const root = `${home.project}/${runs++}`;
     fs.mkdirSync(root);
     const store = new Store(home.locations, root, home.env);
-    for (const each of first) apply(root, each, true);
-    await record(store, () => earlier.forEach((each) => apply(root, each, true)));
+    for (const each of first) apply(root, each);
+    await record(store, () => earlier.forEach((each) => apply(root, each)));
     const original = describeTree(root);
-    const checkpoint = await record(store, () => changes.forEach((each) => apply(root, each, false)));
+    const checkpoint = await record(store, () => changes.forEach((each) => apply(root, each)));
     expect((await undo(store, checkpoint)).failed).toEqual([]);
     expect(describeTree(root)).toEqual(original);
   });
@@ -244,3 +242,25 @@ test('a store past its size loses its oldest checkpoints first', async () => {
   await prune(app.store, { ...LIMITS, maxStoreBytes: 230_000 }, Date.now() + DAY);
   expect(listCheckpoints(app.store).map(({ id }) => id)).toEqual(ids.slice(0, 2));
 });
+
+test.each(['git/HEAD', 'git/config', 'git/packed-refs', 'notes', 'indexes', 'git/objects'])(
+  'a store whose %s is damaged mends itself',
+  async (name) => {
+    const app = workingProject();
+    await app.opaque(() => app.write({ 'README.md': 'changed' }));
+    const top = app.store.path(name);
+    const isFolder = fs.statSync(top, { throwIfNoEntry: false })?.isDirectory();
+    const entries = isFolder ? fs.readdirSync(top, { recursive: true, withFileTypes: true }) : [];
+    const files = entries.filter((entry) => entry.isFile()).map((entry) => `${entry.parentPath}/${entry.name}`);
+    for (const file of isFolder ? files : [top]) {
+      fs.rmSync(file, { force: true });
+      fs.writeFileSync(file, 'damaged');
+    }
+    // Damage to an object shows only when it is read.
+    if (name === 'git/objects') expect(app.gatehook('undo', '--list').stderr).toContain('cannot be read');
+    const original = app.tree();
+    expect((await app.opaque(() => app.remove('notes'))).before.stdout).toBe('');
+    app.undo('--yes');
+    expect(app.tree()).toEqual(original);
+  },
+);

@@ -32,7 +32,7 @@ test.each(AGENTS)('%s: what a compiled program deletes comes back', async (agent
   const original = describeTree(home.project, { skip: /^\.git$/ });
   const { told } = await home.play([{ shell: compileRemover(home, ['src', 'notes', '.env']) }]);
   expect(home.exists('notes')).toBe(false);
-  expect(told(1)).toMatch(/work-lost.*\.env, notes\/link.*\n.*gatehook undo \w{8}/);
+  expect(told(1)).toMatch(/work-lost.*\.env, notes\/link.*gatehook undo \w{8}/);
   expect(home.gatehook('undo', '--yes').status).toBe(0);
   expect(describeTree(home.project, { skip: /^\.git$/ })).toEqual(original);
 });

@@ -4,7 +4,8 @@ import type { CheckContext } from '../../policy/check.ts';
 import { sessionFolder } from '../../state/folders.ts';
 import { Stored } from '../../state/stored.ts';
 import type { Checkpoint } from '../../workspace/checkpoints/checkpoint.ts';
-import { diffTrees } from '../../workspace/checkpoints/compare.ts';
+import { diffTrees, largeOnlyIn } from '../../workspace/checkpoints/compare.ts';
+import { readNotes } from '../../workspace/checkpoints/snapshot.ts';
 import type { Store } from '../../workspace/checkpoints/store.ts';
 
 interface Trees {
@@ -13,6 +14,8 @@ interface Trees {
   /** From the end of one call to the start of the next, where something changed in between. */
   gaps: [from: string, to: string][];
   last: string;
+  /** What calls of the session made that is too large to record. */
+  large?: string[];
 }
 
 const MOST_GAPS = 200;
@@ -37,13 +40,19 @@ export class Authorship {
     if (!trees) return this.file.write({ first: tree, gaps: [], last: tree });
     const gaps: Trees['gaps'] = [...trees.gaps, [trees.last, tree]];
     const forgotten = gaps.length > MOST_GAPS ? gaps.shift() : undefined;
-    this.file.write({ first: forgotten?.[1] ?? trees.first, gaps, last: tree });
+    this.file.write({ ...trees, first: forgotten?.[1] ?? trees.first, gaps, last: tree });
   }
 
   callEnded(checkpoint: Checkpoint): void {
-    const tree = projectArea(checkpoint)?.after?.tree;
+    const { before, after } = projectArea(checkpoint) ?? {};
     const trees = this.file.read();
-    if (tree && trees && tree !== trees.last) this.file.write({ ...trees, last: tree });
+    if (!before || !after || !trees || (after.tree === trees.last && before.notes === after.notes)) return;
+    const made = largeOnlyIn(readNotes(this.store, after), readNotes(this.store, before));
+    this.file.write({ ...trees, last: after.tree, large: [...new Set([...(trees.large ?? []), ...made])] });
+  }
+
+  madeLarge(): string[] {
+    return this.file.read()?.large ?? [];
   }
 
   /** For each file of `tree` that may not be the person's version, the id of that version, if there is one. */

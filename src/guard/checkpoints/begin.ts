@@ -90,10 +90,12 @@ export async function beginCall(context: CheckContext): Promise<Verdict | undefi
   if (places.length + repositories.length === 0) return undefined;
   try {
     const store = new Store(locations, project.root, event.env);
-    const request = { call: describeCall(scene), places, repositories };
+    const isOpaque = effects.some(({ kind }) => kind === 'unknown');
+    const request = { call: describeCall(scene), places, repositories, isOpaque };
     const { checkpoint, tooLarge } = await patiently(takeCheckpoint(store, request, policy.checkpoints));
     const mayLose = event.actions.some(({ kind }) => kind !== 'write' && kind !== 'edit');
-    new CallsInFlight(scene).add({ root: store.root, id: checkpoint.id, time: checkpoint.time, mayLose });
+    const foreseen = { paths: destroyedBy(effects), refsOf: repositories };
+    new CallsInFlight(scene).add({ root: store.root, id: checkpoint.id, time: checkpoint.time, mayLose, foreseen });
     new Authorship(scene, store).callBegan(checkpoint);
     const paths = tooLarge.map(([root, path]) => join(root, toText(path)));
     return await tellOfTooLarge(scene, store, paths);

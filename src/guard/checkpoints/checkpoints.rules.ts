@@ -14,7 +14,7 @@ export const WORK_LOST: RuleInfo = {
   id: 'work-lost',
   area: 'guard',
   decision: 'deny',
-  summary: "A call made the person's uncommitted work vanish.",
+  summary: "A call made the person's uncommitted work, a stash or an unmerged branch vanish.",
   details:
     'The call has run. The agent and the person are told what is gone, and the `gatehook undo` command that brings ' +
     "it back. What git still has, build output, the agent's own files, moves and ordinary edits are no loss.",

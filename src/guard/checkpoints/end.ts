@@ -4,44 +4,52 @@ import type { CheckContext } from '../../policy/check.ts';
 import { ruleSetting } from '../../policy/sections/rules.ts';
 import { checkpointFile, closeCheckpoint } from '../../workspace/checkpoints/checkpoint.ts';
 import { Store } from '../../workspace/checkpoints/store.ts';
+import { isWithin } from '../../workspace/paths.ts';
 import { sceneOf } from '../scene.ts';
 import { Authorship } from './authorship.ts';
 import { WORK_LOST } from './checkpoints.rules.ts';
 import type { Flight } from './in-flight.ts';
 import { lostIn } from './loss.ts';
+import { lostLarge, lostRefs } from './unrecorded-loss.ts';
 
 async function endCall(context: CheckContext, flight: Flight): Promise<Verdict | undefined> {
   const { event, policy, locations } = context;
   const store = new Store(locations, flight.root, event.env);
   const checkpoint = checkpointFile(store, flight).read();
   if (!checkpoint) return undefined;
-  await closeCheckpoint(store, checkpoint, policy.checkpoints);
+  const isSeen = event.moment === 'after-tool';
+  await closeCheckpoint(store, checkpoint, policy.checkpoints, isSeen);
   // By a later moment the person may have been at work too, so nothing is laid at the call's door.
-  if (event.moment !== 'after-tool') return undefined;
+  if (!isSeen) return undefined;
   const authorship = new Authorship(context, store);
   authorship.callEnded(checkpoint);
   if (!flight.mayLose) return undefined;
 
-  const found = await Promise.all(checkpoint.areas.map((area) => lostIn(store, area, checkpoint.time, authorship)));
-  const lost = found.flat();
-  if (lost.length === 0) return undefined;
+  const { areas, time } = checkpoint;
+  const files = (await Promise.all(areas.map((area) => lostIn(store, area, time, authorship)))).flat();
+  const large = (await Promise.all(areas.map((area) => lostLarge(store, area, authorship)))).flat();
+  const refs = await lostRefs(store, checkpoint, flight.foreseen.refsOf);
+  if (files.length + large.length + refs.length === 0) return undefined;
   checkpointFile(store, checkpoint).write({ ...checkpoint, precedesLoss: true });
   if (ruleSetting(policy, WORK_LOST) === 'off') return undefined;
 
   const { places } = sceneOf(context);
   const { id: rule } = WORK_LOST;
-  const paths = listSome(
-    lost.map((path) => places.describe(path)),
-    5,
-  );
-  const news = `gatehook [${rule}]: \`${checkpoint.call}\` removed uncommitted work: ${paths}.`;
+  const named = (paths: string[]) => paths.map((path) => places.describe(path));
+  const lost = listSome([...named(large), ...refs, ...named(files)], 5);
   const undo = `\`gatehook undo ${checkpoint.id}\``;
-  return {
-    decision: 'pass',
-    rule,
-    message: `${news} To bring it back: ${undo}`,
-    context: `${news}\nUnless the person asked for that, stop and tell them that ${undo} brings it back. Do not recreate the files.`,
-  };
+  const news = [
+    `gatehook [${rule}]: \`${checkpoint.call}\` removed uncommitted work: ${lost}.`,
+    large.length > 0 && `Too large for a checkpoint, so undo cannot bring it back: ${listSome(named(large))}.`,
+    files.length + refs.length > 0 && `To bring ${large.length > 0 ? 'the rest' : 'it'} back: ${undo}`,
+  ];
+  const message = news.filter(Boolean).join(' ');
+  const isForeseen = (path: string) => flight.foreseen.paths.some((target) => isWithin(path, target));
+  const advice =
+    refs.length === 0 && [...files, ...large].every(isForeseen)
+      ? 'The call named it and was allowed, so carry on.'
+      : 'Unless the person asked for that, stop and tell them. Do not recreate it.';
+  return { decision: 'pass', rule, message, context: `${message}\n${advice}` };
 }
 
 /** Records how these calls left the files, and tells of any work that vanished. */

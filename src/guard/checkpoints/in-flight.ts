@@ -12,6 +12,8 @@ export interface Flight {
   time: number;
   /** Whether it is for us to find out what the call lost. An edit shows its own changes. */
   mayLose: boolean;
+  /** The paths and the repositories' refs that the call said it would destroy, which the guard has judged already. */
+  foreseen: { paths: string[]; refsOf: string[] };
 }
 
 /** The calls of one session that have a checkpoint, and have not ended. */

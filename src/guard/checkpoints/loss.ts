@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import type { Area } from '../../workspace/checkpoints/checkpoint.ts';
 import { changedFiles, lostRepositories, type FileChange } from '../../workspace/checkpoints/compare.ts';
+import { isKeepsake } from '../../workspace/checkpoints/keepsakes.ts';
 import { toText } from '../../workspace/checkpoints/raw-paths.ts';
 import { ignoredAmong } from '../../workspace/checkpoints/rebuildable.ts';
 import { readNotes } from '../../workspace/checkpoints/snapshot.ts';
@@ -49,7 +50,8 @@ async function worthKeeping(store: Store, area: Area, project: Project, candidat
   return candidates.filter(({ file, after }, position) => {
     const path = paths[position] ?? '';
     if (!ignored.has(path) || secretKind(file) === 'env') return true;
-    return (!after || after === EMPTY_FILE) && !isOutputFileName(basename(file)) && !hasDisposableName(path);
+    const isOutput = isOutputFileName(basename(file)) || (hasDisposableName(path) && !isKeepsake(path));
+    return (!after || after === EMPTY_FILE) && !isOutput;
   });
 }
 

@@ -61,7 +61,8 @@ export function placesFor(scene: Scene): Place[] {
     // A program may do more than its model says. A file tool does not, so what else changes meanwhile is not its doing.
     const isExact = !isOpenEnded && event.actions.every(({ kind }) => kind !== 'run');
     const paths = named.filter(isInProject).map((path) => toRaw(slashed(project.root, path)));
-    places.push({ root: project.root, isProject: true, paths: isExact ? paths : undefined });
+    const isNamed = !isOpenEnded && !named.some((path) => isWithin(project.root, path));
+    places.push({ root: project.root, isProject: true, ...(isExact ? { paths } : isNamed && { named: paths }) });
   }
 
   const outside = named.filter((path) => !isInProject(path) && !isThrowaway(path, scene) && !isTooWide(path, scene));

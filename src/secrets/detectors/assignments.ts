@@ -91,14 +91,20 @@ export const isPlainlyToken = (value: string) =>
 /** git and build tools name a GPG key by its fingerprint. */
 const isGpgFingerprint = (name: string, value: string) =>
   /^(?:0x)?[\da-f]{40}!?$/i.test(value) &&
-  (/(?:^|\.)signingkey$|(?:[Gg]pg|GPG|[Pp]gp|PGP)\w*(?:[Kk]ey|KEY)$/.test(name) || (/sign\w*[.-]?key/i.test(name) && !/[a-f]/.test(value)));
+  (/(?:^|\.)signingkey$|(?:[Gg]pg|GPG|[Pp]gp|PGP)\w*(?:[Kk]ey|KEY)$/.test(name) ||
+    (/sign\w*[.-]?key/i.test(name) && !/[a-f]/.test(value)));
 
 /** A list of checksums, by the name of a package such as `FirebaseAuth`. */
 const isPackageDigest = (name: string, operator: string, value: string) =>
   /^[A-Z]\w*Auth$/.test(name) && operator === ': ' && /^[\da-f]{40}$/.test(value);
 
 /** What to call the value assigned to `name`, if it is a secret. */
-function judge(name: string, operator: string, value: string, isQuoted: boolean): Pick<Secret, 'name' | 'evidence'> | undefined {
+function judge(
+  name: string,
+  operator: string,
+  value: string,
+  isQuoted: boolean,
+): Pick<Secret, 'name' | 'evidence'> | undefined {
   const kind = secretKindOf(name);
   if (!kind || value.length < SHORTEST[kind]) return undefined;
   const format = isRandom(value) && namedFormat(name, value);
@@ -129,7 +135,8 @@ const assignment: Detector = {
       (isLiteral && judge(name, operator, plain, whole === plain));
     // What was taken for a value may end in another name, as in `token = env.TOKEN || "..."`.
     if (!found) return Math.max(start, end - 24);
-    const rest = !quote && /^ ?[=:] ?$/.test(operator) && matchAt(LINE_START, text, at) && matchAt(REST_OF_SETTING, text, end);
+    const rest =
+      !quote && /^ ?[=:] ?$/.test(operator) && matchAt(LINE_START, text, at) && matchAt(REST_OF_SETTING, text, end);
     const value = rest && /[A-Za-z\d]/.test(rest[0]) ? run + rest[0] : (whole ?? plain);
     return secretAt(start, value, found.name, found.evidence);
   },

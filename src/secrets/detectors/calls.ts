@@ -11,7 +11,10 @@ const SECOND = String.raw`\((?:[^,(){};]|[({](?:[^(){}]|[({][^(){}]{0,100}[)}]){
 const KEYED = [
   { keywords: ['jwt.', 'jsonwebtoken.'], call: String.raw`\w+\.(?:sign|verify|encode|decode)${SECOND}` },
   { keywords: ['jwt::'], call: String.raw`jwt::(?:en|de)code${SECOND}` },
-  { keywords: ['createHmac(', 'createCipheriv(', 'createDecipheriv(', 'hmac.New(', 'signWith('], call: `[\\w.]+${SECOND}` },
+  {
+    keywords: ['createHmac(', 'createCipheriv(', 'createDecipheriv(', 'hmac.New(', 'signWith('],
+    call: `[\\w.]+${SECOND}`,
+  },
   {
     keywords: [
       'hmac.new(',

@@ -128,7 +128,10 @@ const encodedPem: Detector = {
     if (!isKey) return at + value.length;
     const plain = Buffer.from(value, 'base64').toString('latin1');
     const inner = pem.detect(plain, plain.indexOf('PRIVATE KEY'));
-    return { ...secretAt(at, value, 'private key', 'key'), identity: typeof inner === 'object' ? inner.identity : value };
+    return {
+      ...secretAt(at, value, 'private key', 'key'),
+      identity: typeof inner === 'object' ? inner.identity : value,
+    };
   },
 };
 

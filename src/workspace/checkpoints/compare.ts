@@ -1,4 +1,5 @@
 import type { Place } from './checkpoint.ts';
+import { isKeepsake } from './keepsakes.ts';
 import { isUnder, splitRaw, upFrom } from './raw-paths.ts';
 import { readNotes, type Notes, type Snapshot } from './snapshot.ts';
 import type { Store } from './store.ts';
@@ -52,8 +53,9 @@ export async function changedFiles(store: Store, place: Place, before: Snapshot,
   const changes = await diffTrees(store, [[before.tree, after.tree]]);
   if (changes.length === 0) return changes;
   const [wasOmitted, isOmitted] = [omissionsOf(readNotes(store, before)), omissionsOf(readNotes(store, after))];
+  const isGone = (path: string) => !isOmitted(path) || (isOmitted(path) === 'rebuildable' && isKeepsake(path));
   const isKnown = (change: FileChange) =>
-    (change.before || !wasOmitted(change.path)) && (change.after || !isOmitted(change.path));
+    (change.before || !wasOmitted(change.path)) && (change.after || isGone(change.path));
   return changes.filter((change) => isKnown(change) && covers(place, change.path));
 }
 
@@ -65,7 +67,13 @@ export function lostRepositories(before: Notes, after: Notes): Notes['repositori
   return lost.length > moved ? lost : lost.filter(([path]) => after.repositories.some(([now]) => now === path));
 }
 
-/** Every path that differs, be it only in mode, or as an empty folder or a repository. */
+/** What is too large to record in `notes`, and is not left out of `other`: there it is smaller, or missing. */
+export function largeOnlyIn(notes: Notes, other: Notes): string[] {
+  const isOmitted = omissionsOf(other);
+  return notes.omitted.filter(([path, omission]) => omission === 'large' && !isOmitted(path)).map(([path]) => path);
+}
+
+/** Every path that differs, be it only in mode, or as an empty folder, a repository or something too large. */
 export async function changedPaths(store: Store, place: Place, before: Snapshot, after: Snapshot): Promise<string[]> {
   const files = (await changedFiles(store, place, before, after)).map(({ path }) => path);
   if (before.notes === after.notes) return files;
@@ -79,7 +87,8 @@ export async function changedPaths(store: Store, place: Place, before: Snapshot,
   const [was, is] = [facts(old), facts(current)];
   const others = [...was, ...is].filter(([fact]) => was.has(fact) !== is.has(fact)).map(([, path]) => path);
   const repositories = lostRepositories(old, current).map(([path]) => path);
-  const rest = [...others.filter((path) => !holders.has(path)), ...repositories];
+  const large = [...largeOnlyIn(old, current), ...largeOnlyIn(current, old)];
+  const rest = [...others.filter((path) => !holders.has(path)), ...repositories, ...large];
   return [...files, ...new Set(rest.filter((path) => covers(place, path)))];
 }
 

@@ -2,7 +2,7 @@
  * A file's name need not be valid UTF-8. Checkpoints therefore hold each path as its bytes, one to a character,
  * relative to a root and with forward slashes. The root itself is ''.
  */
-import { lstatSync, type Stats } from 'node:fs';
+import { lstatSync, readdirSync, type Dirent, type Stats } from 'node:fs';
 import { hasCode } from '../../core/errors.ts';
 
 export const toRaw = (text: string): string => Buffer.from(text).toString('latin1');
@@ -38,6 +38,17 @@ export function statOf(root: string, path: string): Stats | undefined {
     return lstatSync(onDisk(root, path), { throwIfNoEntry: false });
   } catch (error) {
     if (hasCode(error, 'ENOTDIR', 'EACCES', 'ELOOP', 'ENAMETOOLONG')) return undefined;
+    throw error;
+  }
+}
+
+/** `undefined` for a folder that we may not read. */
+export function list(root: string, path: string): Dirent[] | undefined {
+  try {
+    return readdirSync(onDisk(root, path), { withFileTypes: true, encoding: 'latin1' });
+  } catch (error) {
+    if (hasCode(error, 'EACCES', 'EPERM')) return undefined;
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return [];
     throw error;
   }
 }

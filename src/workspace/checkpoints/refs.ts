@@ -1,8 +1,11 @@
+import type { Stats } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Environment } from '../../core/event.ts';
 import { git, runGit } from '../git.ts';
 import { findProject } from '../project.ts';
+import { childOf, list, statOf } from './raw-paths.ts';
 import { repositoryId, restoreRepository } from './repositories.ts';
+import { stampOf } from './stamps.ts';
 import type { Store } from './store.ts';
 
 /** A branch, a tag, or an entry of the stash, whose name is its message. */
@@ -12,17 +15,41 @@ export interface Ref {
   isStash?: boolean;
 }
 
+const MOST_LISTS = 64;
+const lists = new Map<string, { stamp: string; refs: Ref[] }>();
+
+/** git moves each changed ref into place, so one of these changes whenever a ref does. */
+export function refFiles(gitFolder: string): Stats[] {
+  const found = ['packed-refs', 'reftable', 'refs/stash', 'logs/refs/stash'].map((path) => statOf(gitFolder, path));
+  const folders = ['refs/heads', 'refs/tags'];
+  for (const path of folders) {
+    found.push(statOf(gitFolder, path));
+    for (const entry of list(gitFolder, path) ?? []) if (entry.isDirectory()) folders.push(childOf(path, entry.name));
+  }
+  return found.filter((stats) => stats !== undefined);
+}
+
+/** Starts git only when a ref has changed since the last time. */
 export async function listRefs(cwd: string, env: Environment): Promise<Ref[]> {
+  const project = findProject(cwd);
+  if (!project.git || project.root !== cwd) return [];
+  const now = Date.now();
+  const stamps = refFiles(project.git.common).map((stats) => stampOf(stats, now));
+  const [stamp, known] = [stamps.join(), lists.get(cwd)];
+  if (known?.stamp === stamp) return known.refs;
+
   const read = async (args: string[], isStash?: boolean) => {
     const lines = (await runGit(args, { cwd, env })).stdout.toString().matchAll(/^(\w+) (.*)$/gm);
     return [...lines].map(([, id = '', name = '']) => ({ name, id, isStash }));
   };
-  if (findProject(cwd).root !== cwd) return [];
-  const lists = await Promise.all([
+  const both = await Promise.all([
     read(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/tags']),
     read(['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', 'refs/stash', '--'], true),
   ]);
-  return lists.flat();
+  const refs = both.flat();
+  if (lists.size >= MOST_LISTS) lists.clear();
+  if (!stamps.includes(undefined)) lists.set(cwd, { stamp, refs });
+  return refs;
 }
 
 /** The refs of `before` that `after` lacks, or has elsewhere. */
@@ -30,6 +57,18 @@ export function droppedRefs(before: readonly Ref[], after: readonly Ref[]): Ref[
   const key = ({ name, id, isStash }: Ref) => (isStash ? id : `${name} ${id}`);
   const kept = new Set(after.map(key));
   return before.filter((ref) => !kept.has(key(ref)));
+}
+
+/** Those of `before` that the repository has dropped by now. A branch that has only gained commits is not one. */
+export async function refsLost(cwd: string, before: readonly Ref[], env: Environment): Promise<Ref[]> {
+  const present = await listRefs(cwd, env);
+  const tips = new Map(present.map(({ name, id }) => [name, id]));
+  const lost: Ref[] = [];
+  for (const ref of present === before ? [] : droppedRefs(before, present)) {
+    const tip = ref.name.startsWith('refs/heads/') && tips.get(ref.name);
+    if (!tip || (await runGit(['merge-base', '--is-ancestor', ref.id, tip], { cwd, env })).status !== 0) lost.push(ref);
+  }
+  return lost;
 }
 
 /** Where a repository's objects are, as a root and the path of a `.git` under it, with the name of its copy. */

@@ -1,5 +1,6 @@
 import { chmodSync, mkdirSync, renameSync, rmdirSync, rmSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
 import { hasCode, messageOf } from '../../core/errors.ts';
+import { GitError } from '../git.ts';
 import type { Entry } from './compare.ts';
 import { childOf, onDisk, parentOf, statOf } from './raw-paths.ts';
 import type { Store } from './store.ts';
@@ -32,6 +33,26 @@ function* inBatches(steps: readonly Step[]): Generator<Step[]> {
     [batch, bytes] = [[], 0];
   }
   if (batch.length > 0) yield batch;
+}
+
+/** `undefined` for each object that is damaged. */
+async function readable(store: Store, ids: string[]): Promise<(Buffer | undefined)[]> {
+  try {
+    return await store.contents(ids);
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    if (ids.length === 1) return [undefined];
+    const half = ids.length >> 1;
+    return [...(await readable(store, ids.slice(0, half))), ...(await readable(store, ids.slice(half)))];
+  }
+}
+
+/** In one step as far as git can tell. */
+export function removeRepository(root: string, marker: string): void {
+  const draft = onDisk(root, childOf(parentOf(marker), DRAFT_NAME));
+  rmSync(draft, { recursive: true, force: true });
+  renameSync(onDisk(root, marker), draft);
+  rmSync(draft, { recursive: true });
 }
 
 /** Carries out the steps and returns those that failed. Each file is replaced whole, or not at all. */
@@ -113,10 +134,14 @@ export async function restore(store: Store, root: string, steps: readonly Step[]
     });
   }
   for (const batch of inBatches(parentsFirst.filter(({ to }) => to?.id))) {
-    const contents = await store.contents(batch.map(({ to }) => to?.id ?? ''));
+    const contents = await readable(
+      store,
+      batch.map(({ to }) => to?.id ?? ''),
+    );
     for (const [position, step] of batch.entries()) {
       const [{ to }, content] = [step, contents[position]];
       if (to && content) attempt(step.path, () => write(step, to, content));
+      else failed.push({ path: step.path, why: 'its copy in the checkpoint is damaged' });
     }
   }
   for (const [path, mode] of [...folderModes].sort(([a], [b]) => (a < b ? 1 : -1))) {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, linkSync, rmSync } from 'node:fs';
+import { linkSync, rmSync } from 'node:fs';
 import { hasCode } from '../../core/errors.ts';
 import { digest } from '../../core/text.ts';
 import { Stored } from '../../state/stored.ts';
@@ -87,7 +87,7 @@ function toSnapshot(store: Store, root: string, { tree, folders, watched, umask,
   for (const [path, { omission }] of watched) if (omission) notes.omitted.push([path, omission]);
   for (const list of [notes.modes, notes.omitted]) list.sort(([a], [b]) => (a < b ? -1 : 1));
   const id = digest(JSON.stringify(notes));
-  if (!existsSync(notesFile(store, id).path)) notesFile(store, id).write(notes);
+  if (!notesFile(store, id).read()) notesFile(store, id).write(notes);
   return { tree, notes: id };
 }
 
@@ -113,7 +113,7 @@ async function withIndex(store: Store, use: (name: string) => Promise<Snapshot>)
       rmSync(store.path('indexes', name), { force: true });
       if (!(error instanceof GitError) || attempt === ATTEMPTS) throw error;
       // Should the index itself be damaged, the last attempt does without it.
-      if (attempt === ATTEMPTS - 1 && /index file|bad signature/.test(error.message)) headFile(store).remove();
+      if (attempt === ATTEMPTS - 1) headFile(store).remove();
     }
   }
 }

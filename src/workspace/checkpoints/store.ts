@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../core/event.ts';
 import { digest } from '../../core/text.ts';
-import { makePrivateFolder, writeAtomically } from '../../state/files.ts';
+import { makePrivateFolder, readText, writeAtomically } from '../../state/files.ts';
 import type { Locations } from '../../state/locations.ts';
 import { Stored } from '../../state/stored.ts';
 import { GitError, runGit } from '../git.ts';
@@ -14,6 +14,8 @@ repositoryFormatVersion = 0
 sharedRepository = 0600
 compression = 1
 protectNTFS = false
+useReplaceRefs = false
+warnAmbiguousRefs = false
 fileMode = ${process.platform !== 'win32'}
 [index]
 version = 4
@@ -29,6 +31,11 @@ updateServerInfo = false
 
 /** Outranks the project's own attributes, so that every file is kept byte for byte. */
 const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding\n';
+
+const FRAME = { 'git/config': CONFIG, 'git/info/attributes': ATTRIBUTES, 'git/HEAD': 'ref: refs/heads/none\n' };
+
+const DAMAGED_OBJECT =
+  /^.*(?:corrupt loose object|object corrupt or missing|is corrupt$|object file .* is empty$|unable to (?:unpack|parse) \w+ header).*$/gm;
 
 export const checkpointsFolder = ({ state }: Locations): string => join(state, 'checkpoints');
 
@@ -63,13 +70,24 @@ export class Store {
     return join(this.folder, ...names);
   }
 
+  /** Also puts right whatever of the store's frame is damaged. */
   create(): void {
-    if (existsSync(rootFile(this.folder).path)) return;
-    for (const name of ['git/objects', 'git/refs', 'indexes']) makePrivateFolder(this.path(name));
-    writeAtomically(this.path('git/config'), CONFIG);
-    writeAtomically(this.path('git/info/attributes'), ATTRIBUTES);
-    writeAtomically(this.path('git/HEAD'), 'ref: refs/heads/none\n');
-    rootFile(this.folder).write(this.root);
+    for (const name of ['git/objects', 'git/refs', 'indexes']) {
+      if (!existsSync(this.path(name))) makePrivateFolder(this.path(name));
+    }
+    for (const [name, text] of Object.entries(FRAME)) {
+      if (readText(this.path(name)) !== text) writeAtomically(this.path(name), text);
+    }
+    if (rootFile(this.folder).read() !== this.root) rootFile(this.folder).write(this.root);
+  }
+
+  /** git never writes an object that it has a file for. So a damaged one goes, and all is recorded afresh next time. */
+  private forgetDamaged(stderr: string): void {
+    for (const [line] of stderr.matchAll(DAMAGED_OBJECT)) {
+      const [, folder, name] = /\b([\da-f]{2})\/?([\da-f]{38})\b/.exec(line) ?? [];
+      if (folder && name) rmSync(this.path('git/objects', folder, name), { force: true });
+      rmSync(this.path('head.json'), { force: true });
+    }
   }
 
   /** One at a time in this process, so that parallel calls do not each record the same files. */
@@ -86,12 +104,15 @@ export class Store {
   async git(args: readonly string[], { root, index, input, settings = [] }: GitCall = {}): Promise<Buffer> {
     const { PATH, SystemRoot } = this.env;
     const options = [`--git-dir=${this.path('git')}`, ...settings.flatMap((setting) => ['-c', setting])];
-    const { status, stdout, stderr } = await runGit([...options, ...args], {
-      cwd: root ?? this.folder,
-      env: { PATH, SystemRoot },
-      set: { GIT_CONFIG_NOSYSTEM: '1', GIT_WORK_TREE: root, GIT_INDEX_FILE: index },
-      input,
-    });
+    const run = (words: readonly string[], input?: GitCall['input']) =>
+      runGit([...options, ...words], {
+        cwd: root ?? this.folder,
+        env: { PATH, SystemRoot },
+        set: { GIT_CONFIG_NOSYSTEM: '1', GIT_WORK_TREE: root, GIT_INDEX_FILE: index },
+        input,
+      });
+    const { status, stdout, stderr } = await run(args, input);
+    if (stderr.search(DAMAGED_OBJECT) >= 0) this.forgetDamaged(stderr + (await run(['fsck', '--no-dangling'])).stderr);
     if (status !== 0) throw new GitError(`git ${args[0]} failed: ${stderr.trim().split('\n')[0]}`);
     return stdout;
   }

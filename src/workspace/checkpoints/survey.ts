@@ -4,6 +4,7 @@
  */
 import { accessSync, constants, type Stats } from 'node:fs';
 import { overBudget, type Limits } from './budget.ts';
+import { keepsakesIn } from './keepsakes.ts';
 import { joinRaw, nameOf, onDisk, parentOf, splitRaw, statOf, upFrom } from './raw-paths.ts';
 import { inTurns, isSameStamp, stampOf } from './stamps.ts';
 import { EMPTY_TREE, type Store } from './store.ts';
@@ -117,7 +118,10 @@ export async function survey(subject: Subject, last: Survey, reconsider = false)
   const watched = new Map(last.watched);
   const changed = new Map<string, Stats>();
   const gone: string[] = [];
-  const named = new Set(starts.filter((path) => !folders.has(path)));
+  const named = new Set([
+    ...starts.filter((path) => !folders.has(path)),
+    ...keepsakesIn(root, folders, watched.keys()),
+  ]);
   const reported = new Set(stale);
   await inTurns(new Set([...stale, ...watched.keys(), ...files, ...named]), (path) => {
     const stats = folders.has(parentOf(path)) || named.has(path) ? statOf(root, path) : undefined;
@@ -156,7 +160,8 @@ export async function survey(subject: Subject, last: Survey, reconsider = false)
   const isIgnoreFile = (path: string) => nameOf(path) === '.gitignore';
   const needsGit = last.needsGit || watched.size > MOST_WATCHED;
   for (const [path, { changedMs, omission }] of needsGit ? watched : []) {
-    if (began - changedMs > SETTLING_MILLISECONDS && !omission && !isIgnoreFile(path)) watched.delete(path);
+    const staysWatched = omission !== undefined || isIgnoreFile(path) || named.has(path);
+    if (began - changedMs > SETTLING_MILLISECONDS && !staysWatched) watched.delete(path);
   }
 
   const hasWork = removed.length + added.length > 0;

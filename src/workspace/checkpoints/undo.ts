@@ -1,48 +1,29 @@
 import { join } from 'node:path';
-import { isWithin, slashed } from '../paths.ts';
+import { messageOf } from '../../core/errors.ts';
 import type { Limits } from './budget.ts';
-import { closeCheckpoint, snapshotOf, takeCheckpoint, type Area, type Checkpoint } from './checkpoint.ts';
-import { changedPaths, covers, entriesOf, isSameEntry, lostRepositories, omissionsOf } from './compare.ts';
-import { isUnder, nameOf, parentOf, statOf, toRaw, toText } from './raw-paths.ts';
-import { droppedRefs, listRefs, nameToRestore, restoreRefs, type Ref } from './refs.ts';
-import { hasCopy, repositoryId, restoreRepository } from './repositories.ts';
-import { DRAFT_NAME, restore, type Skipped, type Step } from './restore.ts';
-import { readNotes, type Notes, type Snapshot } from './snapshot.ts';
+import { closeCheckpoint, isInDoubt, snapshotOf, takeCheckpoint, type Area, type Checkpoint } from './checkpoint.ts';
+import { changedFiles, changedPaths, lostRepositories } from './compare.ts';
+import { names, planArea, selector, type AreaPlan, type Selection } from './plan.ts';
+import { parentOf, statOf, toText } from './raw-paths.ts';
+import { droppedRefs, listRefs, nameToRestore, objectsOf, refsLost, restoreRefs, type Ref } from './refs.ts';
+import { restoreRepository } from './repositories.ts';
+import { removeRepository, restore } from './restore.ts';
+import { readNotes, type Snapshot } from './snapshot.ts';
 import type { Store } from './store.ts';
-
-export interface Selection {
-  /** Absolute. Only these files and folders are put back. */
-  paths?: string[];
-  /** Also what changed after the call. */
-  all?: boolean;
-}
-
-export interface AreaPlan {
-  root: string;
-  steps: Step[];
-  skipped: Skipped[];
-  repositories: Notes['repositories'];
-}
 
 export interface Plan {
   areas: AreaPlan[];
   refs: Checkpoint['refs'];
 }
 
-const NOT_RECORDED = { large: 'it is too large to record', unreadable: 'it could not be read' };
-
-function selector(root: string, { paths }: Selection): (path: string) => boolean {
-  if (!paths) return () => true;
-  if (paths.some((path) => isWithin(root, path))) return () => true;
-  const chosen = paths.filter((path) => isWithin(path, root)).map((path) => toRaw(slashed(root, path)));
-  return (path) => chosen.some((each) => isUnder(path, each));
-}
-
 /** The checkpoints of one project, and the ways back to them. */
 export class History {
+  /** Why each checkpoint that could not be read so far could not, by its id. */
+  readonly damaged = new Map<string, string>();
+
   constructor(
     readonly store: Store,
-    /** The newest first. */
+    /** The call that ended last comes first. */
     readonly checkpoints: Checkpoint[],
     private readonly limits: Limits,
   ) {}
@@ -51,15 +32,51 @@ export class History {
   private endOf(checkpoint: Checkpoint, area: Area): Snapshot | undefined {
     if (area.after || !area.isProject) return area.after;
     const later = this.checkpoints.filter(({ time, isUndo }) => time > checkpoint.time && !isUndo);
-    return later.flatMap(({ areas }) => areas.filter(({ isProject }) => isProject)).at(-1)?.before;
+    later.sort((a, b) => a.time - b.time);
+    return later.flatMap(({ areas }) => areas.filter(({ isProject }) => isProject))[0]?.before;
+  }
+
+  /** What file tools changed while a command ran is their doing, not the command's. The earliest comes first. */
+  private async editsBeside({ time, ended }: Checkpoint, area: Area) {
+    if (!area.isProject || area.paths || ended === undefined) return [];
+    const overlapping = this.checkpoints.filter((other) => other.time < ended && (other.ended ?? 0) > time);
+    const edits = [];
+    for (const other of overlapping.toReversed().flatMap(({ areas }) => areas)) {
+      if (!other.isProject || !other.paths || !other.after) continue;
+      const files = await changedFiles(this.store, other, other.before, other.after);
+      edits.push({ files, paths: files.map(({ path }) => path), after: other.after });
+    }
+    return edits;
+  }
+
+  private async changesIn(checkpoint: Checkpoint, area: Area, { all }: Selection): Promise<string[]> {
+    const { store } = this;
+    const after = this.endOf(checkpoint, area) ?? (await snapshotOf(store, area, this.limits));
+    if (isInDoubt(checkpoint) && !all) {
+      // Only what the call could have removed counts, since putting that back replaces nothing.
+      const files = (await changedFiles(store, area, area.before, after)).filter((file) => !file.after);
+      const repositories = lostRepositories(readNotes(store, area.before), readNotes(store, after));
+      const removed = [...files.map(({ path }) => path), ...repositories.map(([path]) => path)];
+      return removed.filter((path) => names(area, path));
+    }
+    const paths = await changedPaths(store, area, area.before, after);
+    const edits = await this.editsBeside(checkpoint, area);
+    if (edits.length === 0) return paths;
+    const edited = new Map(edits.flatMap(({ files }) => files.map((file) => [file.path, file.after])));
+    const files = await changedFiles(store, area, area.before, after);
+    const others = files.filter((file) => edited.has(file.path) && edited.get(file.path) === file.after);
+    return paths.filter((path) => !others.some((file) => file.path === path));
   }
 
   /** The absolute paths and the refs that the call changed. */
   async changes(checkpoint: Checkpoint, selection: Selection = {}): Promise<string[]> {
     const changes: string[][] = [];
     for (const area of checkpoint.areas) {
-      const after = this.endOf(checkpoint, area) ?? (await snapshotOf(this.store, area, this.limits));
-      const paths = (await changedPaths(this.store, area, area.before, after)).filter(selector(area.root, selection));
+      const all = await this.changesIn(checkpoint, area, selection).catch((error: unknown) => {
+        this.damaged.set(checkpoint.id, messageOf(error));
+        return [];
+      });
+      const paths = all.filter(selector(area.root, selection));
       changes.push(paths.map((path) => join(area.root, toText(path))));
     }
     const refs = await this.missingRefs(checkpoint, selection);
@@ -78,66 +95,24 @@ export class History {
   private async missingRefs(checkpoint: Checkpoint, { paths }: Selection): Promise<Checkpoint['refs']> {
     const missing: Checkpoint['refs'] = [];
     for (const { root, refs } of paths ? [] : checkpoint.refs) {
-      if (refs.length === 0) continue;
+      if (refs.length === 0 || !objectsOf(root)) continue;
       const present = await listRefs(root, this.store.env);
       const renamed = (ref: Ref) => (ref.isStash ? ref : { ...ref, name: nameToRestore(ref, present) });
-      const dropped = droppedRefs(droppedRefs(refs, present).map(renamed), present);
+      const dropped = droppedRefs((await refsLost(root, refs, this.store.env)).map(renamed), present);
       if (dropped.length > 0) missing.push({ root, refs: dropped });
     }
     return missing;
   }
 
-  private async planArea(area: Area, end: Snapshot, present: Snapshot, selection: Selection): Promise<AreaPlan> {
-    const { store } = this;
-    const { root } = area;
-    const [before, after, now] = await Promise.all([
-      entriesOf(store, area.before),
-      entriesOf(store, end),
-      entriesOf(store, present),
-    ]);
-    const [oldNotes, endNotes] = [readNotes(store, area.before), readNotes(store, end)];
-    const [wasOmitted, isOmitted] = [omissionsOf(oldNotes), omissionsOf(readNotes(store, present))];
-    const isSelected = selector(root, selection);
-    const isWanted = (path: string) => (covers(area, path) || (selection.all && area.isProject)) && isSelected(path);
-    // A file tool makes the folders that lead to its file.
-    const leadsToTarget = (path: string) => area.isProject && area.paths?.some((each) => isUnder(each, path));
-    const plan: AreaPlan = { root, steps: [], skipped: [], repositories: [] };
-
-    for (const path of new Set([...before.keys(), ...after.keys()])) {
-      const [to, left, from] = [before.get(path), after.get(path), now.get(path)];
-      if (isSameEntry(to, left) || isSameEntry(to, from) || (!to && wasOmitted(path))) continue;
-      if (!isWanted(path) && !(leadsToTarget(path) && !to && isSelected(path))) continue;
-      const omission = from ? undefined : isOmitted(path);
-      const isNewFolderMode = from?.type === 'folder' && to?.type === 'folder' && !left;
-      if (omission && omission !== 'rebuildable' && statOf(root, path)) {
-        plan.skipped.push({ path, why: `what is there now would be lost: ${NOT_RECORDED[omission]}` });
-      } else if (isSameEntry(from, left) || isNewFolderMode) plan.steps.push({ path, from, to });
-      else plan.skipped.push({ path, why: 'it has changed again since' });
-    }
-    for (const [path, from] of now) {
-      if (nameOf(path) === DRAFT_NAME && !after.has(path)) plan.steps.push({ path, from, to: undefined });
-    }
-    for (const [path, omission] of oldNotes.omitted) {
-      if (omission === 'rebuildable' || !isWanted(path) || statOf(root, path)) continue;
-      plan.skipped.push({ path, why: `it is not in the checkpoint: ${NOT_RECORDED[omission]}` });
-    }
-    for (const [path, id] of lostRepositories(oldNotes, endNotes)) {
-      if (!isWanted(path) || !hasCopy(store, id)) continue;
-      if (!repositoryId(root, path)) plan.repositories.push([path, id]);
-      else if (endNotes.repositories.some(([now]) => now === path)) {
-        plan.skipped.push({ path, why: 'another repository has taken its place; move that away and undo again' });
-      }
-    }
-    return plan;
-  }
-
-  /** What undoing the call would do now. `present` has a snapshot for each area. */
-  async plan(checkpoint: Checkpoint, selection: Selection, present: Snapshot[] = []): Promise<Plan> {
+  /** What undoing the call would do now. `own` is the checkpoint that the undo has just taken. */
+  async plan(checkpoint: Checkpoint, selection: Selection, own?: Awaited<ReturnType<typeof takeCheckpoint>>) {
     const areas: AreaPlan[] = [];
     for (const [position, area] of checkpoint.areas.entries()) {
-      const now = present[position] ?? (await snapshotOf(this.store, area, this.limits));
-      const end = selection.all ? now : (this.endOf(checkpoint, area) ?? now);
-      areas.push(await this.planArea(area, end, now, selection));
+      const present = own?.checkpoint.areas[position]?.before ?? (await snapshotOf(this.store, area, this.limits));
+      const end = selection.all ? present : (this.endOf(checkpoint, area) ?? present);
+      const uncopied = own?.tooLarge.filter(([root]) => root === area.root).map(([, path]) => path) ?? [];
+      const beside = await this.editsBeside(checkpoint, area);
+      areas.push(await planArea(this.store, { checkpoint, area, end, present, beside, uncopied }, selection));
     }
     return { areas, refs: await this.missingRefs(checkpoint, selection) };
   }
@@ -151,18 +126,21 @@ export class History {
       paths: isProject ? undefined : paths,
     }));
     const request = { call: `gatehook undo ${checkpoint.id}`, isUndo: true, places, repositories: [] };
-    const { checkpoint: own } = await takeCheckpoint(store, request, limits);
-    const present = own.areas.map(({ before }) => before);
-    const plan = await this.plan(checkpoint, selection, present);
+    const taken = await takeCheckpoint(store, request, limits);
+    const own = taken.checkpoint;
+    const plan = await this.plan(checkpoint, selection, taken);
     const failed: string[] = [];
-    for (const { root, steps, repositories } of plan.areas) {
+    for (const { root, steps, repositories, madeRepositories } of plan.areas) {
+      for (const marker of madeRepositories) removeRepository(root, marker);
       const failures = await restore(store, root, steps);
       for (const repository of repositories) {
         if (statOf(root, parentOf(repository[0]))?.isDirectory()) await restoreRepository(store, root, repository);
       }
       for (const { path, why } of failures) failed.push(`${join(root, toText(path))}: ${why}`);
     }
-    for (const { root, refs } of await this.missingRefs(checkpoint, selection)) await restoreRefs(store, root, refs);
+    for (const { root, refs } of await this.missingRefs(checkpoint, selection)) {
+      await restoreRefs(store, root, refs).catch((error) => failed.push(`the refs of ${root}: ${messageOf(error)}`));
+    }
     // Left open, it is not what the next undo picks, so that one tries the rest again.
     if (failed.length === 0) await closeCheckpoint(store, own, limits);
     return { own, plan, failed };

@@ -1,8 +1,7 @@
-import { readdirSync, type Dirent } from 'node:fs';
-import { hasCode } from '../../core/errors.ts';
+import type { Dirent } from 'node:fs';
 import { digest } from '../../core/text.ts';
 import { slashed } from '../paths.ts';
-import { childOf, onDisk, parentOf, statOf, toRaw } from './raw-paths.ts';
+import { childOf, list, parentOf, statOf, toRaw } from './raw-paths.ts';
 import { looksRebuildable, rebuildableAmong, type Suspect } from './rebuildable.ts';
 import { inTurns, isSameStamp, stampOf } from './stamps.ts';
 import type { Store } from './store.ts';
@@ -35,16 +34,6 @@ const MOST_NEW_FILES = 500_000;
 /** git can hold no such name. */
 const isReserved = (name: string, entry: Dirent) =>
   /^\.git$/i.test(name) || (entry.isSymbolicLink() && /^\.gitmodules$/i.test(name));
-
-function list(root: string, path: string): Dirent[] | undefined {
-  try {
-    return readdirSync(onDisk(root, path), { withFileTypes: true, encoding: 'latin1' });
-  } catch (error) {
-    if (hasCode(error, 'EACCES', 'EPERM')) return undefined;
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return [];
-    throw error;
-  }
-}
 
 /**
  * Finds the folders under `starts`, and the files that may be new. Only a folder whose stamp has changed is listed.
