@@ -3,6 +3,7 @@ import type * as IR from '../../ir/nodes.ts';
 import { fieldOf, hasToken, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import { type Builder, call, isTarget, unknown } from './builder.ts';
 import { converted, lowerExpression } from './expressions.ts';
+import { lowerOwnership, markedReceiver } from './standard-types.ts';
 import { lastPart } from './symbols.ts';
 import * as T from './types.ts';
 
@@ -68,7 +69,7 @@ export function construct(
   const maker = type.pointers === 0 ? builder.makerOf(type, at) : undefined;
   const isWrapper = T.isSmartPointer(type) || T.isString(type);
   if (!maker || (isWrapper && elements.length === 1)) {
-    if (elements.length === 1) return builder.typed(lowerExpression(builder, elements[0]), type);
+    if (elements.length === 1) return builder.typed(lowerInitialiser(builder, elements[0], type, at), type);
     return elements.length > 1 ? listOf(T.NO_TYPE) : unknown(at);
   }
   const isCollection = isBraced && !layout && /(?:vector|array|list|deque|set|map)$/.test(type.name);
@@ -89,6 +90,17 @@ export function lowerInitialiser(
   if (node.type === 'initializer_list' || node.type === 'argument_list')
     return construct(builder, type, node, builder.span(node));
   const value = lowerExpression(builder, node);
+  // A pointer that becomes a string, or another object, is copied from.
+  const given = builder.typeOf(value);
+  const isConverted =
+    builder.symbols.isCpp &&
+    T.isPlain(type) &&
+    !T.isPlain(given) &&
+    type.name &&
+    !T.isSmartPointer(type) &&
+    !T.isNumber(type);
+  if (isConverted && !type.isReference)
+    return builder.typed(call(builder.outside('string', value), [value], value), type);
   const isNull = value.kind === 'literal' && value.value === 0 && type.length === undefined && type.pointers > 0;
   return isNull ? literal(null, value) : value;
 }
@@ -109,6 +121,10 @@ export function lowerNew(builder: Builder, node: SyntaxNode, at: IR.Span): IR.Ex
 
 /** The call of an object's destructor, if its class has one. */
 export function destruction(builder: Builder, object: IR.Expression, type: T.CType, at: IR.Span): IR.Statement[] {
+  if (T.isSmartPointer(type))
+    return T.isUniquePointer(type)
+      ? [statementOf(call(builder.outside('operator delete', at), [object], at), true)]
+      : [];
   const { methods = [] } = builder.classOf(type)?.layout ?? {};
   if (!methods.some(({ name }) => name.startsWith(DESTRUCTOR))) return [];
   return [statementOf(call({ ...member(object, DESTRUCTOR, at), indirect: type.pointers > 0 }, [], at), true)];
@@ -175,7 +191,9 @@ export function lowerCall(builder: Builder, node: SyntaxNode, at: IR.Span): IR.E
   const target = lowerExpression(builder, written);
   const values = lowerAll(builder, list);
   // `(*callback)(value)`
-  const callee = target.kind === 'index' && target.indirect ? target.object : target;
+  const callee = markedReceiver(builder, target.kind === 'index' && target.indirect ? target.object : target);
+  const owning = builder.symbols.isCpp ? lowerOwnership(builder, callee, values, at) : undefined;
+  if (owning) return owning;
   const name = callee.kind === 'name' ? callee.name : '';
   const [only] = values;
   // The grammar takes `(size_t)(n)` for a call.

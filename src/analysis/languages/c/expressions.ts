@@ -123,7 +123,7 @@ function lowerSize(builder: Builder, node: SyntaxNode, at: IR.Span): IR.Expressi
   if (value?.kind === 'literal' && typeof value.value === 'string') return literal(value.value.length + 1, at);
   const type = value ? builder.typeOf(value) : builder.symbols.resolved(T.declared(builder, operand ?? node).type);
   const size = T.isByte(type) && type.pointers === 0 ? (type.length ?? 1) : 0;
-  return builder.typed(size > 0 ? literal(size, at) : unknown(at), T.NUMBER);
+  return builder.typed(size > 0 ? literal(size, at) : call(builder.outside('sizeof', at), [], at), T.NUMBER);
 }
 
 export function converted(builder: Builder, value: IR.Expression, written: T.CType, at: IR.Span): IR.Expression {

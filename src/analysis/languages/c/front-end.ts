@@ -100,7 +100,11 @@ export async function loadFrontEnd(): Promise<FrontEnd> {
         builder.imports.push({ start: include.start, end: include.end, specifier: specifierOf(include), names: [] });
       }
       const file = lowerFile(builder, root);
-      return { ...file, fault: fault && { ...fault, offset: source.spanOf({ start: fault.offset, end: 0 }).start } };
+      return {
+        ...file,
+        expansions: source.macroUses(),
+        fault: fault && { ...fault, offset: source.spanOf({ start: fault.offset, end: 0 }).start },
+      };
     },
     createResolver,
   };

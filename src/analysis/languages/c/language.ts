@@ -11,6 +11,7 @@ export const language: Language = {
     membersAreKeys: true,
     typesAreEnforced: true,
     linksByName: true,
+    pointers: true,
   },
   hasSurroundings: true,
   definedWords,

@@ -26,16 +26,14 @@ function lowerSequence(builder: Builder, nodes: readonly SyntaxNode[]): IR.State
 }
 
 /** Objects are destroyed where their block ends, or where it returns. */
-function withDestructions(builder: Builder, body: IR.Statement[]): IR.Statement[] {
+function withDestructions(builder: Builder, body: IR.Statement[], at: IR.Span): IR.Statement[] {
   const destructions = body.toReversed().flatMap((statement) => {
     const declaration = statement.kind === 'expression' ? statement.expression : undefined;
     if (declaration?.kind !== 'assign' || !declaration.declares || declaration.byReference) return [];
     const { target, value } = declaration;
-    const local =
-      target.kind === 'name' && value.kind === 'call' && value.construct
-        ? builder.lookup(target.name.replace(/#.*/, ''))
-        : undefined;
-    return local?.note ? destruction(builder, target, local.note.type, target) : [];
+    const type = target.kind === 'name' ? builder.lookup(target.name.replace(/#.*/, ''))?.note?.type : undefined;
+    const isOwned = type && !type.isReference && (T.isSmartPointer(type) || (value.kind === 'call' && value.construct));
+    return isOwned ? destruction(builder, target, type, { start: at.end - 1, end: at.end }) : [];
   });
   const last = body.at(-1);
   if (last?.kind !== 'return') return [...body, ...destructions];
@@ -47,7 +45,7 @@ export function lowerBlock(builder: Builder, node: SyntaxNode | undefined): IR.S
   const nodes = node?.type === 'compound_statement' ? node.children : node ? [node] : [];
   return builder.inBlock(() => {
     const body = lowerSequence(builder, nodes);
-    return builder.symbols.isCpp ? withDestructions(builder, body) : body;
+    return builder.symbols.isCpp && node ? withDestructions(builder, body, builder.span(node)) : body;
   });
 }
 

@@ -35,6 +35,8 @@ export const isString = (type: CType): boolean => isPlain(type) && /^(?:std::)?w
 export const isSmartPointer = (type: CType): boolean =>
   isPlain(type) && /^(?:std::)?(?:unique|shared)_ptr$/.test(type.name);
 
+export const isUniquePointer = (type: CType): boolean => isSmartPointer(type) && type.name.endsWith('unique_ptr');
+
 export const pointerTo = ({ length, ...type }: CType): CType => ({
   ...type,
   isReference: undefined,

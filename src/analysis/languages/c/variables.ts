@@ -36,7 +36,13 @@ function unpack(builder: Builder, names: SyntaxNode, value: IR.Expression, at: I
 }
 
 /** Declares one local variable with its value. */
-export function bindLocal(builder: Builder, declared: T.Declared, value: IR.Expression, at: IR.Span): IR.Statement[] {
+export function bindLocal(
+  builder: Builder,
+  declared: T.Declared,
+  value: IR.Expression,
+  at: IR.Span,
+  isStatic = false,
+): IR.Statement[] {
   if (!declared.name) return [statementOf(value, true)];
   if (declared.name.type === 'structured_binding_declarator') return unpack(builder, declared.name, value, at);
   const name = builder.source.textOf(declared.name);
@@ -63,7 +69,13 @@ export function bindLocal(builder: Builder, declared: T.Declared, value: IR.Expr
   };
   const byReference = declared.type.isReference && (isTarget(value) || value.kind === 'call');
   const target = variable(builder, name, builder.span(declared.name), note);
-  return [statementOf({ ...assign(target, value, at, 'variable'), type: builder.typeRef(type, at), byReference })];
+  return [
+    statementOf({
+      ...assign(target, value, at, isStatic ? undefined : 'variable'),
+      type: builder.typeRef(type, at),
+      byReference,
+    }),
+  ];
 }
 
 /** The grammar takes `File file(path);` for the prototype of a function that takes a `path`. */
@@ -97,6 +109,7 @@ function constructedFromNames(
   const resolved = builder.symbols.resolved(type);
   const isCopy = values.length === 1 && (T.isString(resolved) || T.isSmartPointer(resolved));
   const maker = T.isPlain(resolved) && !isCopy ? builder.makerOf(resolved, at) : undefined;
+  if (T.isString(resolved) && isCopy) return call(builder.outside('string', at), values, at);
   return maker ? { ...call(maker, values, at), construct: true } : values[0];
 }
 
@@ -106,7 +119,7 @@ export function lowerDeclaration(builder: Builder, node: SyntaxNode): IR.Stateme
   if (specifier && fieldOf(specifier, 'body'))
     collectDeclarations(builder.source, specifier, builder.symbols, builder.path, builder.space);
   if (T.hasWord(builder, node, /^extern$/)) return [];
-  const at = builder.span(node);
+  const [at, isStatic] = [builder.span(node), T.hasWord(builder, node, /^static$/)];
   return fieldsOf(node, 'declarator').flatMap((declarator) => {
     const declared = T.declared(builder, node, declarator);
     const type = builder.symbols.resolved(declared.type);
@@ -116,12 +129,12 @@ export function lowerDeclaration(builder: Builder, node: SyntaxNode): IR.Stateme
     if (!value) return [];
     // A static variable starts with what an earlier call left in it.
     const isLeftOver =
-      T.hasWord(builder, node, /^static$/) &&
+      isStatic &&
       !(type.isConstant && T.isPlain(type)) &&
       type.length === undefined &&
       /^(?:literal|record)$/.test(value.kind) &&
       !(value.kind === 'literal' && typeof value.value === 'string');
-    const statements = bindLocal(builder, declared, isLeftOver ? unknown(at) : value, at);
+    const statements = bindLocal(builder, declared, isLeftOver ? unknown(at) : value, at, isStatic);
     return declared.value ? statements : statements.map((statement) => ({ ...statement, synthetic: true }));
   });
 }

@@ -7,7 +7,7 @@ import { harmlessLacking, harmlessWith, SPAN } from '../interpreter/characters.t
 import * as heap from '../interpreter/heap.ts';
 import type { Machine } from '../interpreter/machine.ts';
 import { applyBinary, concatenateTexts, POSITION } from '../interpreter/operators.ts';
-import type { Use } from './perform.ts';
+import type { Behaviours, Use } from './perform.ts';
 import { contains, testBehaviours } from './tests.ts';
 import { printf } from './text.ts';
 
@@ -159,4 +159,4 @@ export const cStringBehaviours = {
       testBehaviours.search({ ...use, invocation: { ...use.invocation, method: 'test' } }) ?? V.UNKNOWN;
     return V.altered(V.UNKNOWN, { ifTrue: ifFalse, ifFalse: ifTrue });
   },
-} satisfies Record<string, (use: Use) => Value | undefined>;
+} satisfies Behaviours;

@@ -25,6 +25,16 @@ export class Expansion {
     return { start: Math.min(first.start, last.start), end: Math.max(first.end, last.end) };
   }
 
+  /** Where macros with parameters are used. */
+  macroUses(): Span[] {
+    const uses: Span[] = [];
+    for (const { made, start, end } of this.tokens) {
+      const last = uses.at(-1);
+      if (made && !(last && last.start <= start && end <= last.end)) uses.push({ start, end });
+    }
+    return uses;
+  }
+
   textOf(node: Span | undefined): string {
     return node ? this.text.slice(node.start, node.end) : '';
   }

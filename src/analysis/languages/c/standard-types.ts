@@ -1,0 +1,50 @@
+/** C++'s smart pointers as plain ones, and its containers by name. */
+import { assign, literal, statementOf } from '../../ir/build.ts';
+import type * as IR from '../../ir/nodes.ts';
+import { type Builder, call, isTarget } from './builder.ts';
+import * as T from './types.ts';
+
+const CONTAINER = /^(?:std::)?(vector|list|deque|(?:unordered_)?(?:multi)?(?:map|set))$/;
+
+/** Casts the receiver of a container's method to its type, which no later stage could work out. */
+export function markedReceiver(builder: Builder, callee: IR.Expression): IR.Expression {
+  if (callee.kind !== 'member') return callee;
+  const { object } = callee;
+  const type = builder.typeOf(object);
+  const name = builder.symbols.recordOf(type) ? undefined : CONTAINER.exec(type.name)?.[1];
+  if (name === undefined) return callee;
+  const { start, end } = object;
+  const marked: IR.Cast = { kind: 'cast', start, end, value: object, type: { name: builder.outside(name, object) } };
+  return { ...callee, object: builder.typed(marked, type) };
+}
+
+/** Gives the pointer, and leaves null in its place. */
+function taken(builder: Builder, pointer: IR.Target, at: IR.Span): IR.Expression {
+  const held = builder.temporary(at);
+  const body = [assign(held, pointer, at, 'variable'), assign(pointer, literal(null, at), at)];
+  return { kind: 'sequence', ...at, body: body.map((each) => statementOf(each, true)), result: held };
+}
+
+/** `get`, `release`, `reset` and `std::move`, of a smart pointer. */
+export function lowerOwnership(
+  builder: Builder,
+  callee: IR.Expression,
+  [first]: IR.Expression[],
+  at: IR.Span,
+): IR.Expression | undefined {
+  const isMove = callee.kind === 'name' && callee.name === 'move';
+  const pointer = isMove ? first : callee.kind === 'member' && !callee.indirect ? callee.object : undefined;
+  const type = pointer && builder.typeOf(pointer);
+  if (!pointer || !type || !T.isSmartPointer(type) || !isTarget(pointer)) return undefined;
+  const plain = T.pointerTo(T.elementOf(type));
+  if (isMove) return builder.typed(taken(builder, pointer, at), type);
+  const method = callee.kind === 'member' ? callee.name : '';
+  if (method === 'get') return builder.typed({ kind: 'cast', ...at, value: pointer }, plain);
+  if (method === 'release') return builder.typed(taken(builder, pointer, at), plain);
+  if (method !== 'reset') return undefined;
+  const result = assign(pointer, first ?? literal(null, at), at);
+  if (!T.isUniquePointer(type)) return result;
+  const old = builder.temporary(at);
+  const body = [assign(old, pointer, at, 'variable'), result].map((each) => statementOf(each, true));
+  return { kind: 'sequence', ...at, body, result: call(builder.outside('operator delete', at), [old], at) };
+}

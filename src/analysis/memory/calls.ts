@@ -1,0 +1,238 @@
+import type * as IR from '../ir/nodes.ts';
+import type { FunctionRef } from '../rule.ts';
+import { examine, longestOf } from './buffers.ts';
+import { checkLive, checkUse, releaseOf } from './checks.ts';
+import { mix } from './choices.ts';
+import { callContainer, containerOf } from './containers.ts';
+import { classOf, evaluate, placeOf } from './expressions.ts';
+import { callLibrary, isModelled } from './library.ts';
+import { type Callee, sizeOf } from './linker.ts';
+import { END, type Frame, type Guess, type Run } from './run.ts';
+import { executeBody } from './statements.ts';
+import { type Absence, Block, Cell, pointerTo, Value } from './store.ts';
+
+/** The largest function, in nodes, that is followed at each depth. One that is given something at risk may be larger. */
+const MOST_NODES = [400, 150, 60, 40, 40, 40];
+const MOST_NODES_AT_RISK = 2000;
+/** Past this many steps, a run follows only the calls that are given something at risk. */
+const COSTLY_STEPS = 1500;
+
+const NEVER_RETURNS =
+  /(?:^|_|[a-z](?=[A-Z]))(?:die|fatal|panic|abort|exit|usage|unreachable|throw|oom|bug)(?:$|_|(?=[A-Z]))/i;
+
+export function newFrame({ path, code, owner }: Callee, caller: Frame | undefined, at: IR.Span): Frame {
+  const context = caller ? mix(mix(caller.context, at.start), at.end) : 0;
+  return {
+    path,
+    code,
+    owner,
+    variables: new Map(),
+    caller,
+    at,
+    depth: caller ? caller.depth + 1 : 0,
+    context,
+    guards: [],
+    hasReturned: false,
+  };
+}
+
+function isAtRisk(run: Run, value: Value, depth = 0): boolean {
+  const { absence, target } = value.origin;
+  if (
+    (absence && !absence.isDoubted && value.mayBe(0) && absence.kind !== 'assigned') ||
+    releaseOf(target) ||
+    value.root.chosen
+  )
+    return true;
+  if (!target || depth > 0) return false;
+  if (target.holdsArguments || (target.text && longestOf(run, value)?.cause)) return true;
+  return [target, ...(target.parts?.values() ?? [])].some(
+    (part) => part.text?.length.root.chosen ?? (part.value && isAtRisk(run, part.value, 1)),
+  );
+}
+
+function isWorthFollowing(run: Run, { code }: Callee, values: Value[]): boolean {
+  const most = MOST_NODES[run.frame.depth];
+  for (let frame: Frame | undefined = run.frame; frame; frame = frame.caller) if (frame.code === code) return false;
+  if (most === undefined) return false;
+  const size = sizeOf(code);
+  return (
+    (size <= most && run.steps < COSTLY_STEPS) ||
+    (size <= MOST_NODES_AT_RISK && values.some((value) => isAtRisk(run, value)))
+  );
+}
+
+/** A test of how things stood before the function was called. A test that a pointer is there does not count. */
+const asksInput = ({ subjects }: Guess) =>
+  subjects.every(({ root }) => root.provenance !== 'result') &&
+  !subjects.some(({ root }) => root.target && !root.mayBe(0));
+const countsDown = ({ subjects }: Guess) => subjects.some(({ delta }) => delta < 0);
+
+/**
+ * A callee that frees or gives null only in some state of its input, such as on the last reference or for a wrong
+ * index, is usually not called in that state. One that tells its caller by a status is believed.
+ */
+function weigh(run: Run, frame: Frame, name: string, firstCause: number, result: Value): void {
+  const causes = run.causes.slice(firstCause);
+  const { absence } = result;
+  for (const cause of causes) {
+    if (cause === absence) continue;
+    const guards = cause.guards?.filter((guard) => guard.frame === frame) ?? [];
+    const isStatus = result.constant !== undefined && result.absence === undefined && !('kind' in cause);
+    if (guards.some(countsDown) || (!isStatus && guards.some(asksInput))) cause.isDoubted = true;
+  }
+  if (absence && result.mayBe(0) && !result.root.from) {
+    const last = run.guesses.findLast((guess) => guess.frame === frame);
+    const isDefensive = result.constant === 0 && last !== undefined && frame.guards.includes(last) && asksInput(last);
+    const isShort = (each: Absence | undefined) => each?.kind === 'allocation';
+    const hasFailed = frame.guards.some(
+      ({ subjects: [subject] }) => subject?.constant === 0 && isShort(subject.absence),
+    );
+    const kind: Absence['kind'] = isShort(absence) || hasFailed ? 'allocation' : 'returned';
+    if (causes.includes(absence))
+      Object.assign(absence, { kind, giver: name, isDoubted: absence.isDoubted ?? isDefensive });
+  } else if (causes.length > 0 && result.constant === undefined && !result.target) result.root.provenance = 'guess';
+}
+
+function follow(run: Run, callee: Callee, node: IR.Call, places: Cell[], self: Value | undefined): Value {
+  const { memory, frame: caller } = run;
+  const frame = newFrame(callee, caller, node);
+  const bind = (name: string, value: Value) => {
+    const cell = new Cell(new Block(false, frame));
+    // A copy constructor makes the copy.
+    memory.store(cell, value.whole?.class ? new Value('guess') : value);
+    frame.variables.set(name, cell);
+  };
+  if (callee.code.receiver && self) bind(callee.code.receiver, self);
+  for (const [position, { name, byReference, rest }] of callee.code.parameters.entries()) {
+    const place = places[position];
+    if (rest) for (const other of places.slice(position)) memory.forget(memory.load(other));
+    else if (place && byReference) frame.variables.set(name, place);
+    else bind(name, place ? memory.load(place) : new Value('guess'));
+  }
+  const firstCause = run.causes.length;
+  run.frame = frame;
+  try {
+    executeBody(run, callee.code);
+  } finally {
+    run.frame = caller;
+    frame.hasReturned = true;
+  }
+  const result = frame.result ?? new Value('result');
+  weigh(run, frame, callee.code.name, firstCause, result);
+  run.mayHaveEnded = false;
+  return result;
+}
+
+/** Nothing is known of the callee. It may change what it is given, or test it and end the program. */
+function skip(
+  run: Run,
+  node: IR.Call,
+  name: string,
+  places: Cell[],
+  self: Value | undefined,
+  isLibrary: boolean,
+): Value {
+  if (NEVER_RETURNS.test(name)) throw END;
+  const { memory } = run;
+  memory.forget(self);
+  for (const [position, place] of places.entries()) {
+    const value = memory.load(place);
+    const { absence, target } = value.origin;
+    const argument = node.arguments[position];
+    if (isLibrary && !self && /^[a-z]/.test(name)) checkLive(run, target, node, argument?.value);
+    if (absence) absence.isDoubted = true;
+    value.root.chosen = undefined;
+    examine(value.target ?? target);
+    memory.forget(value);
+    // A reference or a macro may set a variable.
+    const mayBeSet = argument?.out ?? (self !== undefined || !/^[a-z]/.test(name) || /each/i.test(name));
+    if (mayBeSet && (value.constant !== undefined || !self || releaseOf(target)))
+      memory.store(place, new Value('guess'));
+  }
+  if (!isLibrary) memory.forgetShared();
+  run.mayHaveEnded = !name.startsWith('operator');
+  // Two calls of one function may well give one answer.
+  const isRepeated = run.called.has(name);
+  run.called.add(name);
+  return new Value(isRepeated || !isLibrary ? 'guess' : 'result');
+}
+
+function enter(run: Run, callee: Callee | undefined, node: IR.Call, name: string, places: Cell[], self?: Value): Value {
+  const values = places.flatMap((place) => run.memory.known(place) ?? []);
+  if (callee && isWorthFollowing(run, callee, self ? [self, ...values] : values))
+    return follow(run, callee, node, places, self);
+  return skip(run, node, name, places, self, false);
+}
+
+/** Where each argument is, or a copy of its value. */
+function argumentPlaces(run: Run, node: IR.Call): Cell[] {
+  return node.arguments.map(({ value }) => placeOf(run, value));
+}
+
+function construct(run: Run, node: IR.Call, owner: FunctionRef & { name: string }): Value {
+  const object = new Cell(new Block(false));
+  object.class = owner;
+  const isConstructor = (method: IR.Method) => method.role === 'constructor' && method.name === owner.name;
+  const callee = run.linker.method(owner, isConstructor, node.arguments.length);
+  enter(run, callee, node, 'operator new', argumentPlaces(run, node), pointerTo(object));
+  return run.memory.load(object);
+}
+
+function callMethod(run: Run, node: IR.Call, callee: IR.Member): Value {
+  const { memory, linker } = run;
+  const { object, name } = callee;
+  if (object.kind === 'super') return enter(run, undefined, node, name, argumentPlaces(run, node), new Value('input'));
+  const self = callee.indirect ? evaluate(run, object) : pointerTo(placeOf(run, object));
+  const places = argumentPlaces(run, node);
+  // `delete` of a null pointer runs no destructor, and that of a freed one is reported as a second free.
+  if (name === '~' && (self.constant === 0 || releaseOf(self.origin.target))) return new Value('result');
+  if (name !== '~') checkUse(run, self, callee, object);
+  const cell = self.pointee;
+  if (containerOf(callee) !== undefined) {
+    const result = callContainer(
+      run,
+      node,
+      callee,
+      cell,
+      places.map((place) => memory.load(place)),
+    );
+    return result ?? skip(run, node, name, places, self, true);
+  }
+  const owner = cell.class ?? classOf(run, object);
+  const stored = owner ? undefined : memory.known(cell.field(name))?.function;
+  if (stored) return enter(run, linker.functionAt(stored), node, name, places);
+  if (name === 'operator<<') {
+    for (const place of places) memory.load(place);
+    return new Value('result');
+  }
+  return enter(
+    run,
+    owner && linker.method(owner, (method) => method.name === name, places.length),
+    node,
+    name,
+    places,
+    self,
+  );
+}
+
+export function evaluateCall(run: Run, node: IR.Call): Value {
+  const { callee } = node;
+  const { frame, linker, memory } = run;
+  run.mayHaveEnded = false;
+  if (callee.kind === 'member') return callMethod(run, node, callee);
+  const name = callee.kind === 'name' && !frame.code.locals.includes(callee.name) ? callee.name : undefined;
+  if (name !== undefined && isModelled(name)) {
+    const values = node.arguments.map(({ value }) => evaluate(run, value));
+    run.mayHaveEnded = false;
+    return callLibrary({ run, node, name, values });
+  }
+  const origin = name === undefined ? undefined : linker.originOf(frame.path, name);
+  if (origin?.kind === 'class') return construct(run, node, origin);
+  if (name !== undefined && !origin) return skip(run, node, name, argumentPlaces(run, node), undefined, true);
+  const target =
+    origin?.kind === 'function' ? origin : callee.kind === 'super' ? undefined : evaluate(run, callee).function;
+  const places = argumentPlaces(run, node);
+  if (callee.kind === 'super') memory.forgetShared();
+  return enter(run, target && linker.functionAt(target), node, name ?? 'callback', places);
+}

@@ -1,0 +1,107 @@
+import type { Location } from '../../core/finding.ts';
+import type { FileIR, FunctionIR, Span } from '../ir/nodes.ts';
+import { locate } from '../ir/positions.ts';
+import type { FileContext } from '../rule.ts';
+import { newFrame } from './calls.ts';
+import { Choices } from './choices.ts';
+import { Linker, sizeOf } from './linker.ts';
+import { END, type Fault, type Frame, Run, THROWN } from './run.ts';
+import { executeBody } from './statements.ts';
+import { Block, Cell, pointerTo } from './store.ts';
+
+/** The steps that all the runs of one function may take together. */
+const STEPS_PER_NODE = 30;
+const SPARE_STEPS = 1500;
+const MOST_STEPS = 40_000;
+
+export interface PlacedFault extends Fault {
+  path: string;
+  /** Where it is reported: the use itself, or the call that leads to it. */
+  place: Span;
+  /** The function that is called there. */
+  callee?: string;
+  trace?: (Location & { note: string })[];
+}
+
+/** The calls that lead from the function under analysis to a frame. */
+const callsTo = (frame: Frame): Frame[] => (frame.caller ? [...callsTo(frame.caller), frame] : []);
+
+function traceOf({ program }: FileContext, { cause, frame, at, kind }: Fault): PlacedFault['trace'] {
+  if (!cause) return undefined;
+  const step = (path: string, { start }: Span, note: string) => {
+    const file = program.fileAt(path);
+    return file ? [{ ...locate(file, start), note }] : [];
+  };
+  const before = callsTo(cause.frame);
+  const calls = (frames: Frame[]) =>
+    frames.flatMap((each) => step(each.caller?.path ?? '', each.at, `calls ${each.code.name}`));
+  return [
+    ...(kind === 'overflow' ? [] : calls(before)),
+    ...step(cause.frame.path, cause.at, cause.note),
+    ...calls(callsTo(frame).filter((each) => !before.includes(each))),
+    ...step(frame.path, at, kind === 'second-free' ? 'freed again' : kind === 'overflow' ? 'written' : 'used'),
+  ];
+}
+
+function placed(fault: Fault, path: string): Pick<PlacedFault, 'path' | 'place' | 'callee'> | undefined {
+  const [call] = callsTo(fault.frame);
+  // The copy is what has to be bounded, wherever it is. Without untrusted data, the caller's sizes are at fault.
+  if (!call || (fault.kind === 'overflow' && fault.cause)) return { path: fault.frame.path, place: fault.at };
+  // What lies wholly inside one call is found when that function has its turn.
+  if (fault.cause ? callsTo(fault.cause.frame)[0] === call : fault.kind === 'overflow') return undefined;
+  return { path, place: call.at, callee: call.code.name };
+}
+
+function explore(linker: Linker, file: FileIR, code: FunctionIR, report: (fault: Fault) => void): void {
+  const choices = new Choices();
+  const holder = code.receiver
+    ? file.classes.find(({ methods }) => methods.some((method) => method.function === code))
+    : undefined;
+  const callee = { path: file.path, code, owner: holder && { path: file.path, key: holder.key } };
+  const argumentsName = code.name === 'main' ? code.parameters[1]?.name : undefined;
+  let left = Math.min(MOST_STEPS, SPARE_STEPS + STEPS_PER_NODE * sizeOf(code));
+  while (left > 0 && choices.next()) {
+    const run = new Run(linker, choices, newFrame(callee, undefined, code), report);
+    if (argumentsName) {
+      const [variable, list] = [new Cell(new Block(false)), new Cell(new Block(false))];
+      list.holdsArguments = true;
+      run.memory.store(variable, pointerTo(list));
+      run.frame.variables.set(argumentsName, variable);
+    }
+    try {
+      executeBody(run, code);
+    } catch (error) {
+      if (error !== END && error !== THROWN) throw error;
+    }
+    left -= run.steps + 1;
+  }
+}
+
+const found = new WeakMap<FileContext['summaryOf'], PlacedFault[]>();
+
+/** The faults that start in a file's functions. One search serves all the rules of one analysis. */
+export function faultsIn(context: FileContext): PlacedFault[] {
+  const { file, program } = context;
+  // oxlint-disable-next-line typescript/unbound-method -- never called: it is what the contexts of one analysis share
+  const analysis = context.summaryOf;
+  const known = found.get(analysis);
+  if (known) return known;
+  const linker = new Linker(program);
+  const faults = new Map<string, PlacedFault>();
+  for (const code of file.functions) {
+    if (code === file.main || code.abstract) continue;
+    explore(linker, file, code, (fault) => {
+      const where = placed(fault, file.path);
+      // One cause is reported once, at the first use that was found.
+      const key =
+        fault.kind === 'overflow' || !fault.cause
+          ? `${where?.path} ${where?.place.end}`
+          : `${code.key} ${(callsTo(fault.cause.frame)[0] ?? fault.cause).at.end}`;
+      const earlier = faults.get(key);
+      if (where && (!earlier || where.place.start < earlier.place.start)) faults.set(key, { ...fault, ...where });
+    });
+  }
+  const all = [...faults.values()].map((fault) => ({ ...fault, trace: traceOf(context, fault) }));
+  found.set(analysis, all);
+  return all;
+}

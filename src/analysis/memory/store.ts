@@ -1,0 +1,282 @@
+/** What one run through a function knows of values and memory. Each run starts afresh, so all of it changes in place. */
+import type { Span } from '../ir/nodes.ts';
+import type { FunctionRef } from '../rule.ts';
+import type { Frame, Guess } from './run.ts';
+
+/** Something that a later fault is blamed on. */
+export interface Cause {
+  frame: Frame;
+  at: Span;
+  /** For a trace: "freed". */
+  note: string;
+  /** How many guesses the run had made by then. */
+  guesses: number;
+  /** The run may not be one that the program can take. */
+  isDoubted?: boolean;
+  /** The guesses without which it would not have happened, in its own function and in the callers. */
+  guards?: Guess[];
+}
+
+/** Why a pointer is null, or may be. */
+export interface Absence extends Cause {
+  kind: 'assigned' | 'tested' | 'returned' | 'allocation';
+  /** The function that gave it. */
+  giver?: string;
+}
+
+export interface Release extends Cause {
+  /** `realloc` frees nothing when this, its result, is null. */
+  unless?: Value;
+}
+
+/** One variable, or one allocation. */
+export class Block {
+  release: Release | undefined;
+  /** When code that was not followed was last given it. */
+  forgotten = 0;
+  /** A library call has written to it. */
+  isFilled = false;
+  /** Untrusted bytes were read into it. */
+  input: Cause | undefined;
+
+  constructor(
+    /** Code that is not followed may change it without being given it. */
+    public isShared: boolean,
+    /** The call whose variable it is. */
+    readonly frame?: Frame,
+  ) {}
+}
+
+/** The text that starts at a cell. */
+export interface Text {
+  length: Value;
+  written: number;
+  /** The text that it is the end of. */
+  within?: Text;
+}
+
+/** A place in a block. An array's first element is the array's own cell. */
+export class Cell {
+  value: Value | undefined;
+  written = 0;
+  parts: Map<string | number, Cell> | undefined;
+  /** Of an array of bytes. */
+  size: Value | undefined;
+  text: Text | undefined;
+  class: FunctionRef | undefined;
+  /** Its elements are the program's arguments. */
+  holdsArguments = false;
+  /** So that two pointers to it are equal. */
+  address: Value | undefined;
+
+  constructor(
+    readonly block: Block,
+    /** Of an element: its array, and its position if that is known. */
+    readonly array?: Cell,
+    readonly position?: number,
+  ) {}
+
+  field(name: string): Cell {
+    return this.parts?.get(name) ?? this.add(name, new Cell(this.block));
+  }
+
+  element(offset: Value): Cell {
+    const known = offset.constant;
+    if (known === 0) return this;
+    if (known !== undefined && this.array && this.position !== undefined) return this.array.at(this.position + known);
+    if (known !== undefined && !this.array) return this.at(known);
+    const key = `[${offset.key}]`;
+    return this.parts?.get(key) ?? this.add(key, new Cell(this.block, this.array ?? this));
+  }
+
+  private at(position: number): Cell {
+    return position === 0
+      ? this
+      : (this.parts?.get(position) ?? this.add(position, new Cell(this.block, this, position)));
+  }
+
+  private add(key: string | number, part: Cell): Cell {
+    (this.parts ??= new Map()).set(key, part);
+    return part;
+  }
+}
+
+/**
+ * `input` was there before the function started. `result` came from a call. `guess` may depend on other values in ways
+ * that the run has lost, so a branch on it may be one that the program cannot take.
+ */
+export type Provenance = 'input' | 'result' | 'guess';
+
+let count = 0;
+
+/** A number, a pointer or a struct. */
+export class Value {
+  readonly id = ++count;
+  low = -Infinity;
+  high = Infinity;
+  excluded: number[] | undefined;
+  /** It is `base` plus `delta`, and has no range of its own. */
+  base: Value | undefined;
+  delta = 0;
+  /** It is this pointer, moved by an amount that is not known. */
+  from: { pointer: Value; offset: Value } | undefined;
+  target: Cell | undefined;
+  absence: Absence | undefined;
+  /** An attacker picks it, anywhere in its range. Any use that the run cannot follow as a bound ends that. */
+  chosen: Cause | undefined;
+  literal: string | undefined;
+  function: FunctionRef | undefined;
+  /** It is the struct in this cell. */
+  whole: Cell | undefined;
+  isIterator = false;
+
+  constructor(public provenance: Provenance) {}
+
+  get root(): Value {
+    return this.base ?? this;
+  }
+
+  get least(): number {
+    return this.root.low + this.delta;
+  }
+
+  get most(): number {
+    return this.root.high + this.delta;
+  }
+
+  get constant(): number | undefined {
+    return this.least === this.most ? this.least : undefined;
+  }
+
+  /** The same for values that are known to be equal. */
+  get key(): string {
+    return this.constant === undefined ? `#${this.root.id}+${this.delta}` : String(this.constant);
+  }
+
+  mayBe(number: number): boolean {
+    return this.least <= number && number <= this.most && !this.root.excluded?.includes(number - this.delta);
+  }
+
+  plus(delta: number): Value {
+    if (this.delta + delta === 0) return this.root;
+    const sum = new Value(this.provenance);
+    sum.base = this.root;
+    sum.delta = this.delta + delta;
+    return sum;
+  }
+
+  /** The pointer that it was worked out from. */
+  get origin(): Value {
+    return this.root.from?.pointer.origin ?? this.root;
+  }
+
+  get pointee(): Cell {
+    if (this.base) return this.base.pointee.element(numberValue(this.delta));
+    return (this.target ??= this.from
+      ? this.from.pointer.pointee.element(this.from.offset)
+      : new Cell(new Block(true)));
+  }
+}
+
+export function rangeValue(low: number, high: number, provenance: Provenance = 'result'): Value {
+  const value = new Value(provenance);
+  value.low = low;
+  value.high = high;
+  return value;
+}
+
+export const numberValue = (number: number): Value => rangeValue(number, number);
+
+export function pointerTo(cell: Cell): Value {
+  const pointer = rangeValue(1, Infinity);
+  pointer.target = cell;
+  return pointer;
+}
+
+const MOST_DEPTH = 3;
+
+/** Reads and writes cells, and knows which of them code that was not followed may have changed. */
+export class Memory {
+  private clock = 0;
+  private forgotten = 0;
+
+  isStale({ block }: Cell, written: number): boolean {
+    return written < block.forgotten || (block.isShared && written < this.forgotten);
+  }
+
+  /** `undefined` when nothing is known of it. */
+  known(cell: Cell): Value | undefined {
+    return cell.value && !this.isStale(cell, cell.written) ? cell.value : undefined;
+  }
+
+  load(cell: Cell): Value {
+    const known = this.known(cell);
+    if (known) return known;
+    const value = new Value(
+      cell.value ? 'guess' : cell.block.forgotten > 0 || cell.block.isFilled ? 'result' : 'input',
+    );
+    if (!cell.value && (cell.parts ?? cell.class)) {
+      value.whole = cell;
+      return value;
+    }
+    if (cell.block.input) Object.assign(value, { chosen: cell.block.input, low: 0, high: 255 });
+    cell.value = value;
+    cell.written = this.clock;
+    return value;
+  }
+
+  store(cell: Cell, value: Value): void {
+    if (value.whole === cell) return;
+    if (value.target && !cell.block.frame) value.target.block.isShared ||= value.target.block.frame !== undefined;
+    // It may be any of the array's elements.
+    if (cell.array && cell.position === undefined) {
+      for (const other of [cell.array, ...(cell.array.parts?.values() ?? [])]) other.value &&= new Value('guess');
+    }
+    this.copy(cell, value.whole ? undefined : value, value.whole, 0);
+  }
+
+  /** Bytes that are not known are written from this cell on. */
+  overwrite(cell: Cell): void {
+    const clear = (part: Cell): void => {
+      part.value = undefined;
+      part.text = undefined;
+      part.parts?.forEach(clear);
+    };
+    clear(cell.array ?? cell);
+    cell.block.isFilled = true;
+  }
+
+  setText(cell: Cell, length: Value, within?: Text): Text {
+    return (cell.text = { length, written: this.clock, within });
+  }
+
+  /** Code that is not followed has been given the value. */
+  forget(value: Value | undefined, depth = 0): void {
+    const cell = value?.whole ?? value?.origin.target;
+    if (!cell || depth > MOST_DEPTH) return;
+    const inside = (part: Cell): void => {
+      this.forget(this.known(part), depth + 1);
+      part.parts?.forEach(inside);
+    };
+    inside(cell);
+    if (!value?.whole) cell.block.forgotten = ++this.clock;
+  }
+
+  /** Code that is not followed has run, and may have changed all but local variables. */
+  forgetShared(): void {
+    this.forgotten = ++this.clock;
+  }
+
+  private copy(cell: Cell, value: Value | undefined, source: Cell | undefined, depth: number): void {
+    cell.value = value;
+    cell.written = this.clock;
+    for (const key of cell.parts?.keys() ?? [])
+      if (typeof key === 'string' && !key.startsWith('[')) cell.parts?.delete(key);
+    if (!source || depth > MOST_DEPTH) return;
+    cell.class = source.class;
+    for (const [key, part] of source.parts ?? []) {
+      const own = typeof key === 'string' ? cell.field(key) : cell.element(numberValue(key));
+      this.copy(own, this.known(part), part, depth + 1);
+    }
+  }
+}
