@@ -219,9 +219,12 @@ export const rules = [
     ),
     appliesTo: ({ resizers }) => resizers,
     check(context, knowledge) {
+      // These collections are made for it.
+      if (/\b(?:Concurrent|CopyOnWrite)[A-Z]/.test(context.file.text)) return;
       for (const { node } of sitesOf(context.file, 'each')) {
         const { iterable } = node;
-        const isView = iterable.kind === 'call' && /^(?:keys|values|items|entries)$/.test(lastName(iterable.callee));
+        const isView =
+          iterable.kind === 'call' && /^(?:keys|values|items|entries|keySet|entrySet)$/.test(lastName(iterable.callee));
         const place = placeOf(isView && iterable.callee.kind === 'member' ? iterable.callee.object : iterable);
         if (!place || node.over === 'keys' || contains(node.body, ({ kind }) => kind === 'break' || kind === 'return'))
           continue;

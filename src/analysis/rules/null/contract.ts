@@ -1,7 +1,8 @@
-import type { Call, FunctionIR, Statement } from '../../ir/nodes.ts';
+import type { Call, Expression, FunctionIR, Statement } from '../../ir/nodes.ts';
 import type { FunctionContext, Summary } from '../../rule.ts';
 import { knowledgeOf } from '../knowledge.ts';
-import { isName } from '../syntax.ts';
+import { contains, isName, isNull } from '../syntax.ts';
+import { isOptionalChain } from './checks.ts';
 import { type Fact, isDoubtful } from './facts.ts';
 import { type Exit, NullFlow } from './flow.ts';
 
@@ -53,15 +54,46 @@ function decidersOf({ parameters, body }: FunctionIR, { state, fact }: Exit): nu
   });
 }
 
-function describe(context: FunctionContext): Contract | null {
+/** Whether a look at the code alone shows that the result is not null. That spares working out what its calls are. */
+function plainlyGivesValue({ body, returnType, parameters }: FunctionIR): boolean {
+  if (returnType?.primitive === 'number' || returnType?.primitive === 'boolean') return !returnType.nullable;
+  if (returnType?.nullable || parameters.some(({ type }) => type?.nullable)) return false;
+  const seen = new Set<string>();
+  const mayBeNull = (value: Expression): boolean => {
+    if (value.kind === 'call') return !value.construct;
+    if (value.kind === 'literal') return isNull(value);
+    if (value.kind === 'member' || value.kind === 'index') return isOptionalChain(value);
+    if (value.kind !== 'name') return !/^(?:binary|unary|template|function)$/.test(value.kind);
+    if (seen.has(value.name)) return false;
+    seen.add(value.name);
+    return contains(body, (node) => node.kind === 'assign' && isName(node.target, value.name) && mayBeNull(node.value));
+  };
+  return !contains(body, (node) => node.kind === 'return' && node.value && mayBeNull(node.value));
+}
+
+/** It only reads its object's state, which its callers know and this analysis does not. */
+const isAccessor = ({ body, receiver, parameters }: FunctionIR): boolean =>
+  receiver !== undefined &&
+  (parameters.length === 0 || contains(body, ({ kind }) => kind === 'index')) &&
+  !contains(body, (node) =>
+    node.kind === 'call' ? node.arguments.length > 0 && !node.construct : /^(?:each|loop|try|switch)$/.test(node.kind),
+  );
+
+function describe(context: FunctionContext, followsParameters: boolean): Contract | null {
   const lowered = context.function;
   const { parameters, returnType } = lowered;
   if (lowered.abstract) return returnType?.nullable ? { ...DECLARED, pending: lowered.async } : null;
-  const { exits, needed } = new NullFlow(context, { contractsOf: (call) => contractsOf(context, call) }).follow();
+  const isImplicit = knowledgeOf(context.language).nulls?.implicit === true;
+  const givesValue = !isImplicit && (plainlyGivesValue(lowered) || (isAccessor(lowered) && !returnType?.nullable));
+  if (givesValue && !followsParameters) return { follows: [], needs: [], ensures: [] };
+  const hooks = {
+    followsParameters,
+    contractsOf: (call: Call, isWhole: boolean) => contractsOf(context, call, isWhole),
+  };
+  const { exits, needed } = new NullFlow(context, hooks).follow();
   const keysOf = (positions: Iterable<number>) =>
     [...new Set(positions)].flatMap((at) => [String(at), parameters[at]?.name ?? '']);
 
-  const isImplicit = knowledgeOf(context.language).nulls?.implicit === true;
   const isEmpty = ({ statement, fact }: Exit) =>
     statement?.value ? isDoubtful(fact) : isImplicit && (statement !== undefined || endsOpenly(lowered.body));
   const empty = exits.filter(isEmpty);
@@ -70,7 +102,7 @@ function describe(context: FunctionContext): Contract | null {
   const open = hasValue ? empty.filter((exit) => decidersOf(lowered, exit).length === 0) : [];
   const isDeclared =
     hasValue && empty.length === 0 && returnType?.nullable === true && parameters.every(({ type }) => !type?.nullable);
-  const nullable = open.length > 0 || isDeclared;
+  const nullable = !givesValue && (open.length > 0 || isDeclared);
   const kinds = new Set(open.map(({ fact }) => fact?.gives));
   const parts = [...new Set(exits.flatMap(({ fact }) => Object.keys(fact?.parts ?? {})))];
   const result = {
@@ -92,13 +124,24 @@ function describe(context: FunctionContext): Contract | null {
 }
 
 /** `null` when nothing is known. */
-export const nullContract: Summary<Contract | null> = { id: 'null-contract', compute: describe };
+export const nullContract: Summary<Contract | null> = {
+  id: 'null-contract',
+  compute: (context) => describe(context, true),
+};
+
+/** The same for a caller that passes nothing doubtful, and so needs only the result. It is much cheaper. */
+export const nullResult: Summary<Contract | null> = {
+  id: 'null-result',
+  compute: (context) => describe(context, false),
+};
 
 /** The contracts of all that a call may run, or none when one is not known. */
-export function contractsOf(context: FunctionContext, call: Call): Contract[] {
+export function contractsOf(context: FunctionContext, call: Call, isWhole: boolean): Contract[] {
   const callees = context.calleesOf(call);
   const contracts =
-    callees.length > MOST_CALLEES ? [] : callees.map((callee) => context.summaryOf(nullContract, callee));
+    callees.length > MOST_CALLEES
+      ? []
+      : callees.map((callee) => context.summaryOf(isWhole ? nullContract : nullResult, callee));
   const known = contracts.includes(undefined) ? [] : contracts.flatMap((contract) => contract ?? []);
   const implemented = known.filter(({ isDeclared }) => !isDeclared);
   return implemented.length > 0 || callees.length > 1 ? implemented : known;

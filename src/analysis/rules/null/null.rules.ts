@@ -1,7 +1,7 @@
 import type { Expression, FileIR, Span } from '../../ir/nodes.ts';
 import { fileRule, inJavaScript } from '../define.ts';
 import { lastName, spelled, unwrapped } from '../syntax.ts';
-import { contractsOf, nullContract } from './contract.ts';
+import { contractsOf, nullContract, nullResult } from './contract.ts';
 import { NullFlow } from './flow.ts';
 
 function describe(node: Expression): string {
@@ -34,12 +34,12 @@ export const rules = [
       ],
     ),
     appliesTo: ({ nulls }) => nulls,
-    summaries: [nullContract],
+    summaries: [nullContract, nullResult],
     check(file, { nulls }) {
       for (const lowered of file.file.functions) {
         const context = { ...file, function: lowered };
         new NullFlow(context, {
-          contractsOf: (call) => contractsOf(context, call),
+          contractsOf: (call, isWhole) => contractsOf(context, call, isWhole),
           report(value, { kind, reason }, at, by) {
             if (isAsserted(file.file, at)) return;
             const use = by ? `, but ${spelled(`${lastName(by.callee)}()`)} uses it without a test` : '';

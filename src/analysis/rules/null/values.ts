@@ -22,7 +22,10 @@ import { Hints } from './hints.ts';
 import { lookupFact, lookupPlace } from './lookups.ts';
 
 export interface Hooks {
-  contractsOf(call: IR.Call): Contract[];
+  /** Unless `isWhole`, only their results count. */
+  contractsOf(call: IR.Call, isWhole: boolean): Contract[];
+  /** Whether it matters what callees do with this function's own parameters. */
+  followsParameters?: boolean;
   /** `by` is the function that dereferences it, when that is not this one. */
   report?(value: IR.Expression, fact: Fact, at: IR.Span, by?: IR.Call): void;
 }
@@ -30,7 +33,8 @@ export interface Hooks {
 const THROWS =
   /^_*(?:throw|raise|fail|abort|panic|die|fatal|exit|unreachable|bail|skip|notFound|forbidden|unauthorized)/i;
 const ASSERTS = /assert|ensure|require|check|valid|verify|invariant|expect|guard|^ok$/i;
-const FILLS = /^(?:set|put|add|push|append|insert|setdefault|update|create|save|Add|keys|Keys|keySet)$/;
+const FILLS =
+  /^(?:set|put|add|push|append|insert|setdefault|update|create|save|Add|keys|Keys|keySet|(?:put|compute)IfAbsent|compute|merge|firstKey|lastKey|TryAdd)$/;
 const TESTED = 'a test above allows for that, and then goes on';
 const ARITHMETIC = /^(?:plus|minus|times|divide|less|greater)/;
 const RUNS_AT_ONCE = /^(?:map|flatMap|filter|forEach|find|findIndex|some|every|reduce|sort)$/;
@@ -233,8 +237,10 @@ export abstract class Values {
     if (node.callee.kind === 'member' && FILLS.test(name)) this.hints.vouched.add(placeOf(node.callee.object) ?? '?');
     const facts = this.guarded(isCutShort, () => node.arguments.map(({ value }) => this.argument(value, name)));
 
-    const isOfInterest = isUsed || facts.some((fact) => isDoubtful(fact) || fact?.parameter !== undefined);
-    const contracts = isOfInterest && this.state ? this.hooks.contractsOf(node) : [];
+    const isWhole = facts.some(
+      (fact) => isDoubtful(fact) || (this.hooks.followsParameters && fact?.parameter !== undefined),
+    );
+    const contracts = (isUsed || isWhole) && this.state ? this.hooks.contractsOf(node, isWhole) : [];
     if (!isCutShort) this.pass(node, facts, contracts);
     if (!isUsed && (context.neverReturns(node) || (THROWS.test(name) && node.callee.kind === 'name')))
       this.state = undefined;
