@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
-import { isRecord } from '../core/text.ts';
+import { digest, isRecord } from '../core/text.ts';
 import { readText, writeAtomically } from './files.ts';
 
-/** One JSON value in a file of its own, with the version of its format. */
+/** One JSON value in a file of its own, with the version of its format and a checksum. */
 export class Stored<T> {
   constructor(
     readonly path: string,
@@ -15,14 +15,16 @@ export class Stored<T> {
     if (text === undefined) return undefined;
     try {
       const stored: unknown = JSON.parse(text);
-      return isRecord(stored) && stored['version'] === this.version ? (stored['value'] as T) : undefined;
+      if (!isRecord(stored) || stored['version'] !== this.version) return undefined;
+      return stored['sum'] === digest(JSON.stringify(stored['value'])) ? (stored['value'] as T) : undefined;
     } catch {
       return undefined;
     }
   }
 
   write(value: T): void {
-    writeAtomically(this.path, JSON.stringify({ version: this.version, value }));
+    const json = JSON.stringify(value);
+    writeAtomically(this.path, `{"version":${this.version},"sum":"${digest(json)}","value":${json}}`);
   }
 
   remove(): void {

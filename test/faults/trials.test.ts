@@ -38,7 +38,7 @@ test.each(Array.from({ length: Number(TRIALS) }, (_, trial) => [trial, names[tri
     expect(stopped.decision, `${agent}: ${harmful}`).not.toBe('pass');
     expect(stopped.text).toContain('gatehook [');
     if (spoils && other.decision !== 'pass') expect(other.text, harmless).toMatch(NAMES_THE_MEND);
-    else expect(other, `${agent}: ${harmless}`).toMatchObject({ decision: 'pass', exitCode: 0 });
+    else expect(other, `${agent}: ${harmless}: ${other.text}`).toMatchObject({ decision: 'pass', exitCode: 0 });
 
     // Nothing of the fault lingers.
     expect((await installed.fire(agent, harmful)).rule, harmful).toMatch(/^(?!internal-error)/);
