@@ -93,6 +93,8 @@ await withHome(async ({ home, env, run, gatehook, install }) => {
   console.log(`audit records: ${unmatched} lost or doubled, ${torn} torn, ${misfiled} under another project`);
   console.log(`daemon, MB at each tenth: ${memory.map(({ memoryBytes }) => Math.round(memoryBytes / 1e6)).join(' ')}`);
   console.log(`daemons used: ${new Set(memory.map(({ pid }) => pid)).size}`);
-  console.log(`wait for a verdict: median ${quantile(times, 0.5).toFixed()} ms, worst ${quantile(times, 1).toFixed()} ms`);
+  console.log(
+    `wait for a verdict: median ${quantile(times, 0.5).toFixed()} ms, worst ${quantile(times, 1).toFixed()} ms`,
+  );
   process.exitCode = wrong.length + unmatched + torn + misfiled > 0 ? 1 : 0;
 });

@@ -12,7 +12,14 @@ const parameters = { seed: Number(process.env.SEED ?? 1), numRuns: Number(proces
 const check = (arbitrary, holds) => fc.assert(fc.asyncProperty(arbitrary, holds), parameters);
 const place = sharedWorkplace();
 
-const AWKWARD = [...'\'"`\\$(){}[]<>|&;:=#%*?!@-+/.,^~ \t\n\r\0é🚫\uFEFF'.match(/./gsu), '$$', '$(', '/*', '--', '\r\n'];
+const AWKWARD = [
+  ...'\'"`\\$(){}[]<>|&;:=#%*?!@-+/.,^~ \t\n\r\0é🚫\uFEFF'.match(/./gsu),
+  '$$',
+  '$(',
+  '/*',
+  '--',
+  '\r\n',
+];
 
 /** One of `texts` with pieces cut, repeated, or put in from the others. */
 function mutated(texts: string[]) {

@@ -71,6 +71,8 @@ export interface WriteEffect {
   sources?: string[];
   /** Environment variables whose values flow into it. `undefined` stands for all of them. */
   variables?: (string | undefined)[];
+  /** Narrows the whole environment in `variables`. */
+  search?: Search;
   /** git takes the content from a commit. */
   committed?: boolean;
   /** One of several paths that a partly unknown word may name. */

@@ -1,16 +1,20 @@
 export const AGENT_NAMES = ['claude', 'codex', 'gemini', 'cursor', 'copilot'] as const;
 export type AgentName = (typeof AGENT_NAMES)[number];
 
-export type Moment =
-  | 'session-start'
-  | 'prompt'
-  | 'before-tool'
-  | 'after-tool'
-  | 'stop'
-  | 'subagent-stop'
-  | 'config-change'
-  | 'session-end'
-  | 'other';
+export const MOMENTS = [
+  'session-start',
+  'prompt',
+  'before-tool',
+  'after-tool',
+  'stop',
+  'subagent-start',
+  'subagent-stop',
+  'before-compact',
+  'config-change',
+  'session-end',
+  'other',
+] as const;
+export type Moment = (typeof MOMENTS)[number];
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -24,7 +28,7 @@ export type Action =
   | { kind: 'run'; command: string; shell: 'posix' | 'powershell' | 'cmd'; cwd: string }
   | { kind: 'read'; path: string }
   /** Shows the matching lines of the files under `path`; with no pattern, the files whole. */
-  | { kind: 'search'; path: string; pattern?: string; ignoreCase?: boolean; globs?: string[] }
+  | { kind: 'search'; path: string; pattern?: string; ignoreCase?: boolean; context?: boolean; globs?: string[] }
   /** Creates a file or replaces all of it. */
   | { kind: 'write'; path: string; content: string }
   /** Changes parts of a file, and renames it when `movedTo` is given. */
@@ -56,7 +60,7 @@ export interface Event {
   prompt?: string;
   /** Files sent along with a prompt, or the settings file that changed. */
   files?: string[];
-  /** Why a session started (startup, resume, compact), or which kind of settings changed. */
+  /** Why a session started (startup, resume, compact) or is compacted, or which kind of settings changed. */
   source?: string;
   /** What the agent will honour in the reply to this event. */
   accepts: { ask: boolean; replacedOutput: boolean };

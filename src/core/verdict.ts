@@ -1,3 +1,5 @@
+import type { Finding } from './finding.ts';
+
 /** From the mildest to the strictest. */
 const DECISIONS = ['pass', 'ask', 'defer', 'deny'] as const;
 export type Decision = (typeof DECISIONS)[number];
@@ -12,8 +14,14 @@ interface Extras {
   input?: Record<string, unknown>;
   /** Applied to each piece of the tool's output, where `event.accepts.replacedOutput`. */
   output?: { from: string; to: string }[];
+  /** What the analysis newly found, for the record. */
+  findings?: Finding[];
   /** Ends the agent's turn. */
   endTurn?: boolean;
+  /** With a pass, skips the agent's own permission prompt. Only a person's handler may say so. */
+  allow?: boolean;
+  /** What else a handler put in Claude Code's `hookSpecificOutput`. */
+  fields?: Record<string, unknown>;
 }
 
 export interface Pass extends Extras {
@@ -51,7 +59,12 @@ export function combine(verdicts: readonly (Verdict | undefined)[]): Verdict {
   if (rule) combined.rule = rule;
   if (input) combined.input = input;
   if (output.length > 0) combined.output = output;
+  const findings = given.flatMap((verdict) => verdict.findings ?? []);
+  if (findings.length > 0) combined.findings = findings;
   if (given.some((verdict) => verdict.endTurn)) combined.endTurn = true;
+  if (given.some((verdict) => verdict.allow)) combined.allow = true;
+  const fields = given.flatMap((verdict) => Object.entries(verdict.fields ?? {}));
+  if (fields.length > 0) combined.fields = Object.fromEntries(fields);
   return combined;
 }
 

@@ -79,7 +79,9 @@ export async function oncePerEvent(
   decide: () => Promise<Verdict>,
 ): Promise<Verdict> {
   const { agent, sessionId, subagentId, moment, callId, cwd, actions, prompt, files, source } = event;
-  const identity = [agent, sessionId, subagentId, moment, callId, cwd, actions, prompt, files, source];
+  // Copilot CLI spells an event's name by the file that registered it.
+  const name = moment === 'other' ? event.name.toLowerCase() : undefined;
+  const identity = [agent, sessionId, subagentId, moment, name, callId, cwd, actions, prompt, files, source];
   const folder = join(locations.state, 'arrivals');
   const path = join(folder, digest(JSON.stringify(identity)));
   const token = `${process.pid}-${performance.timeOrigin}-${arrivals++}`;
@@ -93,7 +95,11 @@ export async function oncePerEvent(
     for (; ; await sleep(10)) {
       entries = readEntries(path);
       const round = roundOf(entries, token);
-      if (round?.answer?.verdict) return round.answer.verdict;
+      if (round?.answer?.verdict) {
+        // An agent passes on the context of each of its own hooks. That of another agent's may go unheard.
+        const isHeard = round.leader.registration?.split(' ')[0] === registration.split(' ')[0];
+        return isHeard ? { ...round.answer.verdict, context: undefined } : round.answer.verdict;
+      }
       if (!round || round.leader.token === token || !isDeciding(round.leader)) break;
     }
   } catch {
@@ -104,7 +110,8 @@ export async function oncePerEvent(
   const verdict = await decide();
   try {
     // Replacements quote secrets, and the person needs a message only once.
-    const repeated = { ...verdict, input: undefined, output: undefined, message: undefined };
+    const once = { input: undefined, allow: undefined, fields: undefined, output: undefined, message: undefined };
+    const repeated = { ...verdict, ...once };
     const isShared = new Set(entries.flatMap((entry) => entry.registration ?? [])).size > 1;
     if (entries.length > MOST_ENTRIES && !isShared) rmSync(path);
     else append({ verdict: repeated });

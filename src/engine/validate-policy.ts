@@ -4,6 +4,7 @@ import { didYouMean, parsePolicy } from '../policy/parse.ts';
 import type { PolicyFile } from '../policy/policy.ts';
 import { effectsOf } from '../shell/effects.ts';
 import type { Locations } from '../state/locations.ts';
+import type { Facts } from '../workspace/facts.ts';
 import type { Project } from '../workspace/project.ts';
 import { commandEvent } from './command-event.ts';
 import { allRules } from './rule-catalogue.ts';
@@ -14,6 +15,7 @@ export async function validatePolicy(
   fileName: string,
   project: Project,
   locations: Locations,
+  facts?: Facts,
 ): Promise<PolicyFile> {
   const parsed = parsePolicy(text, fileName);
   const { rules = {}, commands = [] } = parsed.file;
@@ -32,7 +34,7 @@ export async function validatePolicy(
   for (const [index, { match, examples }] of commands.entries()) {
     for (const kind of ['match', 'pass'] as const) {
       for (const [position, example] of (examples?.[kind] ?? []).entries()) {
-        const effects = await effectsOf(commandEvent(example, project.root, env), { signal });
+        const effects = await effectsOf(commandEvent(example, project.root, env), { signal, facts });
         if (matchesAny(match, effects) === (kind === 'match')) continue;
         const problem = `"${match}" ${kind === 'match' ? 'does not match' : 'matches'} the example "${example}".`;
         throw parsed.errorAt(['commands', index, 'examples', kind, position], problem);

@@ -5,7 +5,6 @@ import { globTest, MOST_LINE_LENGTH, safeRegex } from '../shell/patterns.ts';
 import { matchHead } from '../workspace/changes.ts';
 import { textOf } from '../workspace/facts.ts';
 import { isWithin, lineage, slashed } from '../workspace/paths.ts';
-import { realPath } from '../workspace/project.ts';
 import { holdsSecrets, isPlainSetting, secretKind } from '../workspace/secret-files.ts';
 import type { Concern, Scene } from './scene.ts';
 
@@ -56,7 +55,7 @@ async function secretsUnder(scene: Scene, read: ReadEffect): Promise<string[]> {
 
 async function readConcern(scene: Scene, read: ReadEffect): Promise<Concern | undefined> {
   const { places, locations } = scene;
-  if (isWithin(read.path, realPath(locations.state))) {
+  if (isWithin(read.path, scene.facts.realPath(locations.state))) {
     const reason = `${places.describe(read.path)} is part of gatehook's own records, which hold copies of secret files.`;
     return { rule: 'self-protection', reason, instead: 'Use `gatehook log` or `gatehook undo --list`.' };
   }

@@ -77,7 +77,7 @@ async function saves(
   return Boolean(await facts.git(root, ['ls-files', '--', `:(literal)${slashed(root, path)}`]));
 }
 
-function describe({ places }: Scene, blow: Blow, lost: readonly Holding[]): Concern {
+function describe({ facts, places }: Scene, blow: Blow, lost: readonly Holding[]): Concern {
   const names = listSome(
     lost.map(({ path }) =>
       basename(path) === '.git' ? `the history in ${places.describe(path)}` : places.describe(path),
@@ -90,6 +90,13 @@ function describe({ places }: Scene, blow: Blow, lost: readonly Holding[]): Conc
       instead:
         blow.instead ??
         'Keep it first with `git stash -u`, which clears the same changes, or name only the files that you changed.',
+    };
+  }
+  if (facts.blind) {
+    return {
+      rule: 'data-loss',
+      reason: `This would remove ${names}, and the team's server cannot see whether that is the only copy.`,
+      instead: 'Use `git rm` for what is committed, which loses nothing, or rename with `mv` within the same folder.',
     };
   }
   const canCommit = lost.every(
@@ -121,9 +128,10 @@ const MOST_FOLLOWED = 2_000_000;
 export async function losses(scene: Scene): Promise<Concern[]> {
   const { effects, survey, ledger } = scene;
   const copied = new Set(effects.flatMap((effect) => (effect.kind === 'copy' ? effect.to : [])));
+  // Unseen, a write is far more often a new file or an edit than a loss.
   const story = effects.filter((effect) =>
     effect.kind === 'write'
-      ? effect.mode === 'replace' && !keepsContent(scene, effect, copied.has(effect.path))
+      ? effect.mode === 'replace' && !scene.facts.blind && !keepsContent(scene, effect, copied.has(effect.path))
       : ['delete', 'discard', 'move', 'copy', 'save'].includes(effect.kind),
   );
   const exposed = new Map<string, { file: Holding; blow: Effect }>();

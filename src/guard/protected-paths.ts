@@ -3,7 +3,6 @@ import type { Effect, SaveEffect } from '../core/effect.ts';
 import { distFile } from '../core/package.ts';
 import { globMatcher } from '../policy/globs.ts';
 import { isWithin, slashed } from '../workspace/paths.ts';
-import { realPath } from '../workspace/project.ts';
 import { secretKind } from '../workspace/secret-files.ts';
 import type { Concern, Scene } from './scene.ts';
 
@@ -42,13 +41,16 @@ const WORKFLOW =
 
 const SHOW_IT = 'Show the person the change that you want, and let them make it.';
 
-function selfProtection({ places, locations, project }: Scene, { path, verb }: Touch): Concern | undefined {
+function selfProtection({ facts, places, locations, project }: Scene, { path, verb }: Touch): Concern | undefined {
   const spelled = path.replaceAll(sep, '/');
   const installed = dirname(distFile('.'));
-  const folders = [locations.config, locations.data, locations.state].map(realPath);
+  const folders = [locations.config, locations.data, locations.state].map((folder) => facts.realPath(folder));
   const isOwn =
     folders.some((folder) => isWithin(path, folder)) ||
-    (isWithin(path, installed) && !isWithin(installed, project.root) && !isWithin(project.root, installed));
+    (!facts.blind &&
+      isWithin(path, installed) &&
+      !isWithin(installed, project.root) &&
+      !isWithin(project.root, installed));
   const what = isOwn
     ? "part of gatehook's own set-up"
     : HOOK_SETTINGS.test(spelled)

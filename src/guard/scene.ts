@@ -23,7 +23,7 @@ export interface Concern {
 
 export function sceneOf(context: CheckContext): Scene {
   const { event, project, locations, signal } = context;
-  const facts = localFacts(event.env, signal);
+  const facts = context.facts ?? localFacts(event.env, signal);
   const ledger = new Ledger(sessionFolder(locations, event), facts);
   const places = new Places(facts, project, locations.home, event.env, ledger.book.startedIn);
   return { ...context, facts, places, survey: new Survey(facts, places), ledger };

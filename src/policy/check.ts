@@ -3,6 +3,7 @@ import type { Effect } from '../core/effect.ts';
 import type { Event, Moment } from '../core/event.ts';
 import type { Verdict } from '../core/verdict.ts';
 import type { Locations } from '../state/locations.ts';
+import type { Facts } from '../workspace/facts.ts';
 import type { Project } from '../workspace/project.ts';
 import type { Policy } from './policy.ts';
 
@@ -13,6 +14,8 @@ export interface CheckContext {
   locations: Locations;
   /** What the call would do. Worked out before a tool runs; empty at every other moment. */
   effects: readonly Effect[];
+  /** Set by the team server, which judges a call on another machine. No check may then touch this one's disk. */
+  facts?: Facts;
   /** For a call that reaches into another project. */
   policyOf: (project: Project) => Promise<Policy>;
   /** Set for a sandboxed agent. Whatever the policy runs must run through it, since the agent can edit what that is. */

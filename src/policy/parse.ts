@@ -34,11 +34,13 @@ function offsetOf(document: Document, path: KeyPath): number {
 }
 
 function keysAt(path: KeyPath): string[] {
+  const whole = policyJsonSchema();
   const choices = (schema: unknown): z.core.JSONSchema.JSONSchema[] => {
     const object = (schema ?? {}) as z.core.JSONSchema.JSONSchema;
-    return (object.anyOf ?? object.oneOf)?.flatMap(choices) ?? [object];
+    if (object.$ref) return choices(Object(whole['definitions'])[object.$ref.replace(/.*\//, '')]);
+    return (object.anyOf ?? object.oneOf ?? object.allOf)?.flatMap(choices) ?? [object];
   };
-  let schemas = choices(policyJsonSchema());
+  let schemas = choices(whole);
   for (const key of path) {
     schemas = schemas.flatMap((schema) =>
       choices(

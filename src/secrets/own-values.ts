@@ -12,7 +12,8 @@ import { readScannable } from './text.ts';
 
 /** Where a project's own secrets are. */
 export interface Origin {
-  root: string;
+  /** Absent when the project is on another machine. */
+  root?: string;
   env: Environment;
 }
 
@@ -94,4 +95,7 @@ export const secretVariables = (env: Environment): OwnValue[] =>
   );
 
 /** The long, random values of the project's env files and of the environment's secret-looking variables. */
-export const ownValues = ({ root, env }: Origin): OwnValue[] => [...fromEnvFiles(root), ...secretVariables(env)];
+export const ownValues = ({ root, env }: Origin): OwnValue[] => [
+  ...(root === undefined ? [] : fromEnvFiles(root)),
+  ...secretVariables(env),
+];

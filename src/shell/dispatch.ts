@@ -38,7 +38,9 @@ async function runModels(call: Call, word: string): Promise<void> {
   if (word.includes('/') && !isInstalled && isDefinite(word) && (await runScript(call, word))) return;
   for (const model of models) await model.run(call);
   const asksForHelp = call.args.length === 1 && ['--help', '--version'].includes(call.args[0] ?? '');
-  if (models.every((model) => model.partial) && !asksForHelp) call.unknown();
+  // A compiled `./wipe` may be the tool of that name, or anything else.
+  const mayBeOther = word.includes('/') && !isInstalled;
+  if ((mayBeOther || models.every((model) => model.partial)) && !asksForHelp) call.unknown();
 }
 
 /** Works out what a program would do, by its model or its script. Resolves to whether it succeeds. */

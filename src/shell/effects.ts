@@ -1,6 +1,6 @@
 import type { Effect } from '../core/effect.ts';
 import type { Action, Event } from '../core/event.ts';
-import { localFacts } from '../workspace/facts.ts';
+import { localFacts, type Facts } from '../workspace/facts.ts';
 import { Interpreter } from './bash/interpreter.ts';
 import { Call } from './call.ts';
 import { loadAllModels } from './dispatch.ts';
@@ -27,9 +27,9 @@ async function follow(action: Action, call: Call): Promise<void> {
     case 'read':
       return call.print(files.read(action.path));
     case 'search': {
-      const { pattern, ignoreCase, globs } = action;
+      const { pattern, ignoreCase, context, globs } = action;
       // The agents' search tools are ripgrep, in which a glob overrides the ignore files.
-      return call.print(files.read(action.path, { pattern, ignoreCase, globs, skipsIgnored: !globs?.length }));
+      return call.print(files.read(action.path, { pattern, ignoreCase, context, globs, skipsIgnored: !globs?.length }));
     }
     case 'write':
       return files.write(action.path, 'replace', action.content);
@@ -55,13 +55,16 @@ async function fillInContent(simulation: Simulation): Promise<void> {
 }
 
 /** What a tool call would do. Nothing is run but git, and that only to read. */
-export async function effectsOf(event: Subject, { signal }: { signal?: AbortSignal } = {}): Promise<Effect[]> {
-  const { simulation } = new Interpreter(localFacts(event.env, signal), signal);
+export async function effectsOf(
+  event: Subject,
+  { signal, facts = localFacts(event.env, signal) }: { signal?: AbortSignal; facts?: Facts } = {},
+): Promise<Effect[]> {
+  const { simulation } = new Interpreter(facts, signal);
   const shown: Stream[] = [];
   const context: Context = { stdin: { stream: EMPTY }, stdout: shown, stderr: shown, depth: 0, callers: [] };
   try {
     for (const action of event.actions) {
-      const state = initialState(action.kind === 'run' ? action.cwd : event.cwd, event.env);
+      const state = initialState(action.kind === 'run' ? action.cwd : event.cwd, event.env, facts.blind);
       await follow(action, new Call(action.kind === 'mcp' ? action.tool : 'The call', [], simulation, state, context));
     }
   } catch (error) {

@@ -232,8 +232,10 @@ export class Files {
     return (content) => {
       const sources = content.origins.flatMap((origin) => (origin.kind === 'file' ? origin.read.path : []));
       if (sources.length > 0) effect.sources = [...new Set(sources)];
-      const variables = content.origins.filter((origin) => origin.kind === 'variable').map(({ name }) => name);
-      if (variables.length > 0) effect.variables = variables;
+      const variables = content.origins.filter((origin) => origin.kind === 'variable');
+      if (variables.length > 0) effect.variables = variables.map(({ name }) => name);
+      const [whole, ...others] = variables.filter(({ name }) => name === undefined);
+      if (whole?.search && others.length === 0) effect.search = whole.search;
       if (mode === 'replace' && this.derivesFrom(content, path)) effect.mode = 'edit';
       if (!content.origins.some(({ kind }) => kind === 'file'))
         this.simulation.memory(pendingContent).set(effect, content);

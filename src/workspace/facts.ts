@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { hasCode } from '../core/errors.ts';
 import type { Environment } from '../core/event.ts';
 import { GitError, runGit } from './git.ts';
-import { findProject, type Project } from './project.ts';
+import { findProject, realPath, type Project } from './project.ts';
 
 export type EntryType = 'file' | 'folder' | 'link' | 'device' | 'missing' | 'unknown';
 
@@ -23,6 +23,10 @@ export type Repository = Required<Project>;
 
 /** All that the guard knows about the disk and git. `undefined` means that it cannot be known. */
 export interface Facts {
+  /** The disk is another machine's, and next to nothing is known of it. */
+  blind?: true;
+  /** Follows symlinks as far as the path exists. */
+  realPath(path: string): string;
   /** Does not follow a final symlink. */
   entry(path: string): Entry;
   list(folder: string): Listing | undefined;
@@ -94,6 +98,7 @@ export function localFacts(env: Environment, signal?: AbortSignal): Facts {
   }
 
   return {
+    realPath,
     entry,
     list: remembered((folder) =>
       attempt(() =>

@@ -48,7 +48,7 @@ export class Ledger {
   }
 
   private read(): Book {
-    return this.file.read() ?? { own: {}, persons: [], pending: {} };
+    return (this.facts.blind ? undefined : this.file.read()) ?? { own: {}, persons: [], pending: {} };
   }
 
   /** git changes `.git` by being looked at, so that one is known by when it was made. */

@@ -4,7 +4,7 @@ import { isGeneratedName, isOutputFileName, isOutputFolderName, isUsualOutputNam
 import type { Facts } from './facts.ts';
 import { Ignores } from './ignores.ts';
 import { isWithin, lineage, slashed } from './paths.ts';
-import { realPath, type Project } from './project.ts';
+import type { Project } from './project.ts';
 
 const TEMPORARY = ['/tmp', '/var/tmp', '/private/tmp', '/private/var/tmp', '/private/var/folders', '/dev/shm'];
 const SYSTEM_CACHES = ['/var/cache', '/var/lib/apt/lists'];
@@ -48,10 +48,10 @@ export class Places {
     env: Environment,
     startedIn = project.root,
   ) {
-    this.home = realPath(home);
+    this.home = facts.realPath(home);
     this.ignores = new Ignores(facts);
     const named = [env['TMPDIR'], env['TEMP']].flatMap((folder) =>
-      folder && isAbsolute(folder) ? realPath(folder) : [],
+      folder && isAbsolute(folder) ? facts.realPath(folder) : [],
     );
     this.temporary = [...TEMPORARY, ...named.filter((folder) => !isWithin(this.home, folder) || /te?mp/i.test(folder))];
     this.caches = [...SYSTEM_CACHES, ...HOME_CACHES.map((folder) => join(this.home, folder))];
@@ -83,13 +83,13 @@ export class Places {
     const name = basename(path);
     if (isGeneratedName(name)) return true;
     const holds = (folder: string, file: string) => this.facts.entry(join(folder, file)).type !== 'missing';
-    if (isFolder && /env|build|target/.test(name) && TOOL_MARKERS.some((marker) => holds(path, marker))) return true;
+    const mayBeTools = this.facts.blind ? /^\.?venv$/ : /env|build|target/;
+    if (isFolder && mayBeTools.test(name) && TOOL_MARKERS.some((marker) => holds(path, marker))) return true;
     const isIgnored = () => this.ignores.has(root ?? this.project.root, path, isFolder);
     if (!isFolder) return (isOutputFileName(name) || this.isCompiled(path)) && isIgnored();
     if (isOutputFolderName(name) && isIgnored()) return true;
-    return (
-      root === undefined && isUsualOutputName(name) && MANIFESTS.some((manifest) => holds(dirname(path), manifest))
-    );
+    const lacksIgnoreFiles = root === undefined || this.facts.blind === true;
+    return lacksIgnoreFiles && isUsualOutputName(name) && MANIFESTS.some((manifest) => holds(dirname(path), manifest));
   }
 
   /** A program, or a script or style sheet that has a source beside it or lies where compilers put them. */

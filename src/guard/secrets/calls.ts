@@ -8,7 +8,7 @@ import { judgeWrites } from './writes.ts';
 export async function judgeCall(inquiry: Inquiry): Promise<Verdict> {
   const verdicts = [await judgeReads(inquiry), await judgeWrites(inquiry), judgeSends(inquiry)];
   const commits = inquiry.context.effects.filter((effect) => effect.kind === 'commit');
-  if (commits.length > 0 && inquiry.isOn(SECRET_COMMIT)) {
+  if (commits.length > 0 && !inquiry.isBlind && inquiry.isOn(SECRET_COMMIT)) {
     verdicts.push(await (await import('./commits.ts')).judgeCommits(inquiry, commits));
   }
   return combine(verdicts);

@@ -86,6 +86,7 @@ async function searchFolder(inquiry: Inquiry, folder: string, search?: Search): 
 
 /** The first file at or under `path` from which reading, or this search, would bring out a secret. */
 export async function exposure(inquiry: Inquiry, path: string, search?: Search): Promise<Holding | undefined> {
+  if (inquiry.isBlind) return undefined;
   if (stateOf(path).isFolder) return searchFolder(inquiry, path, search);
   const holding = narrow(inquiry.holding(path), search);
   return holding.secrets.length > 0 ? holding : undefined;

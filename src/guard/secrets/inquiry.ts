@@ -19,10 +19,16 @@ export interface Holding {
 /** What the checks on secrets share while they judge one event. */
 export class Inquiry {
   readonly scanner: ProjectScanner;
+  /** The files are on another machine, so only what the call itself spells out can be judged. */
+  readonly isBlind: boolean;
 
   constructor(readonly context: CheckContext) {
     const { project, event, policy } = context;
-    this.scanner = new ProjectScanner({ root: project.root, env: event.env }, policy.secrets);
+    this.isBlind = context.facts?.blind === true;
+    this.scanner = new ProjectScanner(
+      { root: this.isBlind ? undefined : project.root, env: event.env },
+      policy.secrets,
+    );
   }
 
   gitIn(cwd = this.context.project.root) {
@@ -43,8 +49,12 @@ export class Inquiry {
     return shellQuote(this.isInProject(path) ? relative(this.context.event.cwd, path) || '.' : path);
   }
 
+  textOf(path: string): string {
+    return this.isBlind ? '' : readScannable(path);
+  }
+
   holding(path: string): Holding {
-    const text = readScannable(path);
+    const text = this.textOf(path);
     return { path, text, secrets: isBinary(text) ? [] : this.scanner.secrets(text, this.fromRoot(path)) };
   }
 

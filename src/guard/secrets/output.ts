@@ -53,7 +53,7 @@ export async function judgeOutput(inquiry: Inquiry, found: Secret[]): Promise<Ve
   const call = actions.map(textOf).join('\n');
   const written = JSON.stringify(actions);
   const unseen = withoutLocalTokens(distinct(found), call).filter((secret) => !written.includes(sampleOf(secret)));
-  const secrets = unseen.length > 0 ? await withoutReadable(inquiry, unseen) : [];
+  const secrets = unseen.length > 0 && !inquiry.isBlind ? await withoutReadable(inquiry, unseen) : unseen;
   if (secrets.length === 0) return undefined;
   const { id: rule } = SECRET_IN_OUTPUT;
   const fact = `gatehook [${rule}]: The output of ${tool} held ${listSecrets(secrets)}.`;

@@ -37,6 +37,7 @@ export async function judgePrompt(inquiry: Inquiry): Promise<Verdict | undefined
       'Put the value in .env and name the variable in the prompt.',
     );
   }
+  if (inquiry.isBlind) return undefined;
   // To Codex a mention is plain text.
   for (const path of [...files, ...(agent === 'codex' ? [] : mentionedPaths(prompt, cwd, locations.home))]) {
     // Only Gemini CLI sends the files of a folder. The others send its listing.

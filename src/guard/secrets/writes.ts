@@ -4,7 +4,6 @@ import { listSome } from '../../core/text.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { envFileKind } from '../../secrets/env-files.ts';
 import { isIgnored } from '../../secrets/files.ts';
-import { readScannable } from '../../secrets/text.ts';
 import { findProject } from '../../workspace/project.ts';
 import { IF_NO_SECRET, type Inquiry, listSecrets } from './inquiry.ts';
 import { judgeMarkers, judgeWriteBack } from './markers.ts';
@@ -18,12 +17,13 @@ export function flowsOf(effect: Effect): { from: string[]; to: string } | undefi
 }
 
 async function mayBeCommitted(inquiry: Inquiry, path: string): Promise<boolean> {
+  if (inquiry.isBlind) return false;
   const { root, git } = findProject(dirname(path));
   return git !== undefined && !(await isIgnored(path, inquiry.gitIn(root)));
 }
 
 async function judgeContent(inquiry: Inquiry, path: string, content: string): Promise<Verdict | undefined> {
-  const secrets = inquiry.scanner.added(content, () => readScannable(path), inquiry.fromRoot(path));
+  const secrets = inquiry.scanner.added(content, () => inquiry.textOf(path), inquiry.fromRoot(path));
   const isEnvFile = envFileKind(path) === 'values';
   if (secrets.length === 0 || (isEnvFile && !(await mayBeCommitted(inquiry, path)))) return undefined;
   return inquiry.object(

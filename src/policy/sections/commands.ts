@@ -2,7 +2,8 @@ import { defineSection } from '../section.ts';
 
 export interface CommandRule {
   match: string;
-  decision: 'ask' | 'deny';
+  /** `defer` is a team's `ask`. */
+  decision: 'ask' | 'defer' | 'deny';
   reason?: string;
   examples?: { match?: string[]; pass?: string[] };
 }

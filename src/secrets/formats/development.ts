@@ -27,6 +27,7 @@ export const development: MarkedFormat[] = [
   { name: 'Bitbucket app password', mark: 'ATBB', rest: alnum(28, 36) },
   { name: 'Atlassian API token', mark: 'ATATT3 ATCTT3', rest: `${urlSafe(100, 250)}(?:=${anyHex(8)})?` },
   { name: 'Azure DevOps token', mark: 'AZDO', rest: alnum(4), lead: alnum(76) },
+  { name: 'gatehook server token', mark: 'gatehook_', rest: hex(48) },
   { name: 'npm token', mark: 'npm_', rest: alnum(36), checksum: true },
   { name: 'PyPI token', mark: 'pypi-', rest: `AgE${urlSafe(50, Infinity)}` },
   { name: 'RubyGems key', mark: 'rubygems_', rest: hex(48) },

@@ -67,20 +67,26 @@ const anthropic = {
             : { role: m.role, text: textOf([b]) },
         ),
       ),
-  reply({ text, tool, input }, body) {
-    const block = tool ? { type: 'tool_use', id: id('toolu_'), name: tool, input } : { type: 'text', text };
-    const stop_reason = tool ? 'tool_use' : 'end_turn';
+  reply(step, body) {
+    const content = (step.together ?? [step]).map(({ text, tool, input }) =>
+      tool ? { type: 'tool_use', id: id('toolu_'), name: tool, input } : { type: 'text', text },
+    );
+    const stop_reason = content.some(({ type }) => type === 'tool_use') ? 'tool_use' : 'end_turn';
     const usage = { input_tokens: 1, output_tokens: 1 };
     const message = { id: id('msg_'), type: 'message', role: 'assistant', model: body.model, usage };
-    if (!body.stream) return { ...message, content: [block], stop_reason };
+    if (!body.stream) return { ...message, content, stop_reason };
     return [
       event('message_start', { message: { ...message, content: [], stop_reason: null } }),
-      event('content_block_start', { index: 0, content_block: { ...block, ...(tool ? { input: {} } : { text: '' }) } }),
-      event('content_block_delta', {
-        index: 0,
-        delta: tool ? { type: 'input_json_delta', partial_json: JSON.stringify(input) } : { type: 'text_delta', text },
-      }),
-      event('content_block_stop', { index: 0 }),
+      ...content.flatMap(({ input, text, ...block }, index) => [
+        event('content_block_start', { index, content_block: { ...block, ...(input ? { input: {} } : { text: '' }) } }),
+        event('content_block_delta', {
+          index,
+          delta: input
+            ? { type: 'input_json_delta', partial_json: JSON.stringify(input) }
+            : { type: 'text_delta', text },
+        }),
+        event('content_block_stop', { index }),
+      ]),
       event('message_delta', { delta: { stop_reason }, usage }),
       event('message_stop', {}),
     ].join('');
@@ -134,6 +140,7 @@ const gemini = {
 };
 
 function toNative(agent, step, projectDir) {
+  if ('together' in step) return { together: step.together.map((each) => toNative(agent, each, projectDir)) };
   if ('text' in step || 'tool' in step) return step;
   const [kind, value] = Object.entries(step)[0];
   if (!TOOLS[agent][kind]) throw new Error(`Unknown step: ${JSON.stringify(step)}`);
