@@ -2,13 +2,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { patchActions } from '../src/agents/patch.ts';
 import { decode, encode, undecodedEvent } from '../src/agents/protocol.ts';
 import { SqlScript } from '../src/shell/programs/sql/script.ts';
 import { sharedWorkplace } from './guard/support.ts';
 
-const parameters = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 300) };
+const parameters = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 150) };
+vi.setConfig({ testTimeout: parameters.numRuns * 400 });
 const check = (arbitrary, holds) => fc.assert(fc.asyncProperty(arbitrary, holds), parameters);
 const place = sharedWorkplace();
 

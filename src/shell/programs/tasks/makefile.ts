@@ -32,7 +32,7 @@ export class Makefile {
   /** A part could not be read, so a variable that seems unset may not be. */
   private incomplete = false;
   private expansions = 0;
-  private files = 0;
+  private readonly files = new Set<string>();
 
   constructor(
     private readonly call: Call,
@@ -113,11 +113,11 @@ export class Makefile {
   /** Resolves to whether the file could be read. */
   async read(file: string): Promise<boolean> {
     const path = file.startsWith('/') ? file : `${this.folder}/${file}`;
-    const text =
-      ++this.files > MOST_FILES
-        ? undefined
-        : await (file === '-' ? this.call.text(this.call.stdin) : this.call.files.peek(path));
+    if (this.files.has(path) || this.files.size >= MOST_FILES) return false;
+    this.files.add(path);
+    const text = await (file === '-' ? this.call.text(this.call.stdin) : this.call.files.peek(path));
     if (text === undefined) return false;
+    const expansionsBefore = this.expansions;
     const lines = text
       .replace(/^\uFEFF|\r/g, '')
       .replace(/\\\n\s*/g, ' ')
@@ -144,6 +144,8 @@ export class Makefile {
       } else if (line === 'endif') branches.pop();
       else if (isActive && line !== '') current = await this.statement(line);
     }
+    // A recipe may start make again, many times over.
+    await this.call.simulation.step(lines.length + this.expansions - expansionsBefore);
     return true;
   }
 
