@@ -3,11 +3,14 @@ import { at, type Data, dataRule, isOn, itemsOf, textIn, valuesOf } from './data
 
 /** The objects of a manifest, those in a `List` included. */
 const objectsIn = (documents: Expression[]) =>
-  documents.flatMap((document) => (textIn(at(document, 'kind')).endsWith('List') ? itemsOf(at(document, 'items')) : document));
+  documents.flatMap((document) =>
+    textIn(at(document, 'kind')).endsWith('List') ? itemsOf(at(document, 'items')) : document,
+  );
 
 /** A `DaemonSet`, and what runs in `kube-system`, is there to look after its node. */
 function podsIn(documents: Expression[], withNodeAgents: boolean): Data[] {
-  const isNodeAgent = (object: Data) => textIn(at(object, 'kind')) === 'DaemonSet' || textIn(at(object, 'metadata', 'namespace')) === 'kube-system';
+  const isNodeAgent = (object: Data) =>
+    textIn(at(object, 'kind')) === 'DaemonSet' || textIn(at(object, 'metadata', 'namespace')) === 'kube-system';
   return objectsIn(documents)
     .filter((object) => at(object, 'apiVersion') && (withNodeAgents || !isNodeAgent(object)))
     .map((object) => at(object, 'spec', 'jobTemplate') ?? object)
@@ -15,15 +18,18 @@ function podsIn(documents: Expression[], withNodeAgents: boolean): Data[] {
     .filter((pod) => at(pod, 'containers'));
 }
 
-const containersOf = (pod: Data) => ['containers', 'initContainers', 'ephemeralContainers'].flatMap((key) => itemsOf(at(pod, key)));
+const containersOf = (pod: Data) =>
+  ['containers', 'initContainers', 'ephemeralContainers'].flatMap((key) => itemsOf(at(pod, key)));
 
-const servicesIn = (documents: Expression[]) => documents.flatMap((document) => (at(document, 'jobs') ? [] : valuesOf(at(document, 'services'))));
+const servicesIn = (documents: Expression[]) =>
+  documents.flatMap((document) => (at(document, 'jobs') ? [] : valuesOf(at(document, 'services'))));
 
 const RUNTIME_SOCKET = /\/(?:docker|containerd|crio|podman)\.sock$/;
 const EVERYONE = /^system:(?:anonymous|unauthenticated|authenticated|serviceaccounts)$/;
 
 const pod = (spec: string) => `apiVersion: v1\nkind: Pod\nmetadata: { name: web }\nspec:\n${spec}`;
-const container = (setting: string) => pod(`  containers:\n    - name: web\n      image: web:1.2\n      securityContext: { ${setting} }`);
+const container = (setting: string) =>
+  pod(`  containers:\n    - name: web\n      image: web:1.2\n      securityContext: { ${setting} }`);
 const binding = (subject: string) =>
   `apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRoleBinding\nroleRef: { kind: ClusterRole, name: cluster-admin }\nsubjects: [{ kind: Group, name: ${subject} }]`;
 
@@ -37,10 +43,16 @@ export const rules = [
       'In a Kubernetes manifest or a Compose file: `privileged`, or the capability `SYS_ADMIN` or `ALL`. Whoever takes over ' +
       'the container has the machine.',
     fix: 'Remove the setting, and add only the capabilities that the program needs.',
-    examples: { language: 'yaml', bad: [container('privileged: true')], good: [container('capabilities: { add: [NET_BIND_SERVICE] }')] },
+    examples: {
+      language: 'yaml',
+      bad: [container('privileged: true')],
+      good: [container('capabilities: { add: [NET_BIND_SERVICE] }')],
+    },
     checks: {
       yaml(documents, flag) {
-        const contexts = podsIn(documents, true).flatMap(containersOf).map((each) => at(each, 'securityContext'));
+        const contexts = podsIn(documents, true)
+          .flatMap(containersOf)
+          .map((each) => at(each, 'securityContext'));
         for (const settings of [...contexts, ...servicesIn(documents)]) {
           const privileged = at(settings, 'privileged');
           const added = itemsOf(at(settings, 'capabilities', 'add') ?? at(settings, 'cap_add'));
@@ -56,11 +68,16 @@ export const rules = [
     severity: 'high',
     cwe: 653,
     summary: "A pod shares its node's processes, network, root folder or container runtime",
-    details: 'Each is a way out of the container. A `DaemonSet` and what runs in `kube-system` pass, since they look after the node.',
+    details:
+      'Each is a way out of the container. A `DaemonSet` and what runs in `kube-system` pass, since they look after the node.',
     fix: 'Remove the setting. Reach other programs through a Service, and keep data in a PersistentVolume.',
     examples: {
       language: 'yaml',
-      bad: [pod('  containers: [{ name: web, image: web:1.2 }]\n  volumes: [{ name: docker, hostPath: { path: /var/run/docker.sock } }]')],
+      bad: [
+        pod(
+          '  containers: [{ name: web, image: web:1.2 }]\n  volumes: [{ name: docker, hostPath: { path: /var/run/docker.sock } }]',
+        ),
+      ],
       good: [pod('  containers: [{ name: web, image: web:1.2 }]\n  volumes: [{ name: cache, emptyDir: {} }]')],
     },
     checks: {
@@ -72,7 +89,8 @@ export const rules = [
           }
           for (const path of itemsOf(at(spec, 'volumes')).flatMap((volume) => at(volume, 'hostPath', 'path') ?? [])) {
             if (RUNTIME_SOCKET.test(textIn(path))) flag(path, "This gives the pod control of the node's containers.");
-            else if (/^\/(?:etc|root|proc|(?:var\/)?run|var\/lib\/kubelet)?\/?$/.test(textIn(path))) flag(path, "This mounts the node's own system files.");
+            else if (/^\/(?:etc|root|proc|(?:var\/)?run|var\/lib\/kubelet)?\/?$/.test(textIn(path)))
+              flag(path, "This mounts the node's own system files.");
           }
         }
       },
@@ -83,18 +101,24 @@ export const rules = [
     severity: 'critical',
     cwe: 269,
     summary: 'A Kubernetes role that can change the cluster is given to everyone',
-    details: '`cluster-admin`, `admin` or `edit` is bound to all users, to all service accounts, or to the `default` one, which every pod has.',
+    details:
+      '`cluster-admin`, `admin` or `edit` is bound to all users, to all service accounts, or to the `default` one, which every pod has.',
     fix: 'Bind a role with only the needed verbs to a service account of its own.',
     examples: { language: 'yaml', bad: [binding('system:authenticated')], good: [binding('operators')] },
     checks: {
       yaml(documents, flag) {
         for (const object of objectsIn(documents)) {
           const role = at(object, 'roleRef');
-          if (textIn(at(role, 'kind')) !== 'ClusterRole' || !/^(?:cluster-admin|admin|edit)$/.test(textIn(at(role, 'name')))) continue;
+          if (
+            textIn(at(role, 'kind')) !== 'ClusterRole' ||
+            !/^(?:cluster-admin|admin|edit)$/.test(textIn(at(role, 'name')))
+          )
+            continue;
           for (const subject of itemsOf(at(object, 'subjects'))) {
             const name = at(subject, 'name');
             const isDefault = textIn(name) === 'default' && textIn(at(object, 'kind')) === 'ClusterRoleBinding';
-            if (name && (isDefault || EVERYONE.test(textIn(name)))) flag(name, 'This gives a powerful role to more than those who need it.');
+            if (name && (isDefault || EVERYONE.test(textIn(name))))
+              flag(name, 'This gives a powerful role to more than those who need it.');
           }
         }
       },

@@ -17,7 +17,8 @@ export const textIn = (data: Data): string => String(constantIn(data) ?? '');
 export const isOn = (data: Data): boolean => /^(?:true|yes|on)$/i.test(textIn(data));
 
 /** A lone value counts as a list of one. */
-export const itemsOf = (data: Data): Expression[] => (data?.kind === 'list' ? data.elements.map(({ value }) => value) : data ? [data] : []);
+export const itemsOf = (data: Data): Expression[] =>
+  data?.kind === 'list' ? data.elements.map(({ value }) => value) : data ? [data] : [];
 
 /** With those that YAML's `<<` merges in, which come last. */
 export function entriesOf(data: Data): [key: string, value: Expression][] {
@@ -50,7 +51,12 @@ export function dataRule({ checks, ...rule }: DataRule): AnalysisRule {
     languages: Object.keys(checks),
     checkFile(context) {
       const { file, language, isTest } = context;
-      if (!isTest) checks[language]?.(documentsOf(file), (data, message) => context.report(lineOf(file, data), { message }), context);
+      if (!isTest)
+        checks[language]?.(
+          documentsOf(file),
+          (data, message) => context.report(lineOf(file, data), { message }),
+          context,
+        );
     },
   };
 }

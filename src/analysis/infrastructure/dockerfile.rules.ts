@@ -8,8 +8,11 @@ function* matchesIn(documents: Expression[], keyword: string, pattern: RegExp): 
   for (const [written, value] of instructionsIn(documents)) {
     if (written !== keyword) continue;
     // Of the same length, so that places stay as they are.
-    const code = textIn(value).replaceAll(/(?<=\n)[ \t]*#.*\r?\n|\\[ \t]*\r?\n/g, (skipped) => ' '.repeat(skipped.length));
-    for (const { index, 0: text } of code.matchAll(pattern)) yield { start: value.start + index, end: value.start + index + text.length, text };
+    const code = textIn(value).replaceAll(/(?<=\n)[ \t]*#.*\r?\n|\\[ \t]*\r?\n/g, (skipped) =>
+      ' '.repeat(skipped.length),
+    );
+    for (const { index, 0: text } of code.matchAll(pattern))
+      yield { start: value.start + index, end: value.start + index + text.length, text };
   }
 }
 
@@ -24,7 +27,10 @@ function finalStage(documents: Expression[]): [string, Expression][] {
   let current: [string, Expression][] = [];
   for (const [keyword, value] of instructionsIn(documents)) {
     if (keyword === 'FROM') {
-      const [base = '', , name] = textIn(value).toLowerCase().split(/[\s\\]+/).filter((word) => word && !word.startsWith('--'));
+      const [base = '', , name] = textIn(value)
+        .toLowerCase()
+        .split(/[\s\\]+/)
+        .filter((word) => word && !word.startsWith('--'));
       current = [...(stages.get(base) ?? [])];
       if (name) stages.set(name, current);
     } else current.push([keyword, value]);
@@ -51,7 +57,9 @@ export const rules = [
     },
     checks: {
       dockerfile(documents, flag) {
-        const unchecked = documents.filter((each) => !/sha(?:256|512)sum|--checksum=|gpg\b.*--verify/.test(textIn(entriesOf(each)[0]?.[1])));
+        const unchecked = documents.filter(
+          (each) => !/sha(?:256|512)sum|--checksum=|gpg\b.*--verify/.test(textIn(entriesOf(each)[0]?.[1])),
+        );
         for (const found of matchesIn(unchecked, 'RUN', DOWNLOAD)) {
           if (LOCAL.test(found.text)) continue;
           if (/http:\/\/[^|]*\|\s*(?:sudo\s+(?:-\w+\s+)*)?(?:(?:ba|z|da)?sh|python3?|perl|php|ruby)\b/.test(found.text))
@@ -69,7 +77,8 @@ export const rules = [
     severity: 'high',
     cwe: 538,
     summary: 'A Dockerfile keeps a secret build argument in the image',
-    details: 'The final stage copies an `ARG` that is named like a secret into `ENV`. Anyone who can pull the image can read it.',
+    details:
+      'The final stage copies an `ARG` that is named like a secret into `ENV`. Anyone who can pull the image can read it.',
     fix: 'Use `RUN --mount=type=secret` while building, or pass the value when the container starts.',
     examples: {
       language: 'dockerfile',
@@ -81,7 +90,9 @@ export const rules = [
         const secrets = new Set<string>();
         for (const [keyword, value] of finalStage(documents)) {
           const names = (pattern: RegExp) => [...textIn(value).matchAll(pattern)].map(([, name = '']) => name);
-          if (keyword === 'ARG') for (const name of names(/\s(\w+)/g)) if (SECRET_NAME.test(name) && !/PUBLIC|PUBLISHABLE/i.test(name)) secrets.add(name);
+          if (keyword === 'ARG')
+            for (const name of names(/\s(\w+)/g))
+              if (SECRET_NAME.test(name) && !/PUBLIC|PUBLISHABLE/i.test(name)) secrets.add(name);
           const kept = keyword === 'ENV' ? names(/\$\{?(\w+)/g).find((name) => secrets.has(name)) : undefined;
           if (kept) flag(value, `This stores the build argument \`${kept}\` in the image.`);
         }

@@ -5,7 +5,8 @@ import { at, constantIn, type Data, dataRule, entriesOf, isOn, itemsOf, textIn, 
 
 /** A value, or what a `local.` or the default of a `var.` in the same file gives it. */
 function resolved(documents: Expression[], data: Data): Data {
-  const [, kind, name = ''] = /^(var|local)\.([\w-]+)$/.exec(data?.kind === 'unknown' ? textIn(data.operands[0]) : '') ?? [];
+  const [, kind, name = ''] =
+    /^(var|local)\.([\w-]+)$/.exec(data?.kind === 'unknown' ? textIn(data.operands[0]) : '') ?? [];
   const path = kind === 'var' ? ['variable', name, 'default'] : ['locals', name];
   return kind ? documents.map((block) => at(block, ...path)).find(Boolean) : data;
 }
@@ -19,7 +20,9 @@ interface Block {
 
 function blocksIn(documents: Expression[]): Block[] {
   const texts: Block['texts'] = (owner, ...keys) =>
-    keys.flatMap((key) => itemsOf(resolved(documents, at(owner, key)))).map((item) => textIn(resolved(documents, item)));
+    keys
+      .flatMap((key) => itemsOf(resolved(documents, at(owner, key))))
+      .map((item) => textIn(resolved(documents, item)));
   return documents
     .flatMap((block) => entriesOf(at(block, 'resource') ?? at(block, 'data')))
     .flatMap(([type, named]) => valuesOf(named).map((body) => ({ type, body, texts })));
@@ -29,8 +32,22 @@ const WORLD = /^(?:0\.0\.0\.0(?:\/0)?|::\/0|\*|Internet|any)$/i;
 
 /** Services for administrators and for other programs, which no public site needs to offer. */
 const SERVICES: Record<number, string> = {
-  22: 'SSH', 23: 'Telnet', 445: 'SMB', 1433: 'SQL Server', 1521: 'Oracle', 2375: 'Docker', 2379: 'etcd', 3306: 'MySQL', 3389: 'RDP',
-  5432: 'PostgreSQL', 5900: 'VNC', 5985: 'WinRM', 6379: 'Redis', 9200: 'Elasticsearch', 11211: 'Memcached', 27017: 'MongoDB',
+  22: 'SSH',
+  23: 'Telnet',
+  445: 'SMB',
+  1433: 'SQL Server',
+  1521: 'Oracle',
+  2375: 'Docker',
+  2379: 'etcd',
+  3306: 'MySQL',
+  3389: 'RDP',
+  5432: 'PostgreSQL',
+  5900: 'VNC',
+  5985: 'WinRM',
+  6379: 'Redis',
+  9200: 'Elasticsearch',
+  11211: 'Memcached',
+  27017: 'MongoDB',
 };
 
 /** A rule of a firewall that lets traffic in. Ports are as in `22`, `8000-9000` and `*`. */
@@ -44,14 +61,19 @@ function openingsOf({ type, body, texts }: Block): Opening[] {
   const aws = (owner: Data): Opening[] => {
     const [protocol = ''] = texts(owner, 'protocol', 'ip_protocol');
     const ports = /^(?:-1|all)$/.test(protocol) ? '*' : texts(owner, 'from_port', 'to_port').join('-');
-    return /icmp|^(?:1|58)$/i.test(protocol) ? [] : [{ owner, sources: ['cidr_blocks', 'ipv6_cidr_blocks', 'cidr_ipv4', 'cidr_ipv6'], ports: [ports] }];
+    return /icmp|^(?:1|58)$/i.test(protocol)
+      ? []
+      : [{ owner, sources: ['cidr_blocks', 'ipv6_cidr_blocks', 'cidr_ipv4', 'cidr_ipv6'], ports: [ports] }];
   };
   const azure = (owner: Data): Opening[] => {
-    const isOpen = texts(owner, 'direction', 'access').join().toLowerCase() === 'inbound,allow' && !/icmp/i.test(textIn(at(owner, 'protocol')));
+    const isOpen =
+      texts(owner, 'direction', 'access').join().toLowerCase() === 'inbound,allow' &&
+      !/icmp/i.test(textIn(at(owner, 'protocol')));
     const ports = texts(owner, 'destination_port_range', 'destination_port_ranges');
     return isOpen ? [{ owner, sources: ['source_address_prefix', 'source_address_prefixes'], ports }] : [];
   };
-  const google = (allow: Data) => (!/^(?:tcp|all)$/.test(textIn(at(allow, 'protocol'))) ? [] : at(allow, 'ports') ? texts(allow, 'ports') : '*');
+  const google = (allow: Data) =>
+    !/^(?:tcp|all)$/.test(textIn(at(allow, 'protocol'))) ? [] : at(allow, 'ports') ? texts(allow, 'ports') : '*';
   switch (type) {
     case 'aws_security_group':
     case 'aws_default_security_group':
@@ -74,16 +96,22 @@ function openingsOf({ type, body, texts }: Block): Opening[] {
 function exposedBy(ports: string): string | undefined {
   const [, from, to = from] = /^(\d+)(?:-(\d+))?$/.exec(ports) ?? [];
   if (ports === '*' || (Number(from) <= 1 && Number(to) === 65535)) return 'every port';
-  const [, service] = Object.entries(SERVICES).find(([port]) => Number(from) <= Number(port) && Number(port) <= Number(to)) ?? [];
+  const [, service] =
+    Object.entries(SERVICES).find(([port]) => Number(from) <= Number(port) && Number(port) <= Number(to)) ?? [];
   return service && `the port of ${service}`;
 }
 
 /** A policy that is written as JSON text. Every part has the span of the whole. */
 function dataOf(value: unknown, { start, end }: Span): Expression {
   const span = { start, end };
-  if (Array.isArray(value)) return { kind: 'list', ...span, type: 'list', elements: value.map((item) => ({ value: dataOf(item, span) })) };
+  if (Array.isArray(value))
+    return { kind: 'list', ...span, type: 'list', elements: value.map((item) => ({ value: dataOf(item, span) })) };
   if (typeof value !== 'object' || value === null) return literal(String(value), span);
-  return { kind: 'record', ...span, entries: Object.entries(value).map(([key, item]) => ({ key: literal(key, span), value: dataOf(item, span) })) };
+  return {
+    kind: 'record',
+    ...span,
+    entries: Object.entries(value).map(([key, item]) => ({ key: literal(key, span), value: dataOf(item, span) })),
+  };
 }
 
 /** A statement of an AWS policy that allows something with no condition. */
@@ -96,7 +124,10 @@ interface Grant {
 function grantsOf({ type, body }: Block): Grant[] {
   if (type === 'aws_iam_policy_document') {
     return itemsOf(at(body, 'statement'))
-      .filter((statement) => textIn(at(statement, 'effect') ?? literal('Allow', body)) === 'Allow' && !at(statement, 'condition'))
+      .filter(
+        (statement) =>
+          textIn(at(statement, 'effect') ?? literal('Allow', body)) === 'Allow' && !at(statement, 'condition'),
+      )
       .map((statement) => ({
         actions: itemsOf(at(statement, 'actions')),
         resources: itemsOf(at(statement, 'resources')),
@@ -121,11 +152,13 @@ function grantsOf({ type, body }: Block): Grant[] {
 }
 
 const isAny = (data: Data) => textIn(data) === '*';
-const servesWebsite = (blocks: Block[]) => blocks.some(({ type, body }) => type.endsWith('_website_configuration') || at(body, 'website'));
+const servesWebsite = (blocks: Block[]) =>
+  blocks.some(({ type, body }) => type.endsWith('_website_configuration') || at(body, 'website'));
 
 const group = (range: string) =>
   `resource "aws_security_group" "admin" {\n  ingress {\n    from_port   = 22\n    to_port     = 22\n    protocol    = "tcp"\n    cidr_blocks = ["${range}"]\n  }\n}`;
-const bucket = (acl: string) => `resource "aws_s3_bucket_acl" "invoices" {\n  bucket = "invoices"\n  acl    = "${acl}"\n}`;
+const bucket = (acl: string) =>
+  `resource "aws_s3_bucket_acl" "invoices" {\n  bucket = "invoices"\n  acl    = "${acl}"\n}`;
 const policy = (action: string) =>
   `resource "aws_iam_policy" "worker" {\n  policy = jsonencode({\n    Statement = [{ Effect = "Allow", Action = "${action}", Resource = "*" }]\n  })\n}`;
 
@@ -135,7 +168,8 @@ export const rules = [
     severity: 'high',
     cwe: 284,
     summary: 'Terraform opens an administration or database port to the whole internet',
-    details: 'For the firewalls of AWS, Azure and Google Cloud, and for their managed databases. Web ports, and any that are not listed as a service, pass.',
+    details:
+      'For the firewalls of AWS, Azure and Google Cloud, and for their managed databases. Web ports, and any that are not listed as a service, pass.',
     fix: 'Allow only the address ranges or security groups that need it, or go through a VPN or a bastion.',
     examples: { language: 'terraform', bad: [group('0.0.0.0/0')], good: [group('10.0.0.0/16')] },
     checks: {
@@ -147,10 +181,21 @@ export const rules = [
             const exposed = ports.map(exposedBy).find(Boolean);
             if (source && exposed) flag(source, `This opens ${exposed} to every address.`);
           }
-          const networks = ['settings', 'ip_configuration', 'authorized_networks'].reduce((owners, key) => owners.flatMap((owner) => itemsOf(at(owner, key))), [body]);
-          const isAzureWide = type.endsWith('_firewall_rule') && texts(body, 'start_ip_address', 'end_ip_address').join() === '0.0.0.0,255.255.255.255';
-          const isPublic = /^aws_(?:db_instance|rds_cluster_instance|redshift_cluster)$/.test(type) && isOn(at(body, 'publicly_accessible'));
-          const open = isPublic ? at(body, 'publicly_accessible') : isAzureWide ? at(body, 'end_ip_address') : networks.map((each) => at(each, 'value')).find((range) => WORLD.test(textIn(range)));
+          const networks = ['settings', 'ip_configuration', 'authorized_networks'].reduce(
+            (owners, key) => owners.flatMap((owner) => itemsOf(at(owner, key))),
+            [body],
+          );
+          const isAzureWide =
+            type.endsWith('_firewall_rule') &&
+            texts(body, 'start_ip_address', 'end_ip_address').join() === '0.0.0.0,255.255.255.255';
+          const isPublic =
+            /^aws_(?:db_instance|rds_cluster_instance|redshift_cluster)$/.test(type) &&
+            isOn(at(body, 'publicly_accessible'));
+          const open = isPublic
+            ? at(body, 'publicly_accessible')
+            : isAzureWide
+              ? at(body, 'end_ip_address')
+              : networks.map((each) => at(each, 'value')).find((range) => WORLD.test(textIn(range)));
           if (open) flag(open, 'This makes a database reachable from the internet.');
         }
       },
@@ -161,24 +206,37 @@ export const rules = [
     severity: 'high',
     cwe: 732,
     summary: 'Terraform lets anyone read or write a storage bucket',
-    details: 'By an ACL, a policy with no condition, or an IAM member, on AWS, Azure or Google Cloud. Reading passes in a file that sets up a website.',
+    details:
+      'By an ACL, a policy with no condition, or an IAM member, on AWS, Azure or Google Cloud. Reading passes in a file that sets up a website.',
     fix: 'Keep the bucket private, and share its files through signed URLs or a CDN.',
     examples: { language: 'terraform', bad: [bucket('public-read')], good: [bucket('private')] },
     checks: {
       terraform(documents, flag) {
         const blocks = blocksIn(documents);
         const report = (data: Data, canWrite: boolean) =>
-          data && (canWrite || !servesWebsite(blocks)) && flag(data, `This lets anyone ${canWrite ? 'write to' : 'read'} the bucket.`);
+          data &&
+          (canWrite || !servesWebsite(blocks)) &&
+          flag(data, `This lets anyone ${canWrite ? 'write to' : 'read'} the bucket.`);
         for (const block of blocks) {
           const { type, body, texts } = block;
           const [acl = ''] = /^aws_s3_bucket(?:_acl)?$/.test(type) ? texts(body, 'acl') : [];
           if (/^(?:public|authenticated)-read/.test(acl)) report(at(body, 'acl'), acl.endsWith('write'));
-          if (/^(?:blob|container)$/.test(texts(body, 'container_access_type').join())) report(at(body, 'container_access_type'), false);
-          const key = ['member', 'members', 'entity'].find((each) => texts(body, each).some((name) => /^all(?:Authenticated)?Users$/.test(name)));
-          if (key && type.startsWith('google_storage_')) report(at(body, key), /admin|creator|writer|owner|objectUser/i.test(textIn(at(body, 'role'))));
+          if (/^(?:blob|container)$/.test(texts(body, 'container_access_type').join()))
+            report(at(body, 'container_access_type'), false);
+          const key = ['member', 'members', 'entity'].find((each) =>
+            texts(body, each).some((name) => /^all(?:Authenticated)?Users$/.test(name)),
+          );
+          if (key && type.startsWith('google_storage_'))
+            report(at(body, key), /admin|creator|writer|owner|objectUser/i.test(textIn(at(body, 'role'))));
           for (const { actions, principals } of grantsOf(block)) {
-            const names = actions.map(textIn).filter((name) => name.startsWith('s3:') || (name === '*' && type.includes('s3')));
-            if (names.length > 0) report(principals.find(isAny), names.some((name) => !/^s3:(?:Get|List)/.test(name)));
+            const names = actions
+              .map(textIn)
+              .filter((name) => name.startsWith('s3:') || (name === '*' && type.includes('s3')));
+            if (names.length > 0)
+              report(
+                principals.find(isAny),
+                names.some((name) => !/^s3:(?:Get|List)/.test(name)),
+              );
           }
         }
       },
@@ -189,7 +247,8 @@ export const rules = [
     severity: 'high',
     cwe: 269,
     summary: 'A Terraform policy for AWS allows every action, or lets anyone assume a role',
-    details: 'A statement allows the action `*` on the resource `*`, or `sts:AssumeRole` to the principal `*`, with no condition.',
+    details:
+      'A statement allows the action `*` on the resource `*`, or `sts:AssumeRole` to the principal `*`, with no condition.',
     fix: 'List the actions, resources and principals that are needed.',
     examples: { language: 'terraform', bad: [policy('*')], good: [policy('sqs:ListQueues')] },
     checks: {
@@ -198,8 +257,10 @@ export const rules = [
         for (const block of blocksIn(documents).filter(({ type }) => type.startsWith('aws_iam_'))) {
           for (const { actions, resources, principals } of grantsOf(block)) {
             const [action, principal] = [actions.find(isAny), principals.find(isAny)];
-            if (action && resources.some(isAny) && principals.length === 0) flag(action, 'This allows every action on every resource.');
-            else if (principal && actions.some((each) => textIn(each) === 'sts:AssumeRole')) flag(principal, 'This lets any AWS account assume the role.');
+            if (action && resources.some(isAny) && principals.length === 0)
+              flag(action, 'This allows every action on every resource.');
+            else if (principal && actions.some((each) => textIn(each) === 'sts:AssumeRole'))
+              flag(principal, 'This lets any AWS account assume the role.');
           }
         }
       },

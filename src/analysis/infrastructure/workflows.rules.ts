@@ -14,7 +14,8 @@ const UNTRUSTED = new RegExp(
   'i',
 );
 /** Objects that hold such text, which `toJSON` writes out. */
-const UNTRUSTED_WHOLE = /\btoJSON\(\s*(github(?:\.event(?:\.(?:issue|pull_request|comment|review|discussion|commits|head_commit))?)?)\s*\)/i;
+const UNTRUSTED_WHOLE =
+  /\btoJSON\(\s*(github(?:\.event(?:\.(?:issue|pull_request|comment|review|discussion|commits|head_commit))?)?)\s*\)/i;
 
 /** The values that an expression can give. What is only tested or compared is not among them. */
 function operandsOf(expression: string): string[] {
@@ -54,13 +55,16 @@ const triggersOf = (workflow: Expression) => {
   return on?.kind === 'record' ? entriesOf(on).map(([name]) => name) : itemsOf(on).map(textIn);
 };
 
-const PULL_REQUEST_CODE = /pull_request\.(?:head\.(?:sha|ref)|merge_commit_sha)|github\.head_ref|workflow_run\.head_(?:sha|branch)|refs\/pull\//;
+const PULL_REQUEST_CODE =
+  /pull_request\.(?:head\.(?:sha|ref)|merge_commit_sha)|github\.head_ref|workflow_run\.head_(?:sha|branch)|refs\/pull\//;
 /** Commands that run what is in the working folder. */
 const BUILDS =
   /(?:^|[;&|]\s*)\s*(?:(?:npm|pnpm|yarn|bun)(?:\s+(?:ci|i|install|run|test|build)\b(?!.*--ignore-scripts)|\s*$)|make\b|pip3?\s+install\s+(?:-[er]\s|\.)|pytest|tox\b|mvn\b|gradle\b|cargo\s+(?:build|test|run)|go\s+(?:test|run|generate)|bundle\s|composer\s+install|dotnet\s+(?:build|test|run)|(?:(?:ba)?sh\s+)?\.\/\w)/m;
 
-const workflow = (trigger: string, steps: string) => `on: ${trigger}\njobs:\n  check:\n    runs-on: ubuntu-latest\n    steps:\n${steps}`;
-const CHECKOUT = '      - uses: actions/checkout@v4\n        with:\n          ref: ${{ github.event.pull_request.head.sha }}\n      - run: npm ci';
+const workflow = (trigger: string, steps: string) =>
+  `on: ${trigger}\njobs:\n  check:\n    runs-on: ubuntu-latest\n    steps:\n${steps}`;
+const CHECKOUT =
+  '      - uses: actions/checkout@v4\n        with:\n          ref: ${{ github.event.pull_request.head.sha }}\n      - run: npm ci';
 
 export const rules = [
   dataRule({
@@ -75,17 +79,25 @@ export const rules = [
     examples: {
       language: 'workflow',
       bad: [workflow('issues', '      - run: echo "${{ github.event.issue.title }}"')],
-      good: [workflow('issues', '      - run: echo "$TITLE"\n        env:\n          TITLE: ${{ github.event.issue.title }}')],
+      good: [
+        workflow(
+          'issues',
+          '      - run: echo "$TITLE"\n        env:\n          TITLE: ${{ github.event.issue.title }}',
+        ),
+      ],
     },
     checks: {
       yaml(documents, flag, { file }) {
         for (const document of documents) {
           for (const job of jobsOf(document)) {
             for (const step of itemsOf(at(job, 'steps'))) {
-              const script = textIn(at(step, 'uses')).startsWith('actions/github-script') ? at(step, 'with', 'script') : at(step, 'run');
+              const script = textIn(at(step, 'uses')).startsWith('actions/github-script')
+                ? at(step, 'with', 'script')
+                : at(step, 'run');
               for (const found of expressionsIn(file, script)) {
                 const name = untrustedIn(file, found.code, [step, job, document]);
-                if (name) flag(found, `\`${name}\` holds text that an outsider chooses, and it becomes part of this script.`);
+                if (name)
+                  flag(found, `\`${name}\` holds text that an outsider chooses, and it becomes part of this script.`);
               }
             }
           }
@@ -102,7 +114,11 @@ export const rules = [
       "Under `pull_request_target` and `workflow_run` a job has the repository's secrets. It checks out the pull request and " +
       'then builds it. A job that needs an `environment`, or that tests a label, the author or the source repository, passes.',
     fix: 'Build the code under `pull_request`, and hand only its results to the privileged workflow.',
-    examples: { language: 'workflow', bad: [workflow('pull_request_target', CHECKOUT)], good: [workflow('pull_request', CHECKOUT)] },
+    examples: {
+      language: 'workflow',
+      bad: [workflow('pull_request_target', CHECKOUT)],
+      good: [workflow('pull_request', CHECKOUT)],
+    },
     checks: {
       yaml(documents, flag) {
         for (const document of documents) {
@@ -111,12 +127,21 @@ export const rules = [
           const followsForks = triggers.includes('workflow_run') && !at(document, 'on', 'workflow_run', 'branches');
           if (!triggers.includes('pull_request_target') && !followsForks) continue;
           for (const job of jobsOf(document)) {
-            const isGated = /label|author_association|actor|user\.login|full_name|fork|workflow_run\.(?:event|head_branch)/.test(textIn(at(job, 'if')));
+            const isGated =
+              /label|author_association|actor|user\.login|full_name|fork|workflow_run\.(?:event|head_branch)/.test(
+                textIn(at(job, 'if')),
+              );
             const steps = isGated || at(job, 'environment') || at(job, 'needs') ? [] : itemsOf(at(job, 'steps'));
             for (const [position, step] of steps.entries()) {
-              const ref = textIn(at(step, 'uses')).startsWith('actions/checkout') && !at(step, 'with', 'path') ? at(step, 'with', 'ref') : undefined;
-              const isRun = steps.slice(position + 1).some((later) => BUILDS.test(textIn(at(later, 'run'))) || textIn(at(later, 'uses')).startsWith('./'));
-              if (ref && isRun && PULL_REQUEST_CODE.test(textIn(ref))) flag(ref, "This checks out an outsider's code, which a later step runs with the repository's secrets.");
+              const ref =
+                textIn(at(step, 'uses')).startsWith('actions/checkout') && !at(step, 'with', 'path')
+                  ? at(step, 'with', 'ref')
+                  : undefined;
+              const isRun = steps
+                .slice(position + 1)
+                .some((later) => BUILDS.test(textIn(at(later, 'run'))) || textIn(at(later, 'uses')).startsWith('./'));
+              if (ref && isRun && PULL_REQUEST_CODE.test(textIn(ref)))
+                flag(ref, "This checks out an outsider's code, which a later step runs with the repository's secrets.");
             }
           }
         }

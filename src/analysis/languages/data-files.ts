@@ -3,7 +3,12 @@ import { statementOf } from '../ir/build.ts';
 import { type Expression, type FileIR, type FunctionIR, MAIN } from '../ir/nodes.ts';
 import type { Language, Resolver, Semantics } from './language.ts';
 
-const semantics: Semantics = { mappingsYield: 'keys', decoratorsWrap: false, membersAreKeys: true, typesAreEnforced: false };
+const semantics: Semantics = {
+  mappingsYield: 'keys',
+  decoratorsWrap: false,
+  membersAreKeys: true,
+  typesAreEnforced: false,
+};
 
 export const dataLanguage = (parts: Pick<Language, 'name' | 'extensions' | 'claims' | 'load'>): Language => ({
   ...parts,

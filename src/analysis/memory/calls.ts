@@ -4,7 +4,7 @@ import { examine, longestOf } from './buffers.ts';
 import { checkLive, checkUse, releaseOf } from './checks.ts';
 import { mix } from './choices.ts';
 import { callContainer, containerOf } from './containers.ts';
-import { classOf, evaluate, placeOf } from './expressions.ts';
+import { classOf, copyOf, evaluate, placeOf } from './expressions.ts';
 import { callLibrary, isModelled } from './library.ts';
 import { type Callee, sizeOf } from './linker.ts';
 import { END, type Frame, type Guess, type Run } from './run.ts';
@@ -99,8 +99,7 @@ function follow(run: Run, callee: Callee, node: IR.Call, places: Cell[], self: V
   const frame = newFrame(callee, caller, node);
   const bind = (name: string, value: Value) => {
     const cell = new Cell(new Block(false, frame));
-    // A copy constructor makes the copy.
-    memory.store(cell, value.whole?.class ? new Value('guess') : value);
+    memory.store(cell, copyOf(run, value));
     frame.variables.set(name, cell);
   };
   if (callee.code.receiver && self) bind(callee.code.receiver, self);

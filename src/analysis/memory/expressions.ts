@@ -5,7 +5,7 @@ import { checkRoom, chosenValue, examine, newText } from './buffers.ts';
 import { evaluateCall } from './calls.ts';
 import { checkLive, checkUse, nameOf } from './checks.ts';
 import { holds, isTrue, ORDERINGS } from './conditions.ts';
-import { containerOf, elementGiven, newIterator } from './containers.ts';
+import { containerOf, elementGiven, elementsOf, newIterator } from './containers.ts';
 import { END, type Frame, type Run } from './run.ts';
 import { execute } from './statements.ts';
 import { Block, Cell, numberValue, pointerTo, rangeValue, Value } from './store.ts';
@@ -57,7 +57,9 @@ export function classOf(run: Run, node: IR.Expression): FunctionRef | undefined 
 type Access = 'use' | 'address';
 
 function elementAt(run: Run, node: IR.Index, access: Access, written?: Value): Cell {
-  const pointer = evaluate(run, node.object);
+  const pointer = containerOf(node)
+    ? pointerTo(elementsOf(run, placeOf(run, node.object)))
+    : evaluate(run, node.object);
   const index = evaluate(run, node.index);
   if (access === 'use') checkUse(run, pointer, node, node.object);
   // A map's key.
@@ -104,13 +106,17 @@ export function placeOf(run: Run, node: IR.Expression, access: Access = 'use'): 
 function read(run: Run, node: IR.Target): Value {
   const cell = placeOf(run, node);
   if (cell.array?.holdsArguments && !cell.value) {
-    const length = chosenValue(run.cause(node, 'untrusted data enters'), 0, Infinity);
+    const length = chosenValue(run.input(node), 0, Infinity);
     run.memory.store(cell, Object.assign(newText(run, length), { low: 0 }));
   }
   // A loop over a text's characters may be counting them.
   if (cell.array && !cell.array.holdsArguments) examine(cell);
   return run.memory.load(cell);
 }
+
+/** An object is copied field by field, unless its class has its own way. */
+export const copyOf = ({ linker }: Run, value: Value): Value =>
+  value.whole?.class && linker.hasOwnCopy(value.whole.class) ? new Value('guess') : value;
 
 const isStatic = ({ variables, code }: Frame, name: string) =>
   !variables.has(name) && code.locals.includes(name) && !code.parameters.some((each) => each.name === name);
@@ -125,8 +131,7 @@ function evaluateAssign(run: Run, node: IR.Assign): Value {
     return memory.load(place);
   }
   const given = evaluate(run, node.value);
-  // A copy constructor or an assignment operator makes the copy.
-  const value = given.whole?.class && node.value.kind !== 'call' ? new Value('guess') : given;
+  const value = node.value.kind === 'call' ? given : copyOf(run, given);
   if (target.kind === 'name' && node.declares) frame.variables.delete(target.name);
   // Only a static variable is first met without a declaration. It outlives the call.
   else if (target.kind === 'name' && isStatic(frame, target.name))

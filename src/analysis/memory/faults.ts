@@ -45,8 +45,8 @@ function traceOf({ program }: FileContext, { cause, frame, at, kind }: Fault): P
 
 function placed(fault: Fault, path: string): Pick<PlacedFault, 'path' | 'place' | 'callee'> | undefined {
   const [call] = callsTo(fault.frame);
-  // The copy is what has to be bounded, wherever it is. Without untrusted data, the caller's sizes are at fault.
-  if (!call || (fault.kind === 'overflow' && fault.cause)) return { path: fault.frame.path, place: fault.at };
+  // Untrusted data has to be checked where it is used. Otherwise the caller is at fault.
+  if (!call || fault.cause?.needsInput) return { path: fault.frame.path, place: fault.at };
   // What lies wholly inside one call is found when that function has its turn.
   if (fault.cause ? callsTo(fault.cause.frame)[0] === call : fault.kind === 'overflow') return undefined;
   return { path, place: call.at, callee: call.code.name };
@@ -94,7 +94,7 @@ export function faultsIn(context: FileContext): PlacedFault[] {
       const where = placed(fault, file.path);
       // One cause is reported once, at the first use that was found.
       const key =
-        fault.kind === 'overflow' || !fault.cause
+        (fault.cause?.needsInput ?? !fault.cause)
           ? `${where?.path} ${where?.place.end}`
           : `${code.key} ${(callsTo(fault.cause.frame)[0] ?? fault.cause).at.end}`;
       const earlier = faults.get(key);

@@ -48,7 +48,7 @@ function allocate(use: Use, size?: Value): Value {
   return use.name.startsWith('operator') ? pointerTo(cell) : mayBeNull(use, pointerTo(cell), 'allocation');
 }
 
-const input = ({ run, node }: Use) => run.cause(node, 'untrusted data enters');
+const input = ({ run, node }: Use) => run.input(node);
 
 /** Writes `count` bytes through an argument, and leaves a text of this length there. */
 function write(use: Use, position: number, count: Value | undefined, length?: Value): void {
@@ -101,8 +101,9 @@ function search(use: Use, text: Value, sought: Value): Value {
   const found = pointerTo(text.pointee.element(new Value('result')));
   const isSure = text.literal !== undefined || sought.constant === 0;
   // In a text that the program itself made, it may be known to be there.
-  if (!isSure && (textAt(use.run, text.pointee).length.root.chosen ?? text.pointee.block.input))
-    return mayBeNull(use, found);
+  const isInput = !isSure && (textAt(use.run, text.pointee).length.root.chosen ?? text.pointee.block.input);
+  const absence = isInput ? mayBeNull(use, found).absence : undefined;
+  if (absence) absence.needsInput = true;
   found.low = 0;
   return found;
 }
@@ -227,6 +228,14 @@ const MODELS: Record<string, Model> = {
   },
   gets: { uses: [0], run: (use) => write(use, 0, chosenValue(input(use), 1, Infinity)) },
   fgets: { uses: [0, 2], run: (use, _, size) => void receive(use, 0, size) },
+  getline: {
+    uses: [2],
+    run(use, place) {
+      const line = newText(use.run, chosenValue(input(use), 0, Infinity));
+      line.pointee.block.input = input(use);
+      use.run.memory.store(place.pointee, line);
+    },
+  },
   fread: {
     uses: [0, 3],
     run: (use, _, size, count) =>

@@ -75,6 +75,13 @@ export class Linker {
     return callee && { ...callee, owner: { path: first.path, key: first.code.key } };
   }
 
+  /** Whether a class has a constructor or an `operator=` that takes one reference. */
+  hasOwnCopy(owner: FunctionRef): boolean {
+    const copies = ({ name, role, function: { parameters } }: Method) =>
+      (role === 'constructor' && parameters[0]?.byReference) || name === 'operator=';
+    return this.lineageOf(owner).some(({ code }) => code.methods.some(copies));
+  }
+
   /** A macro is written for all its uses, so a test in it says nothing about this one. */
   isInMacro(path: string, { start, end }: Span): boolean {
     return this.fileAt(path)?.expansions?.some((use) => use.start <= start && end <= use.end) ?? false;

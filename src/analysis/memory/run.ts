@@ -83,6 +83,10 @@ export class Run {
     return { frame: this.frame, at, note, guesses: this.guesses.length };
   }
 
+  input(at: Span): Cause {
+    return { ...this.cause(at, 'untrusted data enters'), needsInput: true };
+  }
+
   /** Keeps track of a cause, so that the ways on from it are explored and later guesses can put it in doubt. */
   watch<T extends Cause>(cause: T): T {
     this.latestCause = mix(this.frame.context, cause.at.end);

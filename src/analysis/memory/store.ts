@@ -13,6 +13,8 @@ export interface Cause {
   guesses: number;
   /** The run may not be one that the program can take. */
   isDoubted?: boolean;
+  /** It is one only because of untrusted data, which may have come from a caller. */
+  needsInput?: boolean;
   /** The guesses without which it would not have happened, in its own function and in the callers. */
   guards?: Guess[];
 }
@@ -129,6 +131,8 @@ export class Value {
   /** It is the struct in this cell. */
   whole: Cell | undefined;
   isIterator = false;
+  /** The container whose elements it points to. */
+  container: Cell | undefined;
 
   constructor(public provenance: Provenance) {}
 

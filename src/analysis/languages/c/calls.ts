@@ -3,7 +3,7 @@ import type * as IR from '../../ir/nodes.ts';
 import { fieldOf, hasToken, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import { type Builder, call, isTarget, unknown } from './builder.ts';
 import { converted, lowerExpression } from './expressions.ts';
-import { lowerOwnership, markedReceiver } from './standard-types.ts';
+import { lowerOwnership, markedReceiver, withRanges } from './standard-types.ts';
 import { lastPart } from './symbols.ts';
 import * as T from './types.ts';
 
@@ -189,7 +189,7 @@ export function lowerCall(builder: Builder, node: SyntaxNode, at: IR.Span): IR.E
   const special = builder.symbols.isCpp ? lowerTypeCall(builder, written, list, at) : undefined;
   if (special) return special;
   const target = lowerExpression(builder, written);
-  const values = lowerAll(builder, list);
+  const values = withRanges(builder, lowerAll(builder, list));
   // `(*callback)(value)`
   const callee = markedReceiver(builder, target.kind === 'index' && target.indirect ? target.object : target);
   const owning = builder.symbols.isCpp ? lowerOwnership(builder, callee, values, at) : undefined;
@@ -199,6 +199,10 @@ export function lowerCall(builder: Builder, node: SyntaxNode, at: IR.Span): IR.E
   // The grammar takes `(size_t)(n)` for a call.
   if (only && written.type === 'parenthesized_expression' && builder.symbols.findType(name, builder.space)?.alias)
     return converted(builder, only, { name, pointers: 0, scope: builder.space }, at);
+  // C's `getline` takes the address of a pointer, and C++'s a stream.
+  if (name === 'getline' && only?.kind !== 'cast') return call(builder.outside('istream::getline', callee), values, at);
+  if (name.endsWith('none_of'))
+    return { kind: 'unary', ...at, operator: 'not', operand: call(builder.outside('any_of', callee), values, at) };
   const rest = name === 'va_start' ? builder.lookup('...') : undefined;
   if (rest && only && isTarget(only)) return assign(only, named(rest.local, at), at);
   const references = builder.symbols.findValue(name, '')?.references;

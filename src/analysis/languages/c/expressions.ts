@@ -6,6 +6,7 @@ import { type Builder, call, isTarget, unknown } from './builder.ts';
 import { lowerCall, lowerDelete, lowerInitialiser, lowerNew } from './calls.ts';
 import { lowerLambda } from './functions.ts';
 import { decayed, lowerName, memberOf, receiver } from './names.ts';
+import { markedReceiver } from './standard-types.ts';
 import { lowerBlock } from './statements.ts';
 import * as T from './types.ts';
 
@@ -221,7 +222,11 @@ export function lowerExpression(builder: Builder, node: SyntaxNode | undefined, 
     case 'subscript_expression': {
       const object = lowerExpression(builder, first);
       const index = lowerExpression(builder, second?.type === 'subscript_argument_list' ? second.children[0] : second);
-      return decayed(builder, { kind: 'index', ...at, object, index }, T.elementOf(builder.typeOf(object)));
+      return decayed(
+        builder,
+        markedReceiver(builder, { kind: 'index', ...at, object, index }),
+        T.elementOf(builder.typeOf(object)),
+      );
     }
     case 'cast_expression':
       return converted(builder, lowerExpression(builder, second), T.declared(builder, first ?? node).type, at);

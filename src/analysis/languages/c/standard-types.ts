@@ -6,16 +6,23 @@ import * as T from './types.ts';
 
 const CONTAINER = /^(?:std::)?(vector|list|deque|(?:unordered_)?(?:multi)?(?:map|set))$/;
 
-/** Casts the receiver of a container's method to its type, which no later stage could work out. */
+/** Casts the receiver of a container's method or `[]` to its type, which no later stage could work out. */
 export function markedReceiver(builder: Builder, callee: IR.Expression): IR.Expression {
-  if (callee.kind !== 'member') return callee;
+  if (callee.kind !== 'member' && callee.kind !== 'index') return callee;
   const { object } = callee;
   const type = builder.typeOf(object);
   const name = builder.symbols.recordOf(type) ? undefined : CONTAINER.exec(type.name)?.[1];
-  if (name === undefined) return callee;
+  if (name === undefined || (callee.kind === 'index' && !T.isPlain(type))) return callee;
   const { start, end } = object;
   const marked: IR.Cast = { kind: 'cast', start, end, value: object, type: { name: builder.outside(name, object) } };
   return { ...callee, object: builder.typed(marked, type) };
+}
+
+/** `items.begin(), items.end()` is only the first. */
+export function withRanges(builder: Builder, values: IR.Expression[]): IR.Expression[] {
+  const isCallOf = (value: IR.Expression | undefined, name: RegExp) =>
+    value?.kind === 'call' && name.test(builder.textOf(value.callee));
+  return isCallOf(values[0], /begin$/) && isCallOf(values[1], /end$/) ? values.toSpliced(1, 1) : values;
 }
 
 /** Gives the pointer, and leaves null in its place. */

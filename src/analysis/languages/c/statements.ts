@@ -30,9 +30,9 @@ function withDestructions(builder: Builder, body: IR.Statement[], at: IR.Span): 
   const destructions = body.toReversed().flatMap((statement) => {
     const declaration = statement.kind === 'expression' ? statement.expression : undefined;
     if (declaration?.kind !== 'assign' || !declaration.declares || declaration.byReference) return [];
-    const { target, value } = declaration;
+    const { target } = declaration;
     const type = target.kind === 'name' ? builder.lookup(target.name.replace(/#.*/, ''))?.note?.type : undefined;
-    const isOwned = type && !type.isReference && (T.isSmartPointer(type) || (value.kind === 'call' && value.construct));
+    const isOwned = type && !type.isReference && T.isPlain(type);
     return isOwned ? destruction(builder, target, type, { start: at.end - 1, end: at.end }) : [];
   });
   const last = body.at(-1);

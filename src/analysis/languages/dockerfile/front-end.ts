@@ -15,7 +15,12 @@ export const frontEnd: FrontEnd = {
         const [whole, keyword] = [instruction.getRange(), instruction.getInstructionRange()];
         const [start, split, end] = [offsetOf(whole.start), offsetOf(keyword.end), offsetOf(whole.end)];
         const key = literal(instruction.getKeyword(), { start, end: split });
-        return { kind: 'record', start, end, entries: [{ key, value: literal(text.slice(split, end), { start: split, end }) }] };
+        return {
+          kind: 'record',
+          start,
+          end,
+          entries: [{ key, value: literal(text.slice(split, end), { start: split, end }) }],
+        };
       });
     return dataFile(path, text, instructions);
   },

@@ -1,7 +1,8 @@
 import { dataLanguage } from '../data-files.ts';
 
 /** `Dockerfile.dev` is one, and `dockerfile.go` is not. */
-const NAME = /(?:^|\/)(?:(?:Docker|Container)file(?:\.(?!(?:md|txt|j2|in|tm?pl|template|dockerignore|[jt]s|py|go|java|cs)$)[\w-]+)?|[^/]+\.[dD]ockerfile)$/;
+const NAME =
+  /(?:^|\/)(?:(?:Docker|Container)file(?:\.(?!(?:md|txt|j2|in|tm?pl|template|dockerignore|[jt]s|py|go|java|cs)$)[\w-]+)?|[^/]+\.[dD]ockerfile)$/;
 
 export const language = dataLanguage({
   name: 'dockerfile',

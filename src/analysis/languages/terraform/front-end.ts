@@ -46,7 +46,8 @@ class Lowering {
       const content = isDynamic ? childOfType(childOfType(node, 'body') ?? node, 'block') : node;
       const key = this.textOf(label).replaceAll('"', '');
       const elements = blocks.get(key) ?? [];
-      if (elements.length === 0) entries.push({ key: this.key(label), value: { kind: 'list', ...spanOf(node), type: 'list', elements } });
+      if (elements.length === 0)
+        entries.push({ key: this.key(label), value: { kind: 'list', ...spanOf(node), type: 'list', elements } });
       elements.push({ value: this.body(content ?? node) });
       blocks.set(key, elements);
     }
@@ -57,7 +58,8 @@ class Lowering {
     const [first, second] = node.children;
     const [at, text] = [spanOf(node), this.textOf(node)];
     if (/^-?\d+$/.test(text)) return literal(Number(text), at);
-    if (first && !second && /^(?:expression|literal_value|collection_value|template_expr)$/.test(node.type)) return this.value(first);
+    if (first && !second && /^(?:expression|literal_value|collection_value|template_expr)$/.test(node.type))
+      return this.value(first);
     switch (node.type) {
       case 'bool_lit':
         return literal(text === 'true', at);
@@ -67,14 +69,26 @@ class Lowering {
         return literal(text.slice(text.indexOf('\n') + 1, text.lastIndexOf('\n')), at);
       case 'tuple': {
         const elements = node.children.filter(({ type }) => type === 'expression');
-        return { kind: 'list', ...at, type: 'list', elements: elements.map((element) => ({ value: this.value(element) })) };
+        return {
+          kind: 'list',
+          ...at,
+          type: 'list',
+          elements: elements.map((element) => ({ value: this.value(element) })),
+        };
       }
       case 'object': {
         const pairs = node.children.map((element) => [fieldOf(element, 'key'), fieldOf(element, 'val')]);
-        return { kind: 'record', ...at, entries: pairs.flatMap(([key, value]) => (key && value ? { key: this.key(key), value: this.value(value) } : [])) };
+        return {
+          kind: 'record',
+          ...at,
+          entries: pairs.flatMap(([key, value]) =>
+            key && value ? { key: this.key(key), value: this.value(value) } : [],
+          ),
+        };
       }
       default: {
-        const isWrapper = node.type === 'function_call' && first && /^(?:jsonencode|toset|tolist)$/.test(this.textOf(first));
+        const isWrapper =
+          node.type === 'function_call' && first && /^(?:jsonencode|toset|tolist)$/.test(this.textOf(first));
         const inner = isWrapper ? second?.children[0] : undefined;
         return inner ? this.value(inner) : { kind: 'unknown', ...at, operands: [literal(text, at)] };
       }
@@ -89,7 +103,14 @@ export async function loadFrontEnd(): Promise<FrontEnd> {
       const { root, fault } = parse(text);
       const lowering = new Lowering(text);
       const blocks = childOfType(root, 'body')?.children.filter(({ type }) => type === 'block') ?? [];
-      return fault ?? dataFile(path, text, blocks.map((block) => lowering.block(block)));
+      return (
+        fault ??
+        dataFile(
+          path,
+          text,
+          blocks.map((block) => lowering.block(block)),
+        )
+      );
     },
     createResolver,
   };

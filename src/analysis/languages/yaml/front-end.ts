@@ -10,8 +10,10 @@ const isManifest = (text: string) => /^["']?apiVersion["']?:/m.test(text) && /^[
 
 /** Helm's and Jinja's directives are not YAML. What is written around them is, and keeps its place. */
 const withoutDirectives = (text: string) =>
-  text.replaceAll(/(^[ \t]*)?(\{\{[^]{0,2000}?\}\}|\{%[^]{0,2000}?%\})(?=([ \t]*\r?$)?)/gm, (whole, lead?: string, _?: string, tail?: string) =>
-    whole.replaceAll(/\S/g, lead !== undefined && tail !== undefined ? ' ' : '_'),
+  text.replaceAll(
+    /(^[ \t]*)?(\{\{[^]{0,2000}?\}\}|\{%[^]{0,2000}?%\})(?=([ \t]*\r?$)|)/gm,
+    (whole, lead?: string, _?: string, tail?: string) =>
+      whole.replaceAll(/\S/g, lead !== undefined && tail !== undefined ? ' ' : '_'),
   );
 
 /** Aliases can make a small text stand for a huge value. */
@@ -23,8 +25,19 @@ function lowerDocument(document: Document): Expression {
     const [start = 0, end = 0] = (isNode(node) && node.range) || [];
     if (isAliased && left-- < 0) throw new RangeError('aliases expand too far');
     if (isAlias(node)) return lower(node.resolve(document), true);
-    if (isSeq(node)) return { kind: 'list', start, end, type: 'list', elements: node.items.map((item) => ({ value: lower(item, isAliased) })) };
-    if (!isMap(node)) return literal(isScalar(node) && typeof node.value !== 'object' ? (node.value as Constant) : null, { start, end });
+    if (isSeq(node))
+      return {
+        kind: 'list',
+        start,
+        end,
+        type: 'list',
+        elements: node.items.map((item) => ({ value: lower(item, isAliased) })),
+      };
+    if (!isMap(node))
+      return literal(isScalar(node) && typeof node.value !== 'object' ? (node.value as Constant) : null, {
+        start,
+        end,
+      });
     const entries = node.items.map(({ key, value }) => ({
       key: isScalar(key) && key.source === '<<' ? undefined : lower(key, isAliased),
       value: lower(value, isAliased),

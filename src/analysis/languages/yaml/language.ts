@@ -1,7 +1,8 @@
 import { dataLanguage } from '../data-files.ts';
 
 /** Lock files, translations, API descriptions and gatehook's own policy hold no infrastructure. */
-const OTHER = /(?:^|\/)(?:[\w.-]*lock|gatehook|openapi[\w.-]*|swagger[\w.-]*)\.ya?ml$|(?:^|\/)(?:locales?|i18n|translations|cassettes)\//;
+const OTHER =
+  /(?:^|\/)(?:[\w.-]*lock|gatehook|openapi[\w.-]*|swagger[\w.-]*)\.ya?ml$|(?:^|\/)(?:locales?|i18n|translations|cassettes)\//;
 
 export const language = dataLanguage({
   name: 'yaml',

@@ -19,14 +19,7 @@ sources:
   - { name: optarg, harmless: [path, ssrf] }
   - { call: '{fgets, fgetws, getline}', argument: 0, when: { argument: 2, is: [stdin, fdopen()] } }
   - { call: fread, argument: 0, when: { argument: 3, is: [stdin, fdopen()] } }
-  - { call: '{fgets, fgetws, fread}', argument: 0, harmless: [path, ssrf] }
-  - {
-      call: '{getline, getdelim}',
-      argument: 0,
-      harmless: [path, ssrf],
-      when: { argument: 2 },
-      unless: { argument: 0, is: [cin, ifstream(), istringstream()] },
-    }
+  - { call: '{fgets, fgetws, fread, getline, getdelim}', argument: 0, harmless: [path, ssrf] }
   - { call: '{gets, gets_s, _getws}', argument: 0 }
   - { call: '{scanf, wscanf}', argument: [1, 2, 3, 4, 5, 6] }
   - { call: '{fscanf, fwscanf}', argument: [2, 3, 4, 5, 6, 7], harmless: [path, ssrf] }

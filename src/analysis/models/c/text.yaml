@@ -32,6 +32,7 @@ functions:
   list-of: '{pair, make_pair, tuple, make_tuple}'
   element: va_arg
   every: '{all_of, ranges::all_of}'
+  some: '{any_of, ranges::any_of}'
   find-entry: find
   later: '{thread, jthread, async}'
 
@@ -58,7 +59,7 @@ propagators:
   - { call: '{strtok, strtok_r, strsep, wcstok, istringstream, evhttp_decode_uri}', from: 0 }
   - { call: '{g_strconcat, g_strjoin}' }
   - { call: '{strcpy_s, strcat_s}', from: 2, to: 0 }
-  - { call: getline, from: 0, to: 1, unless: { argument: 2, is: [stdin, fopen(), fdopen(), popen()] } }
+  - { call: 'istream::getline', from: 0, to: 1 }
   - { call: '*.{operator>>, getline, read}', from: receiver, to: 0 }
   - { call: '*.{append, assign, insert, replace, push_back, emplace, operator<<}', from: '*', to: receiver }
   - {

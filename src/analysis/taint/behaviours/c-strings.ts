@@ -136,9 +136,8 @@ export const cStringBehaviours = {
   'index-of-other': ({ subject, others: [set] }) =>
     V.altered(V.UNKNOWN, { text: POSITION, ifFalse: whenAll(subject, set, true) }),
   'find-entry'(use) {
-    const { machine, subject, isFunction, invocation } = use;
-    // `std::find(first, last, value)`
-    const part = use.others[isFunction ? 1 : 0];
+    const { machine, subject, invocation } = use;
+    const [part] = use.others;
     if (!part) return undefined;
     const text = charactersIn(part);
     const position = testBehaviours['index-of']({ ...use, others: [text === undefined ? part : V.constant(text)] });

@@ -24,10 +24,10 @@ export const harmlessLacking = (characters: string): Mask =>
   harmlessWithout((character) => !characters.includes(character));
 
 /** `text[index]`, or `*text`. */
-export function characterOf(machine: Machine, text: Value, index: Value | undefined): Value {
-  if (index?.text === SPAN) return V.altered(V.UNKNOWN, { ifFalse: index.ifTrue });
+export function characterOf(machine: Machine, text: Value, index: Value, isFixed: boolean): Value {
+  if (index.text === SPAN) return V.altered(V.UNKNOWN, { ifFalse: index.ifTrue });
   const { checks } = machine.state;
-  const step = index && V.isExactConstant(index) && index.constants[0] === 0 ? '.0' : CURRENT;
+  const step = isFixed ? `.${V.keyOf(index)}` : CURRENT;
   const ifFalse = new Map(text.taints.map(({ id }) => [id, checks.get(id + SO_FAR) ?? 0]));
   return V.settled(V.altered(V.tainted(text.taints.map((taint) => derive(taint, step))), { ifFalse }), checks);
 }
@@ -53,6 +53,7 @@ export class CharacterLoop {
   private inBody: Checks | undefined;
 
   constructor(private readonly machine: Machine) {
+    this.forget(SO_FAR);
     this.forget();
   }
 
@@ -75,9 +76,9 @@ export class CharacterLoop {
     this.machine.state.assume(bothChecks(this.inTest, this.inBody));
   }
 
-  private forget(): void {
+  private forget(ending = CURRENT): void {
     const { state } = this.machine;
-    const kept = [...state.checks].filter(([id]) => !id.endsWith(CURRENT));
+    const kept = [...state.checks].filter(([id]) => !id.endsWith(ending));
     if (kept.length < state.checks.size) state.checks = new Map(kept);
   }
 }
@@ -94,7 +95,7 @@ const TESTS: Partial<Record<Binary['operator'], (a: number, b: number) => boolea
 /** Null is 0, and a text is some address. */
 const numberOf = (value: Constant) => (typeof value === 'string' ? Number.MAX_SAFE_INTEGER : Number(value ?? 0));
 
-const isCharacter = ({ id }: Taint) => /\.[#*0]$/.test(id);
+const isCharacter = ({ id }: Taint) => /\.(?:[#*]|\d+)$/.test(id);
 
 /** The characters that can do harm. A test that refuses one end of a range says nothing about those past the other. */
 const PUNCTUATION = ' !"#$%&\'()*+,-./:;<=>?@[\\]^`{|}~';

@@ -7,12 +7,12 @@ import { walk } from '../../ir/walk.ts';
 import type { Cell, Invocation } from '../domain/objects.ts';
 import { mergeTaints } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { characterOf, compareNumbers, noteReplaced } from './characters.ts';
+import { characterOf, compareNumbers, noteReplaced, SPAN } from './characters.ts';
 import { assignTo, evaluate } from './expressions.ts';
 import * as heap from './heap.ts';
 import type { Machine } from './machine.ts';
 import { readIndex, writeIndex } from './members.ts';
-import { applyBinary, concatenateTexts } from './operators.ts';
+import { applyBinary, concatenateTexts, POSITION } from './operators.ts';
 import { withType } from './types.ts';
 
 type Value = V.Value;
@@ -102,10 +102,10 @@ function readElement(machine: Machine, node: IR.Index): Value {
   const [subject, key] = [evaluate(machine, node.object), evaluate(machine, node.index)];
   const isContainer = subject.taints.some(({ form }) => form === 'container');
   if (node.indirect && !isContainer)
-    return V.altered(characterOf(machine, subject, undefined), { objects: subject.objects });
-  if (isIndexed(subject) || isContainer || isText(key) || key.taints.length > 0)
-    return readIndex(machine, subject, key, node);
-  return V.altered(characterOf(machine, subject, key), { objects: subject.objects });
+    return V.altered(characterOf(machine, subject, key, false), { objects: subject.objects });
+  const isKey = key.text !== SPAN && (isText(key) || key.taints.some((taint) => machine.isHarmful(taint)));
+  if (isIndexed(subject) || isContainer || isKey) return readIndex(machine, subject, key, node);
+  return V.altered(characterOf(machine, subject, key, node.index.kind === 'literal'), { objects: subject.objects });
 }
 
 function writeElement(machine: Machine, node: IR.Assign, target: IR.Index): Value {
@@ -115,7 +115,8 @@ function writeElement(machine: Machine, node: IR.Assign, target: IR.Index): Valu
     value.taints.length > 0
       ? value.taints.every(({ id }) => /\.[#*]$/.test(id))
       : !isText(value) && value.objects.length === 0;
-  if (!target.indirect && (isIndexed(subject) || isText(key))) writeIndex(machine, subject, key, value, target);
+  if (!target.indirect && (isIndexed(subject) || (isText(key) && key.text !== SPAN)))
+    writeIndex(machine, subject, key, value, target);
   else if (target.indirect && !isCharacter) writeThrough(machine, target.object, value);
   else if (!target.indirect && !isCharacter && subject.taints.length === 0 && !isText(subject)) {
     // An array of texts or structs that was not made here.
@@ -136,7 +137,9 @@ function calculate(machine: Machine, node: IR.Binary): Value {
   const { operator } = node;
   if (operator !== 'plus' && operator !== 'minus')
     return compareNumbers(machine, node, left, right) ?? applyBinary(machine, operator, left, right, node);
-  const isOffset = !isText(right) && !right.taints.some((taint) => machine.isHarmful(taint));
+  const isOffset =
+    (right.text === SPAN || right.text === POSITION || !isText(right)) &&
+    !right.taints.some((taint) => machine.isHarmful(taint));
   const isPointer = left.taints.length + left.objects.length > 0;
   if (isPointer && isOffset && (operator === 'plus' || typeof right.constants[0] === 'number')) return moved(left);
   if (isText(left) && typeof right.constants[0] === 'number') return V.UNKNOWN;
