@@ -1,0 +1,23 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+
+export function register(program: Command): void {
+  program
+    .command('mcp')
+    .description("serve the project's context to an agent, as an MCP server on standard input and output")
+    .option('--project <folder>', 'where the agent works', '.')
+    .addOption(new Option('--plugin', 'started by the Claude Code plugin').hideHelp())
+    .action(async ({ project, plugin }: { project: string; plugin?: boolean }, command: Command) => {
+      const cwd = resolve(project);
+      if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+        command.error(`error: there is no folder "${project}"`);
+      const [{ serve }, { openGuide }] = await Promise.all([
+        import('../../mcp/server.ts'),
+        import('../../mcp/open-guide.ts'),
+      ]);
+      // Beside the server that `init` registered, the plugin's would only repeat every tool.
+      const isSpare = plugin && (await import('../../install/companions.ts')).hasOwnServer(cwd, process.env);
+      serve(isSpare ? undefined : openGuide(cwd, process.env));
+    });
+}

@@ -1,0 +1,226 @@
+import { z } from 'zod';
+import { messageOf, UserError } from '../../core/errors.ts';
+import { plural } from '../../core/text.ts';
+import type { DependencyServices } from '../../policy/sections/guide.ts';
+import { secretsIn } from '../../secrets/redact.ts';
+import { shortened } from '../code/lookup.ts';
+import type { Answer, Question } from '../question.ts';
+import type { ECOSYSTEMS, Input } from '../tools.ts';
+
+/** Each one's name at OSV, and the shape of its packages' names. */
+const SYSTEMS: Record<(typeof ECOSYSTEMS)[number], { osv: string; names: RegExp }> = {
+  npm: { osv: 'npm', names: /^(?:@\w[\w.-]*\/)?[\w-][\w.-]*$/ },
+  pypi: { osv: 'PyPI', names: /^\w[\w.-]*$/ },
+  maven: { osv: 'Maven', names: /^\w[\w.-]*:\w[\w.-]*$/ },
+  nuget: { osv: 'NuGet', names: /^\w[\w.-]*$/ },
+  go: { osv: 'Go', names: /^\w[\w.-]*(?:\/[\w.~-]+)*$/ },
+  cargo: { osv: 'crates.io', names: /^\w[\w-]*$/ },
+};
+const EXACT_VERSION = /^v?\d[\w.+!-]{0,100}$/;
+const MOST_NAME_CHARACTERS = 214;
+const TIMEOUT_SECONDS = 10;
+const MOST_OSV_PAGES = 10;
+const MOST_LISTED = 10;
+const YOUNG_DAYS = 30;
+const SEVERITY_ORDER = ['CRITICAL', 'HIGH', 'MODERATE', 'LOW', ''];
+
+const versionKey = z.object({ name: z.string(), version: z.string() });
+const packageReply = z.object({
+  versions: z
+    .array(z.object({ versionKey, publishedAt: z.string().nullish(), isDefault: z.boolean().optional() }))
+    .default([]),
+});
+const versionReply = z.object({
+  versionKey,
+  licenses: z.array(z.string()).default([]),
+  isDeprecated: z.boolean().optional(),
+});
+const advisory = z.object({
+  id: z.string(),
+  summary: z.string().optional(),
+  aliases: z.array(z.string()).default([]),
+  withdrawn: z.string().optional(),
+  database_specific: z
+    .object({
+      severity: z.string().optional().catch(undefined),
+      cwe_ids: z.array(z.string()).optional().catch(undefined),
+    })
+    .optional(),
+  affected: z
+    .array(
+      z.object({
+        package: z.object({ name: z.string() }).optional(),
+        ranges: z
+          .array(z.object({ type: z.string(), events: z.array(z.object({ fixed: z.string().optional() })) }))
+          .default([]),
+      }),
+    )
+    .default([]),
+});
+const osvReply = z.strictObject({ vulns: z.array(advisory).default([]), next_page_token: z.string().optional() });
+
+type Advisory = z.infer<typeof advisory>;
+
+class NotFound extends Error {}
+
+async function request<T>(base: string, path: string, schema: z.ZodType<T>, body?: object): Promise<T> {
+  const post = body && { method: 'POST', body: JSON.stringify(body), headers: { 'content-type': 'application/json' } };
+  const { host } = new URL(base);
+  let response: Response;
+  try {
+    response = await fetch(base.replace(/\/$/, '') + path, {
+      ...post,
+      signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000),
+    });
+  } catch (cause) {
+    throw new Error(`${host} could not be reached`, { cause });
+  }
+  const reply = schema.safeParse(await response.json().catch(() => undefined));
+  if (!response.ok) throw new (response.status === 404 ? NotFound : Error)(`${host} answered ${response.status}`);
+  if (!reply.success) throw new Error(`${host} gave an answer that was not understood`);
+  return reply.data;
+}
+
+interface Listing {
+  lines: string[];
+  /** As the registry spells them. */
+  key?: { name: string; version: string };
+  isMissing?: boolean;
+}
+
+async function lookUp(
+  { depsDev }: DependencyServices,
+  { ecosystem, name, version }: Input<'check_dependency'>,
+): Promise<Listing> {
+  const path = `/v3/systems/${ecosystem}/packages/${encodeURIComponent(name)}`;
+  const unknown = (error: unknown) => `unknown (${messageOf(error)})`;
+  let versions: z.infer<typeof packageReply>['versions'];
+  try {
+    ({ versions } = await request(depsDev, path, packageReply));
+  } catch (error) {
+    if (!(error instanceof NotFound)) return { lines: [`Exists: ${unknown(error)}`, 'Licence: unknown'] };
+    const warning =
+      'Unless it is private or hours old, the name is wrong. Do not install it: anyone could publish under it.';
+    return { lines: [`Exists: no public package has this name. ${warning}`], isMissing: true };
+  }
+  const latest = versions.find(({ isDefault }) => isDefault)?.versionKey;
+  const [first] = versions.flatMap(({ publishedAt }) => publishedAt ?? []).sort();
+  const isYoung = first !== undefined && Date.now() - Date.parse(first) < YOUNG_DAYS * 86_400_000;
+  const age =
+    first &&
+    `first published ${first.slice(0, 10)}${isYoung ? ', which is very recent: make sure that it is the package you mean' : ''}`;
+  const lines = [
+    `Exists: yes; ${[latest && `latest ${latest.version}`, plural(versions.length, 'version'), age].filter(Boolean).join(', ')}`,
+  ];
+  const wanted = version ?? latest?.version;
+  if (wanted === undefined) return { lines: [...lines, 'Licence: unknown (no version is marked as the latest)'] };
+  try {
+    const found = await request(depsDev, `${path}/versions/${encodeURIComponent(wanted)}`, versionReply);
+    const licence = `Licence: ${found.licenses.join(', ') || 'none declared'}`;
+    return {
+      lines: [...lines, licence, ...(found.isDeprecated ? [`Version ${wanted} is deprecated.`] : [])],
+      key: found.versionKey,
+    };
+  } catch (error) {
+    if (error instanceof NotFound) return { lines: [...lines, `There is no version ${wanted}.`], isMissing: true };
+    return { lines: [...lines, `Licence: ${unknown(error)}`], key: { name: latest?.name ?? name, version: wanted } };
+  }
+}
+
+/** Without a version, those of every version. */
+async function advisories(
+  { osv }: DependencyServices,
+  ecosystem: string,
+  name: string,
+  version?: string,
+): Promise<Advisory[]> {
+  const all: Advisory[] = [];
+  let token: string | undefined;
+  for (let page = 0; page < MOST_OSV_PAGES; page++) {
+    const reply = await request(osv, '/v1/query', osvReply, {
+      package: { name, ecosystem },
+      version,
+      page_token: token,
+    });
+    all.push(...reply.vulns);
+    token = reply.next_page_token;
+    if (!token) return all.filter(({ withdrawn }) => !withdrawn);
+  }
+  throw new Error(`OSV has more than ${MOST_OSV_PAGES} pages on it`);
+}
+
+/** CWE-506 is embedded malicious code. */
+const isMalware = ({ id, database_specific: details }: Advisory) =>
+  id.startsWith('MAL-') || details?.cwe_ids?.includes('CWE-506') === true;
+
+const severityOf = ({ database_specific: details }: Advisory) =>
+  SEVERITY_ORDER.find((word) => word === details?.severity) ?? '';
+
+/** Several databases report one flaw. The gravest report of each is kept. */
+function describe(reports: Advisory[], name: string): string[] {
+  const seen = new Set<string>();
+  const lines = reports
+    .toSorted((a, b) => SEVERITY_ORDER.indexOf(severityOf(a)) - SEVERITY_ORDER.indexOf(severityOf(b)))
+    .flatMap((report) => {
+      const { id, aliases, summary = '', affected } = report;
+      const isKnown = [id, ...aliases].some((each) => seen.has(each));
+      for (const each of [id, ...aliases]) seen.add(each);
+      const ranges = affected
+        .filter((each) => each.package?.name.toLowerCase() === name.toLowerCase())
+        .flatMap((each) => each.ranges);
+      const fixes = ranges
+        .filter(({ type }) => type !== 'GIT')
+        .flatMap(({ events }) => events.flatMap(({ fixed }) => fixed ?? []));
+      const words = [
+        id,
+        severityOf(report).toLowerCase(),
+        shortened(summary, 120),
+        fixes.length > 0 && `(fixed in ${[...new Set(fixes)].join(', ')})`,
+      ];
+      return isKnown ? [] : `- ${words.filter(Boolean).join(' ').replace(/\s+/g, ' ')}`;
+    });
+  if (lines.length === 0) return ['none known'];
+  return [
+    String(lines.length),
+    ...lines.slice(0, MOST_LISTED),
+    ...(lines.length > MOST_LISTED ? [`- and ${lines.length - MOST_LISTED} more`] : []),
+  ];
+}
+
+/** Sends the ecosystem, the name and the version, and nothing else. */
+export async function checkDependency(
+  input: Input<'check_dependency'>,
+  { policy, project, env }: Question,
+): Promise<Answer> {
+  const { ecosystem, name } = input;
+  const written = input.version && input.version !== 'latest' ? input.version : undefined;
+  if (name.length > MOST_NAME_CHARACTERS || !SYSTEMS[ecosystem].names.test(name)) {
+    throw new UserError(`that is not the name of a package in ${ecosystem}. Give the version apart.`);
+  }
+  if (written !== undefined && (!EXACT_VERSION.test(written) || /\.x$/i.test(written)))
+    throw new UserError('give an exact version, not a range, or none for the latest.');
+  if (secretsIn(`${name} ${written ?? ''}`, { root: project.root, env }).length > 0)
+    throw new UserError('that holds a secret, so it was not sent.');
+  const services = policy.guide.dependencies;
+  if (services === 'off') return { text: `${name}: unknown. The policy has turned the dependency check off.` };
+
+  const version = ecosystem === 'go' ? written?.replace(/^v?/, 'v') : written;
+  const { lines, key = { name, version }, isMissing } = await lookUp(services, { ecosystem, name, version });
+  const heading = `${ecosystem} ${key.name}${key.version ? ` ${key.version}` : ''}`;
+  // Malware is taken off the registry, so a package that is missing is still asked about.
+  try {
+    const reports = await advisories(services, SYSTEMS[ecosystem].osv, key.name, key.version);
+    const reach = key.version ? '' : ', in any version';
+    const malware = `Malware reports${reach}: ${describe(reports.filter(isMalware), key.name).join('\n')}`;
+    const flaws = `Vulnerabilities${reach}: ${describe(
+      reports.filter((each) => !isMalware(each)),
+      key.name,
+    ).join('\n')}`;
+    return { text: [heading, ...lines, malware, flaws].join('\n'), objects: isMissing || reports.length > 0 };
+  } catch (error) {
+    return {
+      text: [heading, ...lines, `Malware reports and vulnerabilities: unknown (${messageOf(error)})`].join('\n'),
+      objects: isMissing,
+    };
+  }
+}

@@ -1,0 +1,50 @@
+import type { Language } from '../../analysis/languages/language.ts';
+import { addTo, type Definition, type Outline, type TermId, type Use } from './outline.ts';
+
+export interface CodeSymbol extends Definition {
+  file: CodeFile;
+  position: number;
+}
+
+/** An outline with its look-up tables. */
+export class CodeFile {
+  readonly symbols: CodeSymbol[];
+  readonly byName = new Map<string, CodeSymbol[]>();
+  readonly uses: Map<string, Use[]>;
+  readonly exports: Map<string, TermId>;
+  readonly parameterTypes: Map<string, TermId[]>;
+
+  constructor(
+    readonly path: string,
+    readonly language: Language,
+    readonly outline: Outline,
+  ) {
+    this.symbols = outline.definitions.map((definition, position) => ({ ...definition, file: this, position }));
+    for (const symbol of this.symbols) addTo(this.byName, symbol.name, symbol);
+    this.uses = new Map(outline.uses);
+    this.exports = new Map(outline.exports);
+    this.parameterTypes = new Map(outline.parameterTypes);
+  }
+
+  mentions(name: string): boolean {
+    return this.uses.has(name) || this.byName.has(name) || this.exports.has(name) || this.parameterTypes.has(name);
+  }
+
+  /** The innermost definition around a line. */
+  symbolAt(line: number): CodeSymbol | undefined {
+    const around = this.symbols.filter(({ name, first, last }) => name && first <= line && line <= last);
+    return around.sort((a, b) => a.last - a.first - (b.last - b.first))[0];
+  }
+}
+
+export const ownerOf = ({ file, owner }: CodeSymbol): CodeSymbol | undefined => file.symbols[owner];
+
+/** Such as `Cart.total`. */
+export function fullName(symbol: CodeSymbol): string {
+  const owner = ownerOf(symbol);
+  return [owner && fullName(owner), symbol.name].filter(Boolean).join('.');
+}
+
+export function isInside(symbol: CodeSymbol | undefined, outer: CodeSymbol): boolean {
+  return symbol !== undefined && (symbol === outer || isInside(ownerOf(symbol), outer));
+}

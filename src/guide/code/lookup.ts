@@ -1,0 +1,69 @@
+import { isTestOrSample } from '../../analysis/index/paths.ts';
+import { UserError } from '../../core/errors.ts';
+import { type CodeSymbol, fullName } from './code-file.ts';
+import type { CodeIndex } from './code-index.ts';
+import { isCallable, TOP } from './outline.ts';
+
+const MOST_SIGNATURE_LINES = 30;
+const MOST_SIGNATURE_CHARACTERS = 200;
+
+export const shortened = (text: string, most: number): string =>
+  text.length > most ? `${text.slice(0, most)}…` : text;
+
+export const placeOf = ({ file, line }: CodeSymbol): string => `${file.path}:${line}`;
+
+/** The declaration on one line, as far as its brackets are open. */
+export function signatureOf(
+  index: CodeIndex,
+  { file, line, last }: CodeSymbol,
+  most = MOST_SIGNATURE_CHARACTERS,
+): string {
+  const lines = index.lines(file.path).slice(line - 1, Math.min(last, line - 1 + MOST_SIGNATURE_LINES));
+  const count = (text: string, marks: RegExp) => text.match(marks)?.length ?? 0;
+  let signature = '';
+  for (const text of lines) {
+    signature += ` ${text.trim()}`;
+    if (count(signature, /\(|<(?=\s*$)|< /g) <= count(signature, /\)| >/g)) break;
+  }
+  const tidy = signature.trim().replace(/^(?:export |default |declare )+|\s*(?:=> *)?[{:;]$/g, '');
+  return shortened(tidy.replace(/\( /g, '(').replace(/,? \)/g, ')'), most);
+}
+
+/** Code that is shipped comes before tests, and what others can reach before what a function keeps to itself. */
+export function prominence(symbol: Pick<CodeSymbol, 'file'> & Partial<CodeSymbol>): number {
+  const owner = symbol.file.symbols[symbol.owner ?? TOP];
+  const isHidden = owner !== undefined && (!owner.name || symbol.kind === 'field' || (isCallable(owner) && !symbol.isMember));
+  return Number(!isTestOrSample(symbol.file.path)) * 4 + Number(!isHidden);
+}
+
+/** `name`, `Class.name`, `path:name` or `path:line`, where the path may be just its end. The most prominent matches. */
+export function findSymbols(index: CodeIndex, wanted: string): CodeSymbol[] {
+  const [, where, what = ''] = /^(?:(.*?[^:]):(?!:))?(.*?)(?:\(\))?$/s.exec(wanted.trim()) ?? [];
+  const tail = where?.replace(/^\.\//, '');
+  const exact = index.paths.filter((path) => path === tail);
+  const paths =
+    tail === undefined
+      ? index.paths
+      : exact.length > 0
+        ? exact
+        : index.paths.filter((path) => path.endsWith(`/${tail}`));
+  if (tail !== undefined && paths.length === 0) throw new UserError(`the project has no source file "${where}".`);
+
+  if (tail !== undefined && /^\d+$/.test(what)) {
+    return paths.flatMap((path) => {
+      const file = index.file(path);
+      return (
+        file?.symbols.find(({ name, line }) => name && line === Number(what)) ?? file?.symbolAt(Number(what)) ?? []
+      );
+    });
+  }
+  const dotted = what.replaceAll('::', '.');
+  const name = dotted.split('.').at(-1);
+  if (!name) return [];
+  const namesakes = [...index.mentioning(name, paths)].flatMap((file) => file.byName.get(name) ?? []);
+  const withModule = (symbol: CodeSymbol) =>
+    `/${symbol.file.path.replace(/(\/(index|__init__))?\.\w+$/, '')}/${fullName(symbol)}`.replaceAll('/', '.');
+  const matches = namesakes.filter((symbol) => withModule(symbol).endsWith(`.${dotted}`));
+  const best = matches.reduce((most, symbol) => Math.max(most, prominence(symbol)), 0);
+  return matches.filter((symbol) => prominence(symbol) === best);
+}
