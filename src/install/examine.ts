@@ -1,7 +1,9 @@
 import { agentSettings } from '../agents/settings/index.ts';
-import type { Scope, Trust } from '../agents/settings/settings.ts';
+import { SCOPES, type Scope, type Trust } from '../agents/settings/settings.ts';
 import { lastFired } from '../audit/fired.ts';
 import type { AgentName } from '../core/event.ts';
+import { installedCompanions } from './companions.ts';
+import { pluginRemoval } from './plugins.ts';
 import { probe } from './probe.ts';
 import { mentionsGatehook } from './register.ts';
 import { isMendable, isPresent, openSlot, scopeIn, slotsFor, wantedHooks, type Setup } from './setup.ts';
@@ -11,6 +13,11 @@ export interface Health {
   agent: AgentName;
   present: boolean;
   registered: { path: string; scope: Scope }[];
+  /** Whether the agent has gatehook's plugin or extension, which brings all that `init` does. */
+  plugin: boolean;
+  /** The MCP server and the skill, where they are installed. */
+  companions: { what: string; path: string }[];
+  switchedOff?: boolean;
   /** Absent when nothing is registered. */
   trust?: Trust;
   probe?: 'passed' | 'failed';
@@ -25,18 +32,23 @@ const INIT_FLAGS: Record<Scope, string> = { user: ' --global', project: '', shar
 export function examine(setup: Setup, agent: AgentName): Health {
   const settings = agentSettings[agent];
   const problems: string[] = [];
-  const attempt = <T>(look: () => T): T | undefined => {
+  const obstacles: string[] = [];
+  const attempt = <T>(look: () => T, faults = problems): T | undefined => {
     try {
       return look();
     } catch (error) {
       if (!isMendable(error)) throw error;
-      problems.push(error.message);
+      faults.push(error.message);
       return undefined;
     }
   };
 
   const found = slotsFor(setup, agent).flatMap((slot) => {
-    const file = attempt(() => (mentionsGatehook(slot) ? openSlot(setup, agent, slot) : undefined));
+    // A broken file that has nothing of ours is why `init` would fail, so it is told only of an unguarded agent.
+    const file = attempt(
+      () => openSlot(setup, agent, slot),
+      attempt(() => mentionsGatehook(slot)) ? problems : obstacles,
+    );
     const scope = file && scopeIn(file);
     return file && scope ? [{ file, scope }] : [];
   });
@@ -44,10 +56,14 @@ export function examine(setup: Setup, agent: AgentName): Health {
     agent,
     present: isPresent(setup, agent),
     registered: found.map(({ file, scope }) => ({ path: file.path, scope })),
+    plugin: attempt(() => pluginRemoval(setup, agent)) !== undefined,
+    companions: installedCompanions(setup, agent, SCOPES, ({ message }) => problems.push(message)).map(
+      ({ what, path }) => ({ what, path }),
+    ),
     lastFired: lastFired(setup.locations, agent, setup.project.root),
     problems,
   };
-  if (found.length === 0) return health;
+  if (found.length === 0 && !health.plugin) return { ...health, problems: [...new Set([...problems, ...obstacles])] };
 
   for (const { file, scope } of found) {
     if (file.flaw) problems.push(file.flaw);
@@ -60,10 +76,13 @@ export function examine(setup: Setup, agent: AgentName): Health {
   problems.push(...switches.map((sentence) => `Hooks are switched off: ${sentence}`));
   const hooks = found.flatMap(({ file }) => file.ours());
   const trust = attempt(() => settings.trust(setup, hooks));
-  const failures = found.flatMap(({ scope }) => probe(setup, agent, scope) ?? []);
+  const failures = (found.length > 0 ? found : [{ scope: 'user' as const }]).flatMap(
+    ({ scope }) => probe(setup, agent, scope) ?? [],
+  );
   return {
     ...health,
     trust: trust ?? { state: 'unknown' },
+    switchedOff: switches.length > 0,
     probe: failures.length > 0 ? 'failed' : 'passed',
     problems: [...new Set([...problems, ...failures])],
   };

@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { hasCode, UserError } from '../core/errors.ts';
 import { writeAtomically } from '../state/files.ts';
+import { isWithin } from '../workspace/paths.ts';
 import { realPath } from '../workspace/project.ts';
 
 /** The text of a file that is someone else's, with its byte order mark, so that it can be written back the same. */
@@ -40,5 +41,14 @@ export function deleteWithFolders(path: string, folders: string[]): void {
   fs.rmSync(path);
   for (const folder of folders) {
     if (!isSymlink(folder) && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
+  }
+}
+
+/** Removes the folders around a file that has gone, as far as they are empty and below `top`. */
+export function removeEmptyFolders(path: string, top: string): void {
+  for (let folder = dirname(path); folder !== top && isWithin(folder, top); folder = dirname(folder)) {
+    if (!fs.existsSync(folder)) continue;
+    if (isSymlink(folder) || fs.readdirSync(folder).length > 0) return;
+    fs.rmdirSync(folder);
   }
 }

@@ -1,8 +1,14 @@
+import { join } from 'node:path';
 import { agentSettings } from '../agents/settings/index.ts';
+import { SCOPES } from '../agents/settings/settings.ts';
 import { AGENT_NAMES, type AgentName } from '../core/event.ts';
+import { installedCompanions, remove, skillsInUse } from './companions.ts';
 import { shortPath, type Dialogue } from './dialogue.ts';
+import { gitHooks, hasGitHook, removeGitHook } from './git-hooks.ts';
+import { pluginRemoval } from './plugins.ts';
 import { applyRemoval, planRemoval, type Change } from './register.ts';
 import { isMendable, slotsFor, type Setup } from './setup.ts';
+import { removeEmptyFolders } from './their-files.ts';
 
 export interface UninstallOptions {
   agents?: AgentName[];
@@ -11,51 +17,85 @@ export interface UninstallOptions {
   yes?: boolean;
 }
 
-/** Takes gatehook's hooks out of every settings file that applies here. Returns whether none is left. */
+/** Takes what `init` added out of every file that applies here. Returns whether none of it is left. */
 export async function uninstall(setup: Setup, options: UninstallOptions, dialogue: Dialogue): Promise<boolean> {
   const { agents = AGENT_NAMES, only, yes } = options;
-  let isComplete = true;
+  const faults = new Set<string>();
   const report = (error: unknown) => {
     if (!isMendable(error)) throw error;
-    dialogue.warn(`${error.message} The file is untouched, and may still hold gatehook's hooks.`);
-    isComplete = false;
+    if (!faults.has(error.message))
+      dialogue.warn(`${error.message} The file is untouched, and may still name gatehook.`);
+    faults.add(error.message);
   };
-
-  const changes: Change[] = [];
-  for (const agent of agents) {
-    for (const slot of slotsFor(setup, agent)) {
-      if (only && only !== (slot.checkout ? 'project' : 'user')) continue;
-      try {
-        const change = planRemoval(setup, agent, slot);
-        if (change) changes.push(change);
-      } catch (error) {
-        report(error);
-      }
-    }
-  }
-  if (changes.length === 0) {
-    if (isComplete) dialogue.print('gatehook has no hooks here.');
-    return isComplete;
-  }
-
-  for (const { agent, slot } of changes) {
-    const reach = slot.checkout ? '' : ', for all your projects';
-    dialogue.print(
-      `${agentSettings[agent].title}: remove gatehook's hooks from ${shortPath(setup, slot.path)}${reach}.`,
+  const planHooks = (): Change[] =>
+    agents.flatMap((agent) =>
+      slotsFor(setup, agent).flatMap((slot) => {
+        try {
+          return only && only !== (slot.checkout ? 'project' : 'user') ? [] : (planRemoval(setup, agent, slot) ?? []);
+        } catch (error) {
+          report(error);
+          return [];
+        }
+      }),
     );
+
+  const scopes = SCOPES.filter((scope) => !only || (only === 'user') === (scope === 'user'));
+  const shared = skillsInUse(setup, agents);
+  const companions = agents.flatMap((agent) =>
+    installedCompanions(setup, agent, scopes, report)
+      .filter(({ path }) => !shared.includes(path))
+      .map((companion) => ({ agent, companion })),
+  );
+  // Hooks outside the repository are never ours.
+  const inGit = options.agents || only === 'user' ? [] : (await gitHooks(setup).catch(() => [])).filter(hasGitHook);
+  const lines = [
+    ...planHooks().map(({ agent, slot }) => {
+      const reach = slot.checkout ? '' : ', for all your projects';
+      return `${agentSettings[agent].title}: remove gatehook's hooks from ${shortPath(setup, slot.path)}${reach}.`;
+    }),
+    ...companions.map(
+      ({ agent, companion: { what, path } }) =>
+        `${agentSettings[agent].title}: remove the ${what} from ${shortPath(setup, path)}.`,
+    ),
+    ...inGit.map(({ path }) => `git: remove gatehook from ${shortPath(setup, path)}.`),
+  ];
+  for (const agent of agents) {
+    const removal = pluginRemoval(setup, agent);
+    if (removal)
+      dialogue.print(`${agentSettings[agent].title} also has gatehook as a plugin. To remove that, run: ${removal}`);
   }
+  if (lines.length === 0) {
+    if (faults.size === 0) dialogue.print('gatehook has no hooks here.');
+    return faults.size === 0;
+  }
+  dialogue.print(lines.join('\n'));
   if (!yes && !(await dialogue.confirm('Go ahead?'))) {
     dialogue.print('Nothing was changed.');
-    return isComplete;
+    return faults.size === 0;
   }
-  for (const change of changes) await applyRemoval(setup, change).catch(report);
+
+  const attempt = (work: () => Promise<void> | void) => Promise.resolve().then(work).catch(report);
+  for (const hook of inGit) await attempt(() => removeGitHook(hook));
+  for (const { companion } of companions) await attempt(() => remove(setup, companion));
+  // A server may have shared its file with the hooks, so that is read again.
+  const changes = planHooks();
+  for (const change of changes) {
+    const { agent, slot } = change;
+    await attempt(async () => {
+      await applyRemoval(setup, change);
+      if (slot.checkout) removeEmptyFolders(slot.path, slot.checkout.root);
+      const { worktreeMarker } = agentSettings[agent];
+      if (slot.checkout && worktreeMarker)
+        removeEmptyFolders(join(setup.project.root, worktreeMarker, '-'), setup.project.root);
+    });
+  }
   if (changes.some(({ agent, file }) => agent === 'codex' && file.hasHooks)) {
     dialogue.print('Codex trusts a hook by its position. Look in /hooks for any of yours that need approving again.');
   }
   const kept = [setup.locations.state, setup.locations.data].map((path) => shortPath(setup, path)).join(' and ');
-  if (isComplete)
+  if (faults.size === 0)
     dialogue.print(
       `Removed. The log, the checkpoints and the launcher, which other projects may use, stay in ${kept}.`,
     );
-  return isComplete;
+  return faults.size === 0;
 }

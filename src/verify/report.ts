@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { NotVerified } from '../analysis/api.ts';
 import { Listing } from '../analysis/index/listing.ts';
 import type { Environment } from '../core/event.ts';
@@ -25,6 +25,8 @@ export interface Report {
 }
 
 export interface Subject extends Selection {
+  /** Stand in for the selection, for versions that are neither the working tree nor git's index. */
+  sets?: ChangeSet[];
   project: Project;
   policy: Policy;
   env: Environment;
@@ -45,7 +47,7 @@ function secretFinder({ project: { root }, env, policy }: Subject) {
 }
 
 /** A secret that its file held already, or that came along when a file was renamed, is not new. */
-function addedSecrets(subject: Subject, sets: readonly ChangeSet[]): Finding[] {
+export function addedSecrets(subject: Subject, sets: readonly ChangeSet[]): Finding[] {
   const secretsOf = secretFinder(subject);
   const [first, ...others] = sets.map(({ paths, before, after }) => {
     const now = paths.flatMap((path) => secretsOf(path, after[path]));
@@ -71,7 +73,9 @@ async function inPaths(subject: Subject, surveyor: Surveyor): Promise<Found> {
 
 async function inChanges(subject: Subject, surveyor: Surveyor): Promise<Found> {
   const { project, env, paths, depth } = subject;
-  const sets = await changeSets(project, subject, { cwd: project.root, env });
+  // In a hook of `git commit -a`, what is committed is in an index of its own.
+  const set = env['GIT_INDEX_FILE'] ? { GIT_INDEX_FILE: resolve(env['GIT_INDEX_FILE']) } : {};
+  const sets = subject.sets ?? (await changeSets(project, subject, { cwd: project.root, env, set }));
   const { introduced, notVerified, verified } = await introducedBy(surveyor, sets, depth);
   const isWanted = ({ path }: { path: string }) => paths.length === 0 || isUnder(path, paths);
   return {

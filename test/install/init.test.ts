@@ -143,11 +143,17 @@ describe('scopes', () => {
     init(home, ALL);
     expect(init(home, ALL, '--shared')).toMatchObject(OK);
     expect(home.git('ls-files', '--others', '--exclude-standard').trim().split('\n')).toEqual([
+      '.agents/skills/gatehook/SKILL.md',
       '.claude/settings.json',
+      '.claude/skills/gatehook/SKILL.md',
+      '.codex/config.toml',
       '.codex/hooks.json',
       '.cursor/hooks.json',
+      '.cursor/mcp.json',
       '.gemini/settings.json',
       '.github/hooks/gatehook.json',
+      '.github/mcp.json',
+      '.mcp.json',
     ]);
     const shared = snapshot(home.project);
     expect(JSON.stringify(shared)).not.toContain(home.home);

@@ -13,7 +13,7 @@ interface Flags {
 export function register(program: Command): void {
   program
     .command('uninstall')
-    .description("remove gatehook's hooks, and nothing else, from this project's settings and from your own")
+    .description("remove what init added, and nothing else, from this project's settings and from your own")
     .addOption(agentOption())
     .option('--project', "only from this project's")
     .addOption(new Option('--global', 'only from your own').conflicts('project'))

@@ -32,7 +32,8 @@ export function signatureOf(
 /** Code that is shipped comes before tests, and what others can reach before what a function keeps to itself. */
 export function prominence(symbol: Pick<CodeSymbol, 'file'> & Partial<CodeSymbol>): number {
   const owner = symbol.file.symbols[symbol.owner ?? TOP];
-  const isHidden = owner !== undefined && (!owner.name || symbol.kind === 'field' || (isCallable(owner) && !symbol.isMember));
+  const isHidden =
+    owner !== undefined && (!owner.name || symbol.kind === 'field' || (isCallable(owner) && !symbol.isMember));
   return Number(!isTestOrSample(symbol.file.path)) * 4 + Number(!isHidden);
 }
 

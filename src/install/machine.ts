@@ -1,0 +1,36 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../core/errors.ts';
+import { writeAtomically } from '../state/files.ts';
+import { runGit } from '../workspace/git.ts';
+import type { Setup } from './setup.ts';
+
+/** More than a full disk has left in a block that it has already given out. */
+const TRIAL_BYTES = 64 * 1024;
+
+async function gitProblem({ project, env }: Setup): Promise<string | undefined> {
+  if (!project.git) return undefined;
+  try {
+    const { status, stderr } = await runGit(['rev-parse', '--git-dir'], { cwd: project.root, env });
+    const mend = 'Run `git status` here, and do as it says.';
+    return status === 0 ? undefined : `git refuses this repository (${stderr.split('\n')[0]}). ${mend}`;
+  } catch {
+    return 'git could not be started. Install it, or put it on the PATH that the agents have.';
+  }
+}
+
+function stateProblem({ locations: { state } }: Setup): string | undefined {
+  const trial = join(state, 'doctor');
+  try {
+    writeAtomically(trial, new Uint8Array(TRIAL_BYTES));
+    rmSync(trial, { force: true });
+    return undefined;
+  } catch (error) {
+    const cause = messageOf(error).split(',')[0];
+    return `${state} cannot be written to (${cause}), so there are no checkpoints and no log. Make it writable, or free some space.`;
+  }
+}
+
+/** What gatehook needs of the machine and does not have, each with its mend. */
+export const machineProblems = async (setup: Setup): Promise<string[]> =>
+  [await gitProblem(setup), stateProblem(setup)].filter((problem) => problem !== undefined);
