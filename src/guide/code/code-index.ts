@@ -64,7 +64,7 @@ export class CodeIndex {
 
   constructor(
     private readonly origin: Origin,
-    folder?: string,
+    folder: string,
   ) {
     this.sources = new Sources(origin.root);
     this.resolvers = new PassingUnits(this.sources);

@@ -5,6 +5,7 @@ import { Declarations } from './declarations.ts';
 import { Draft, isIdentifier, lookUp, type Scope, type Variable, writtenName } from './draft.ts';
 import { noteLeftovers } from './leftovers.ts';
 import { FOREIGN, type Outline, type Role, type TermId, TOP, UNKNOWN } from './outline.ts';
+import { notePreprocessed } from './preprocessed.ts';
 
 const unwrapped = (node: IR.Expression): IR.Expression =>
   node.kind === 'await' || node.kind === 'cast' ? unwrapped(node.value) : node;
@@ -212,7 +213,8 @@ export class Extractor {
     const isAlias = name === 'default' && value.kind === 'name';
     let inner = scope;
     if (isNew && !isAlias) {
-      const position = this.draft.define(name, 'variable', TOP, node, target);
+      const isAliasOfType = /^(?:declare )?type\s/.test(this.draft.file.text.slice(node.start, target.start));
+      const position = this.draft.define(name, isAliasOfType ? 'type' : 'variable', TOP, node, target);
       variable.isNamed = true;
       variable.values = this.draft.definitions[position]?.value;
       this.draft.include(variable.term, this.draft.term('definition', position));
@@ -247,6 +249,7 @@ export function outlineOf(file: IR.FileIR, language: Language): Outline {
   for (const { specifier, names } of file.imports) {
     for (const named of names) draft.use(named.name, named, draft.term('import', specifier, named.name), 'import', top);
   }
+  const preprocessed = language.semantics.linksByName ? notePreprocessed(draft, top) : [];
   noteLeftovers(extractor, language);
 
   const exported = file.exports ?? file.main.locals.filter(isIdentifier).map((name) => [name, name] as const);
@@ -255,7 +258,10 @@ export function outlineOf(file: IR.FileIR, language: Language): Outline {
     definitions: draft.definitions,
     uses: draft.uses(),
     renames: draft.renames,
-    exports: [...exported].map(([name, variable]) => [name, lookUp(top, variable)?.term ?? UNKNOWN]),
+    exports: [
+      ...[...exported].map(([name, variable]): [string, TermId] => [name, lookUp(top, variable)?.term ?? UNKNOWN]),
+      ...preprocessed,
+    ],
     moduleValue: file.exportsVariable === undefined ? undefined : lookUp(top, file.exportsVariable)?.term,
     wildcards: file.wildcards,
     imports: file.imports.map(({ specifier, names }) => ({ specifier, names: names.map(({ name }) => name) })),

@@ -23,6 +23,7 @@ export function noteLeftovers(extractor: Extractor, language: Language): void {
   const waiting = draft.scopes.toSorted(
     (a, b) => b.span.start - a.span.start || a.span.end - b.span.end || Number(!a.parent) - Number(!b.parent),
   );
+  const hasMacros = language.semantics.linksByName === true;
   const open: Scope[] = [];
   let previous = { token: '', end: 0 };
   /** What the words before a dot stand for. */
@@ -43,7 +44,10 @@ export function noteLeftovers(extractor: Extractor, language: Language): void {
     const scope = open.at(-1);
     INTRODUCES.lastIndex = tokens.lastIndex;
     const before = text.slice(previous.end, start).includes('\n') ? '\n' : previous.token;
-    if (!scope || (BEFORE_A_KEY.has(before) && INTRODUCES.test(text))) continue;
+    // What a macro expands to is in the IR, and its own name is not.
+    const isMacroCall =
+      hasMacros && scope?.parent !== undefined && text[tokens.lastIndex] === '(' && previous.token !== '>';
+    if (!scope || (!isMacroCall && BEFORE_A_KEY.has(before) && INTRODUCES.test(text))) continue;
 
     const at = { start, end: tokens.lastIndex };
     if (previous.token === '.') {
@@ -52,8 +56,8 @@ export function noteLeftovers(extractor: Extractor, language: Language): void {
     }
     const variable = lookUp(scope, token);
     // Among words that the file does not declare, only one that looks like a type is worth keeping.
-    if (!variable && !/^[A-Z]|_t$/.test(token)) continue;
+    if (!variable && !isMacroCall && !(hasMacros ? /^[A-Z]|_/ : /^[A-Z]/).test(token)) continue;
     path = variable?.term ?? extractor.undeclared(token, scope);
-    draft.use(token, at, path, 'read', scope, variable);
+    draft.use(token, at, path, isMacroCall ? 'call' : 'read', scope, variable);
   }
 }

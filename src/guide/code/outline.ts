@@ -37,7 +37,9 @@ export type Kind =
   | 'constructor'
   | 'property'
   | 'field'
-  | 'variable';
+  | 'variable'
+  | 'type'
+  | 'macro';
 
 /** Stands for the top level where a position in `Outline.definitions` is expected. */
 export const TOP = -1;
