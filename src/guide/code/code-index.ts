@@ -63,7 +63,7 @@ export class CodeIndex {
   private isClosed = false;
 
   constructor(
-    private readonly origin: Origin,
+    private readonly origin: Origin & { root: string },
     folder: string,
   ) {
     this.sources = new Sources(origin.root);

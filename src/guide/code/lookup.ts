@@ -33,7 +33,11 @@ export function signatureOf(
 export function prominence(symbol: Pick<CodeSymbol, 'file'> & Partial<CodeSymbol>): number {
   const owner = symbol.file.symbols[symbol.owner ?? TOP];
   const isHidden =
-    owner !== undefined && (!owner.name || symbol.kind === 'field' || (isCallable(owner) && !symbol.isMember));
+    owner !== undefined &&
+    (!owner.name ||
+      symbol.kind === 'field' ||
+      symbol.kind === 'constructor' ||
+      (isCallable(owner) && !symbol.isMember));
   return Number(!isTestOrSample(symbol.file.path)) * 4 + Number(!isHidden);
 }
 
