@@ -63,8 +63,12 @@ class Thread {
     await this.worker.terminate();
   }
 
+  get isIdle(): boolean {
+    return this.waiting.size === 0;
+  }
+
   endIfIdle(): void {
-    if (this.waiting.size === 0) void this.end();
+    if (this.isIdle) void this.end();
   }
 
   private forget(): void {
@@ -90,9 +94,14 @@ class Thread {
   }
 }
 
+const keyOf = ({ root, folder }: AnalyzerOptions) => `${root}\0${folder}`;
+
+/** Whether the project's thread is running and has nothing to do. */
+export const isIdle = (options: AnalyzerOptions): boolean => threads.get(keyOf(options))?.isIdle ?? false;
+
 /** Works on a thread of its own, which all callers for one project share. It never keeps an idle process alive. */
 export function backgroundAnalyzer(options: AnalyzerOptions): Analyzer {
-  const key = `${options.root}\0${options.folder}`;
+  const key = keyOf(options);
   const thread = () => {
     const current = threads.get(key) ?? new Thread(key, options);
     threads.delete(key);

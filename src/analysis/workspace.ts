@@ -15,12 +15,23 @@ import type { Language } from './languages/language.ts';
 import { languageOf } from './languages/registry.ts';
 import { builtInModels } from './models/built-in.ts';
 import { Library } from './models/library.ts';
+import { readsInputQuery } from './taint/interpreter/readers.ts';
 import { summaryQueries } from './taint/interpreter/summaries.ts';
 
 /** One state of the project: the disk as it is now, under an overlay, with some settings. */
 export type View = Pick<AnalysisRequest, 'settings' | 'overlay' | 'paths'>;
 
-const QUERIES = [...symbolQueries, ...hierarchyQueries, ...settingsQueries, ...summaryQueries, ...analysisQueries];
+const QUERIES = [
+  ...symbolQueries,
+  ...hierarchyQueries,
+  ...settingsQueries,
+  ...summaryQueries,
+  ...analysisQueries,
+  readsInputQuery,
+];
+
+/** The same for every project that has no models of its own. */
+const plainLibraries = new Map<Language, Library>();
 
 /** All that is kept about one project. Requests take turns at it, each with its own view. */
 export class Workspace {
@@ -82,9 +93,10 @@ export class Workspace {
 
   private open({ settings }: View, context: string): Program {
     this.store?.save();
-    const libraries = new Map<Language, Library>();
+    const extended = new Map<Language, Library>();
     const libraryOf = (language: Language) => {
       const own = settings.models[language.name] ?? [];
+      const libraries = own.length > 0 ? extended : plainLibraries;
       const library = libraries.get(language) ?? new Library(Object.values(builtInModels(language.name)), own);
       libraries.set(language, library);
       return library;

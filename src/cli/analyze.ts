@@ -15,6 +15,7 @@ import { describeFinding, describeNotVerified } from '../verify/wording.ts';
 import { isWithin, slashed } from '../workspace/paths.ts';
 import { findProject, realPath, type Project } from '../workspace/project.ts';
 import { EXIT } from './exit-codes.ts';
+import { showProgress } from './progress.ts';
 import { print, printable, printJson } from './terminal.ts';
 
 export interface AnalyzeOptions extends Pick<Subject, 'staged' | 'base' | 'depth'> {
@@ -79,6 +80,7 @@ export async function runAnalyze(named: string[], options: AnalyzeOptions, misus
   const analyzer = backgroundAnalyzer({ root, folder: indexFolder(locations, root) });
   let report: Report;
   try {
+    if (process.stderr.isTTY) await analyzer.index(analysisSettings(policy), showProgress);
     report = await buildReport(subject, new Surveyor(root, analyzer, analysisSettings(policy)));
   } finally {
     await analyzer.close();

@@ -9,6 +9,7 @@ import { Stored } from '../state/stored.ts';
 import { runGit, type GitOptions } from '../workspace/git.ts';
 import { isWithin, slashed } from '../workspace/paths.ts';
 import { findProject, realPath, type Project } from '../workspace/project.ts';
+import { foreseeEdit } from './foresee.ts';
 import { Ledger, type Version, type Versions } from './ledger.ts';
 import { changeSince, stampedVersions, stampsFolder, takeSnapshot, type Snapshot } from './snapshot.ts';
 import { isSource } from './sources.ts';
@@ -70,6 +71,7 @@ function restoresFiles(effect: Effect): boolean {
 /** Notes how the source files that a call may change stand before it. */
 export async function watchCall(context: CheckContext): Promise<void> {
   const { effects, project, event } = context;
+  foreseeEdit(context);
   const ledger = new Ledger(context.locations, event);
   const watch: Watch = { named: {}, snapshots: {}, restores: effects.some(restoresFiles) };
   const save = () => watchIn(ledger, callName(event)).write(watch);

@@ -25,7 +25,7 @@ async function findingsIn(files: Record<string, string>) {
 export function programsIn(firstPath: string) {
   return {
     twin: (cwe: number, name: string, source: string) => {
-      test.skipIf(name.startsWith('PENDING'))(name, async () => {
+      test(name, async () => {
         const flawed = filesIn(variant(source, '$1'), firstPath);
         const marked = Object.entries(flawed).flatMap(([path, text]) =>
           text.split('\n').flatMap((line, at) => (line.includes('◀') ? `${path}:${at + 1} CWE-${cwe}` : [])),

@@ -154,8 +154,13 @@ const methodsQuery: ProgramQuery<MethodRef[]> = {
 const MOST_NAMESAKE_FILES = 4;
 
 /** The project's methods of one name, when they are few. */
-export function methodsNamed(program: Program, language: Language, name: string): MethodRef[] {
-  const files = filesDefining(program, `${name}()`, language);
+export function methodsNamed(
+  program: Program,
+  language: Language,
+  name: string,
+  isWanted: (path: string) => boolean = () => true,
+): MethodRef[] {
+  const files = filesDefining(program, `${name}()`, language).filter(isWanted);
   return files.length > MOST_NAMESAKE_FILES
     ? []
     : files.flatMap((file) => program.queries.get(methodsQuery, file, name));

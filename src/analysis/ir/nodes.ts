@@ -110,6 +110,8 @@ export interface Literal extends Span {
 export interface Binary extends Span {
   kind: 'binary';
   operator: ArithmeticOperator | ComparisonOperator;
+  /** How an `other` is written, such as `<<`. */
+  sign?: string;
   left: Expression;
   right: Expression;
 }

@@ -67,6 +67,7 @@ export class Library {
   private readonly anyMemberOf = new Map<string, Entry>();
   private readonly onAnything = new Map<string, Entry>();
   private readonly aliases = new Map<string, string>();
+  private readonly memberAliases = new Map<string, string>();
   private readonly known = new Set<string>();
   private readonly requests = new Set<string>();
   private readonly patterns = new Map<string, RegExp>();
@@ -93,7 +94,9 @@ export class Library {
   }
 
   memberName(name: string, member: string): string | undefined {
-    return this.canonical(`${name}.${member}`);
+    const whole = `${name}.${member}`;
+    const anyMember = this.memberAliases.get(name);
+    return anyMember !== undefined && !this.known.has(whole) ? anyMember : this.canonical(whole);
   }
 
   /** Applies aliases to each part of a dotted name in turn, as reading it member by member would. */
@@ -164,7 +167,10 @@ export class Library {
 
     for (const [name, others] of Object.entries(model.aliases ?? {})) {
       for (const other of [name, ...expand(others)]) this.learn(other);
-      for (const other of expand(others)) this.aliases.set(other, name);
+      for (const other of expand(others)) {
+        if (other.endsWith('.*')) this.memberAliases.set(other.slice(0, -2), name);
+        else this.aliases.set(other, name);
+      }
     }
     for (const { when, unless } of [model.sinks, model.marks, model.propagators, model.handlers].flatMap(
       (list): Data.Conditional[] => list ?? [],
@@ -186,7 +192,7 @@ export class Library {
       for (const entry of at(sink.assign)) entry.writeSinks.push(sink);
     }
     for (const mark of model.marks ?? []) {
-      if (mark.becomes !== undefined) this.learn(mark.becomes);
+      for (const name of [mark.becomes, mark.gives]) if (name !== undefined) this.learn(name);
       for (const entry of at(mark.call)) entry.marks.push(mark);
       for (const entry of at(mark.assign)) entry.writeMarks.push(mark);
     }

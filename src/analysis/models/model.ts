@@ -45,6 +45,8 @@ export const BEHAVIOURS = [
   'second',
   'try-get', // key, and an `out` argument for the value; tells whether it is there
   'set', // key, value
+  'keep', // name, value: sets a property of a library's object, such as a request
+  'recall', // name
   'remove', // key or index, by default the last; gives what was there
   'remove-first',
   'remove-value',
@@ -76,6 +78,9 @@ export const BEHAVIOURS = [
   'run', // the same at once, giving its result
   'promise',
   'promisify',
+  'invoke', // calls the receiver with the arguments, or with its `args`, as a task queue does
+  'subscribe', // event, listener
+  'publish', // event, what the listeners get
   'call',
   'apply',
   'bind',
@@ -152,7 +157,7 @@ export type Arguments = Many<number | string>;
 /** Holds when all that it states holds. With only `argument`, it holds when that is passed. */
 export interface Condition {
   argument?: Arguments;
-  /** A dotted path into the argument. Case is ignored. */
+  /** A dotted path into the argument. Case is ignored, and `*` is any element. */
   field?: string;
   /** It is one of these constants, or has one of these library names. */
   is?: Many<string | number | boolean | null>;
@@ -244,6 +249,8 @@ export interface MarkModel extends Conditional {
   mark?: string;
   /** From here on the call's receiver has this library name, in place of its own: a parser that has been made safe. */
   becomes?: string;
+  /** The same for the call's result. */
+  gives?: string;
   call?: Many<string>;
   assign?: Many<string>;
 }
@@ -266,7 +273,7 @@ export interface HandlerModel extends Conditional {
   directive?: string;
   /** Selects functions whose first parameters' names match these regular expressions. */
   signature?: string[];
-  /** What each parameter is: a library name, `untrusted`, `next` (runs the next handler) or `other`. */
+  /** What each parameter is: a library name, `untrusted`, `next` (runs the next handler) or `other`. `NAME[$0]` is the entry that argument 0 names. */
   parameters?: string[];
   /** The remaining parameters are untrusted, unless their declared type rules that out or is a library's class. */
   rest?: 'untrusted';
@@ -288,6 +295,8 @@ export interface HandlerModel extends Conditional {
   results?: SinkModel[];
   /** Dotted paths, in options that are passed with the handler, of schemas that the request must fit. */
   schemas?: string[];
+  /** It runs before each of the file's later handlers, or those under the path in argument 0. */
+  middleware?: boolean;
   /** It is a callback: it runs at once, as part of the code around it, and the call gives its result. */
   inline?: boolean;
 }

@@ -9,6 +9,20 @@ function isRegex(source: string): boolean {
   }
 }
 
+const MOST_NAMES = 5000;
+
+/** How many names a pattern's braces expand to. */
+function countOf(pattern: string): number {
+  const groups = [{ sum: 0, product: 1 }];
+  for (const character of pattern) {
+    const group = groups.at(-1) ?? { sum: 0, product: 1 };
+    if (character === '{') groups.push({ sum: 0, product: 1 });
+    else if (character === ',') [group.sum, group.product] = [group.sum + group.product, 1];
+    else if (character === '}' && groups.pop()) (groups.at(-1) ?? group).product *= group.sum + group.product;
+  }
+  return groups[0]?.product ?? 1;
+}
+
 /** Takes zod as an argument, as policy sections do, so that it loads only when a file has to be checked. */
 export function modelSchema(z: typeof zod): zod.ZodType<Model> {
   const many = <T extends zod.ZodType>(item: T) => z.union([item, z.array(item)]);
@@ -17,7 +31,7 @@ export function modelSchema(z: typeof zod): zod.ZodType<Model> {
     .string()
     .min(1)
     .refine((text) => text.split('{').length === text.split('}').length, 'has unbalanced braces')
-    .refine((text) => text.split('{').length <= 5, 'has more than 4 groups in braces');
+    .refine((text) => countOf(text) <= MOST_NAMES, `stands for more than ${MOST_NAMES} names`);
   const names = many(name);
   const regex = z.string().refine(isRegex, 'is not a regular expression');
   const kind = z.enum(SINK_KINDS);
@@ -76,7 +90,13 @@ export function modelSchema(z: typeof zod): zod.ZodType<Model> {
       outcome: z.union([z.boolean(), z.literal('returns')]).optional(),
       ...conditional,
     }),
-    marks: list({ mark: z.string().optional(), becomes: name.optional(), ...callOrAssign, ...conditional }),
+    marks: list({
+      mark: z.string().optional(),
+      becomes: name.optional(),
+      gives: name.optional(),
+      ...callOrAssign,
+      ...conditional,
+    }),
     handlers: list({
       call: names.optional(),
       decorator: names.optional(),
@@ -97,6 +117,7 @@ export function modelSchema(z: typeof zod): zod.ZodType<Model> {
       returnsWhen: z.string().optional(),
       results: sinks,
       schemas: z.array(z.string()).optional(),
+      middleware: flag,
       inline: flag,
       ...conditional,
     }),

@@ -38,9 +38,10 @@ export function meaningsOf(machine: Machine, run: () => void): Meanings {
       for (const key of path) {
         const [item, other] = value?.objects ?? [];
         if (!item || other || value?.doubt === V.OPEN) return 'unknown';
-        value = slotOf(item, key);
+        // Where members are not keys, a collection keeps them behind a dot.
+        value = slotOf(item, key) ?? slotOf(item, `.${key}`);
         const isOpen = item.partial || item.frozen || slotOf(item, SLOT.rest) || slotOf(item, SLOT.spread);
-        if (!value) return item.kind === 'record' && !isOpen ? 'absent' : 'unknown';
+        if (!value) return (item.kind === 'record' || item.kind === 'map') && !isOpen ? 'absent' : 'unknown';
       }
       return constantIn(value) ?? 'unknown';
     },

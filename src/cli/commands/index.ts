@@ -1,16 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import type { Command } from 'commander';
-import type { Progress } from '../../analysis/api.ts';
 import { backgroundAnalyzer } from '../../analysis/background.ts';
 import { analysisSettings, indexFolder } from '../../analysis/settings.ts';
 import { plural } from '../../core/text.ts';
+import { showProgress } from '../progress.ts';
 import { currentSetting } from '../setting.ts';
 import { print } from '../terminal.ts';
-
-function showProgress({ done, total }: Progress): void {
-  if (process.stderr.isTTY)
-    process.stderr.write(`\r\u001B[K${done < total ? `Indexing: ${done} of ${total} files` : ''}`);
-}
 
 export function register(program: Command): void {
   program

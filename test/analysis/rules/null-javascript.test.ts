@@ -388,7 +388,7 @@ new Hono().get('/', (c) => {
 
 twin(
   476,
-  'PENDING a method of an interface',
+  'a method of an interface',
   `
 interface Users {
   find(id: string): Promise<{ name: string } | null>;

@@ -3,7 +3,7 @@ import { literal } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import type { Builder } from './builder.ts';
 import { lowerExpression, lowerKey } from './expressions.ts';
-import { lowerDecorators, lowerFunction } from './functions.ts';
+import { lowerDecorators, lowerFunction, lowerSignature } from './functions.ts';
 import { lowerBlock } from './statements.ts';
 import { lowerAnnotation } from './types.ts';
 
@@ -74,7 +74,7 @@ export function lowerClass(builder: Builder, node: ES.Class, label = ''): IR.Cla
   return lowered;
 }
 
-/** Also for an object type. Members that are functions are kept only by name, as fields. */
+/** Also for an object type. */
 export function lowerInterface(
   builder: Builder,
   name: string,
@@ -86,9 +86,22 @@ export function lowerInterface(
   lowered.bases = bases.map(({ expression }) => lowerExpression(builder, expression));
   for (const node of members) {
     if (node.type !== 'TSPropertySignature' && node.type !== 'TSMethodSignature') continue;
-    const isProperty = node.type === 'TSPropertySignature';
-    const type = isProperty ? lowerAnnotation(builder, node.typeAnnotation, node.optional) : undefined;
-    lowered.fields.push({ start: node.start, end: node.end, name: nameOf(builder, node), type });
+    const [{ start, end }, member] = [node, nameOf(builder, node)];
+    const overloaded = lowered.methods.find((method) => method.name === member);
+    if (node.type === 'TSPropertySignature') {
+      lowered.fields.push({
+        start,
+        end,
+        name: member,
+        type: lowerAnnotation(builder, node.typeAnnotation, node.optional),
+      });
+    } else if (overloaded) overloaded.function.returnType = undefined;
+    else
+      lowered.methods.push({
+        name: member,
+        role: 'method',
+        function: lowerSignature(builder, node, member, lowered.key),
+      });
   }
   return lowered;
 }

@@ -92,3 +92,29 @@ export function lowerFunction(
     return lowered;
   });
 }
+
+/** A method of an interface. All that is kept is what it gives. */
+export function lowerSignature(
+  builder: Builder,
+  node: ES.TSMethodSignature,
+  name: string,
+  owner: string,
+): IR.FunctionIR {
+  const { start, end, returnType: written } = node;
+  const result = written?.typeAnnotation;
+  const lowered: IR.FunctionIR = {
+    start,
+    end,
+    key: builder.memberKey(owner, name),
+    name,
+    parameters: [{ start, end, name: 'arguments', rest: 'list' }],
+    receiver: 'this',
+    locals: ['this', 'arguments'],
+    body: [],
+    returnType: lowerAnnotation(builder, written),
+    async: result?.type === 'TSTypeReference' && 'name' in result.typeName && result.typeName.name === 'Promise',
+    abstract: true,
+  };
+  builder.functions.push(lowered);
+  return lowered;
+}

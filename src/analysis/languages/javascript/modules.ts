@@ -118,6 +118,12 @@ export function lowerProgram(path: string, text: string, program: ES.Program): I
   const builder = new Builder();
   const syntax = new ModuleSyntax(builder);
   const statements = program.body.flatMap((node) => syntax.unwrap(node));
+  // A file of declarations exports them all, unless it has a list of its exports.
+  const lists = (node: ES.Statement) =>
+    node.type === 'TSExportAssignment' || (node.type === 'ExportNamedDeclaration' && !node.declaration);
+  if (/\.d\.[cm]?ts$/.test(path) && !program.body.some(lists)) {
+    for (const name of statements.flatMap(namesDeclaredBy)) builder.exports.set(name, name);
+  }
   declareVariables(builder, statements);
   const body = [...syntax.bindings, ...lowerBody(builder, statements)];
   if (builder.usesCommonExports) {

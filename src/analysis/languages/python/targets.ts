@@ -42,6 +42,10 @@ export function destructure(
   at: IR.Span = node,
 ): IR.Statement[] {
   if (!SEQUENCES.has(node.type)) return [statementOf(assign(lowerTarget(builder, node), value, at), at === node)];
+  const [only, other] = node.children;
+  const isOnlyBracketed =
+    only && !other && node.type === 'tuple_pattern' && !builder.text.slice(only.end, node.end).includes(',');
+  if (isOnlyBracketed) return destructure(builder, only, value, at);
   const whole = builder.temporary(value);
   return [
     statementOf(assign(whole, value, at), true),

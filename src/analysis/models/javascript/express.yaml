@@ -19,7 +19,8 @@ sources:
   - { name: 'express.Request().{file,files[]}.{originalname,buffer,mimetype}', harmless: [nosql] }
 
 handlers:
-  - call: 'express().{use,all,get,post,put,patch,delete,head,options,del}'
+  - { call: 'express().use', parameters: ['express.Request()', 'express.Response()', next], middleware: true }
+  - call: 'express().{all,get,post,put,patch,delete,head,options,del}'
     parameters: ['express.Request()', 'express.Response()', next]
     restricted: ':(\w+)\((?:\\d|\[0-9\]|[\w|])[\w|+{},]*\)'
   # An application that is not known, but is given a path and a handler like Express's.
@@ -28,7 +29,11 @@ handlers:
     signature: ['^_?req(uest)?$', '^_?res(ponse)?$']
     parameters: ['express.Request()', 'express.Response()', next]
   - { type: 'express.{RequestHandler,Handler}', parameters: ['express.Request()', 'express.Response()', other] }
-  - { call: 'express().param', parameters: ['express.Request()', 'express.Response()', next, untrusted] }
+  - {
+      call: 'express().param',
+      parameters: ['express.Request()', 'express.Response()', next, 'express.Request().params[$0]'],
+      middleware: true,
+    }
   - { signature: ['^_?req(uest)?$', '^_?res(ponse)?$'], parameters: ['express.Request()', 'express.Response()', other] }
 
 marks:

@@ -24,6 +24,7 @@ handlers:
     returnsWhen: html
   - call: 'fastify().addHook'
     when: { text: '^(onRequest|pre)' }
+    middleware: true
     parameters: ['fastify.FastifyRequest()', 'fastify.FastifyReply()', next]
   - { call: '{fastify().register,fastify-plugin}', parameters: ['fastify()'], inline: true }
   - { signature: ['^(fastify|instance)$'], parameters: ['fastify()'] }

@@ -14,7 +14,8 @@ sources:
   - { name: 'hono/cookie.getCookie()', harmless: [nosql] }
 
 handlers:
-  - call: 'hono.Hono().{use,on,all,get,post,put,patch,delete,notFound}'
+  - { call: 'hono.Hono().use', parameters: ['hono.Context()', next], middleware: true }
+  - call: 'hono.Hono().{on,all,get,post,put,patch,delete,notFound}'
     parameters: ['hono.Context()', next]
     restricted: ':(\w+)\{(?:\\[dw]|\[[\w-]+\]|[\w|+(),{}])+\}'
   - {
@@ -37,6 +38,10 @@ sinks:
   - { kind: xss, call: hono/html.raw }
   - { kind: redirect, call: 'hono.Context().redirect' }
   - { kind: ssrf, call: hono/proxy.proxy }
+
+methods:
+  keep: 'hono.Context().set'
+  recall: 'hono.Context().get'
 
 functions:
   schema-all: '@hono/{zod-validator.zValidator,valibot-validator.vValidator,standard-validator.sValidator,typebox-validator.tbValidator}'

@@ -16,7 +16,8 @@ sources:
   - { name: 'koa.Context(){,.request}.{url,originalUrl,path}', harmless: [nosql], local: true }
 
 handlers:
-  - { call: '{koa().use,@koa/router().{use,all,get,post,put,patch,delete,del}}', parameters: ['koa.Context()', next] }
+  - { call: '{koa,@koa/router}().use', parameters: ['koa.Context()', next], middleware: true }
+  - { call: '@koa/router().{all,get,post,put,patch,delete,del}', parameters: ['koa.Context()', next] }
   - { type: '{koa,@koa/router}.Middleware', parameters: ['koa.Context()'] }
   - { signature: ['^ctx$'], parameters: ['koa.Context()'] }
 

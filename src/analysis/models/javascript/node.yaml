@@ -94,6 +94,10 @@ functions:
   assert: '{assert,assert.ok,assert/strict,assert/strict.ok,tiny-invariant,invariant}'
   url: 'url.{parse,resolve}'
 
+methods:
+  subscribe: '*.{on,once,addListener}'
+  publish: '*.emit'
+
 propagators:
   - { call: 'path.{join,resolve,normalize,relative}', normalizes: true, vouches: [path] }
   - { call: 'fs.realpath{,Sync}', normalizes: true, vouches: [path] }

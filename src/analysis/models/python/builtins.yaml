@@ -98,7 +98,8 @@ methods:
   match-whole: '*.fullmatch'
   identity: ['*.{copy, result}']
   run: '*.{submit, run_in_executor, run_until_complete}'
-  later: '*.{call_soon, call_later, add_task}'
+  invoke: '*.{delay, apply_async}'
+  later: '*.{enqueue, call_soon, call_later, add_task}'
 
 functions:
   new-list: ['{list, tuple, set, frozenset, iter, aiter}', collections.deque, '{queue, asyncio}.Queue']

@@ -1,3 +1,9 @@
+aliases:
+  # Databases and collections are reached by any name.
+  pymongo.MongoClient():
+    - 'pymongo.MongoClient(){.*, [], .get_database(), .get_default_database(), .get_collection()}'
+    - '{motor.motor_asyncio.AsyncIOMotorClient, pymongo.AsyncMongoClient, flask_pymongo.PyMongo, pymongo.collection.Collection}()'
+
 sinks:
   # Whatever the object is, text that reads as SQL is SQL.
   - kind: sql
@@ -28,9 +34,12 @@ sinks:
 
   # An object in place of a value can hold operators such as `$ne`.
   - kind: nosql
-    call: '*.{find_one, find_one_and_update, find_one_and_delete, update_one, update_many, delete_one, delete_many, count_documents}'
+    call:
+      - '*.{find_one, find_one_and_update, find_one_and_delete, update_one, update_many, delete_one, delete_many, count_documents}'
+      - pymongo.MongoClient().find
     argument: [0, filter]
     deep: true
+    except: [$eq, $in, $nin, $gt, $gte, $lt, $lte, $ne, $regex, $search, $where]
   - { kind: code, call: '*.{find, find_one, count_documents, delete_many, update_many}', field: $where }
 
   - { kind: ldap, call: '*.{search_s, search_st, search_ext, search_ext_s}', argument: [0, 2, base, filterstr] }

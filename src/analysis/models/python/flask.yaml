@@ -22,7 +22,8 @@ handlers:
     restricted: &converters '<(?:int|float|uuid|any)(?:\([^)]*\))?:(\w+)>'
     returns: xss
   - { call: '*.add_url_rule', rest: untrusted, restricted: *converters, returns: xss }
-  - { decorator: 'flask.Flask().{errorhandler, app_errorhandler, before_request}', returns: xss }
+  - { decorator: 'flask.Flask().{errorhandler, app_errorhandler}', returns: xss }
+  - { decorator: 'flask.Flask().{before_request, before_app_request}', returns: xss, middleware: true }
   - {
       extends: 'flask.views.{View, MethodView}',
       named: '{get, post, put, patch, delete, dispatch_request}',

@@ -16,13 +16,12 @@ sinks:
 
   # The standard parsers, and lxml since 5.0, load external entities only when they are told to.
   - kind: xxe
-    call:
-      [
-        'lxml.{etree, objectify}.{fromstring, parse, XML}',
-        'xml.sax.make_parser().{parse, feed}',
-        'xml.dom.{minidom, pulldom}.{parse, parseString}',
-      ]
+    call: ['xml.sax.make_parser().{parse, feed}', 'xml.dom.{minidom, pulldom}.{parse, parseString}']
     when: { mark: external-entities }
+  - kind: xxe
+    call: 'lxml.{etree, objectify}.{fromstring, parse, XML}'
+    when: { argument: [1, parser], is: lxml.etree.ExpandingParser() }
+  - { kind: xxe, call: lxml.etree.ExpandingParser().feed }
   - { kind: xxe, call: lxml.etree.iterparse, when: { argument: resolve_entities, is: true } }
   - { kind: xpath, call: ['*.xpath', 'lxml.etree.{XPath, ETXPath}'] }
   - { kind: xpath, call: elementpath.select, argument: 1 }
@@ -36,7 +35,7 @@ sinks:
 
 marks:
   - { mark: unescaped-template, call: 'jinja2.{Template, Environment}', unless: { argument: autoescape } }
-  - { mark: external-entities, call: lxml.etree.XMLParser, when: { argument: resolve_entities, is: true } }
+  - { gives: lxml.etree.ExpandingParser(), call: lxml.etree.XMLParser, when: { argument: resolve_entities, is: true } }
   - mark: external-entities
     call: '*.setFeature'
     when: [{ argument: 0, is: xml.sax.handler.feature_external_ges }, { argument: 1, is: true }]

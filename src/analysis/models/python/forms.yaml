@@ -1,8 +1,23 @@
-# Forms and serializers: Django's, Django REST framework's and marshmallow's.
+# Forms and serializers: Django, Django REST framework, marshmallow and WTForms.
 aliases:
   django.forms: [django.forms.fields]
   rest_framework.serializers: [rest_framework.fields]
   marshmallow.fields: [webargs.fields]
+  wtforms: [wtforms.fields]
+  wtforms.StringField: ['wtforms.{TextArea, Hidden, Search, URL, Email, Password}Field']
+
+sources:
+  - { name: wtforms.StringField().data, harmless: [nosql] }
+
+marks:
+  - call: wtforms.StringField
+    when:
+      {
+        argument: [1, validators],
+        field: '*',
+        is: [wtforms.validators.Regexp(), wtforms.validators.AnyOf(), wtforms.validators.UUID()],
+      }
+    gives: wtforms.RestrictedField()
 
 dataTypes:
   - django.forms.{Form, ModelForm}

@@ -88,11 +88,22 @@ function visit(use: Use): { results: [element: Value, result: Value][]; isExact:
   return { results, isExact: !sequence.rest && results.length === sequence.known.length && machine.hasData };
 }
 
-const accepted = (results: [Value, Value][]): Value | undefined =>
+/** With what has been checked about its parts, such as the key of a pair, made part of them. */
+function settledWithin(machine: Machine, value: Value, checks: Checks): Value {
+  const [item, other] = value.objects;
+  const own = V.settled(value, checks);
+  if (!item || other || !isCollection(item) || checks.size === 0) return own;
+  const slots = heap.slotsOf(machine, item).map(([key, part]): [string, Value] => [key, V.settled(part, checks)]);
+  return V.altered(own, {
+    objects: [Object.assign(heap.newCollection(machine, item.kind, slots), { epoch: item.epoch })],
+  });
+}
+
+const accepted = (machine: Machine, results: [Value, Value][]): Value | undefined =>
   V.joinAll(
     results
       .filter(([, test]) => V.truthOf(test) !== false)
-      .map(([element, test]) => V.settled(element, V.checksIf(test, true))),
+      .map(([element, test]) => settledWithin(machine, element, V.checksIf(test, true))),
   );
 
 /** What holds whichever element gave `truth`. Only when they all gave it does that tell anything about the elements. */
@@ -100,7 +111,9 @@ function checksIfAny(results: [Value, Value][], truth: boolean, isUnanimous: boo
   const possible = results.filter(([, test]) => V.truthOf(test) !== !truth);
   const checks = possible.map(([element, test]) => {
     const own = V.checksIf(test, truth);
-    return isUnanimous ? checksOnWhole(element, own) : new Map([...own].filter(([id]) => !id.includes('.*')));
+    if (!isUnanimous) return new Map([...own].filter(([id]) => !id.includes('.*')));
+    const wholes = [...own].flatMap(([id, mask]) => (id.endsWith('.*') ? [[id.slice(0, -2), mask] as const] : []));
+    return bothChecks(checksOnWhole(element, own), new Map(wholes));
   });
   return checks.length > 0 ? checks.reduce(commonChecks) : undefined;
 }
@@ -108,17 +121,18 @@ function checksIfAny(results: [Value, Value][], truth: boolean, isUnanimous: boo
 const quantifier = (isEvery: boolean) => (use: Use) => {
   // Without a callback, the elements are the outcomes already.
   const [tests] = use.isFunction && use.others.length === 0 ? ofKind(use.subject, 'list') : [];
+  const visited = tests ? undefined : visit(use);
   const results = tests
     ? heap
         .slotsOf(use.machine, tests)
         .flatMap(([key, test]): [Value, Value][] => (key === SLOT.size ? [] : [[V.UNKNOWN, test]]))
-    : visit(use)?.results;
+    : visited?.results;
   if (!results) return undefined;
   const [unanimous, single] = [checksIfAny(results, isEvery, true), checksIfAny(results, !isEvery, false)];
   // Over a fixed list, such as of forbidden characters, each test holds and not only what they share.
   const isFixed = tests
     ? heap.sizeOf(use.machine, tests) !== undefined
-    : results.every(([element]) => element.taints.length === 0);
+    : visited?.isExact || results.every(([element]) => element.taints.length === 0);
   const all = isFixed ? results.map(([, test]) => V.checksIf(test, isEvery)).reduce(bothChecks, NO_CHECKS) : unanimous;
   return V.altered(V.UNKNOWN, { ifTrue: isEvery ? all : single, ifFalse: isEvery ? single : all });
 };
@@ -167,14 +181,19 @@ export const callbackBehaviours = {
   filter(use) {
     const visited = visit(use);
     return (
-      visited && heap.listOfFailures(use.machine, accepted(visited.results), checksIfAny(visited.results, false, true))
+      visited &&
+      heap.listOfFailures(
+        use.machine,
+        accepted(use.machine, visited.results),
+        checksIfAny(visited.results, false, true),
+      )
     );
   },
   find(use) {
     const results = visit(use)?.results;
     return (
       results &&
-      V.altered(V.doubted(accepted(results) ?? V.UNKNOWN, V.OPEN), {
+      V.altered(V.doubted(accepted(use.machine, results) ?? V.UNKNOWN, V.OPEN), {
         ifTrue: checksIfAny(results, true, false),
         ifFalse: checksIfAny(results, false, true),
       })
@@ -263,6 +282,26 @@ export const callbackBehaviours = {
         invoke(machine, subject, { ...invocation, positional: [...invocation.positional, done] });
       }),
     );
+  },
+  invoke(use) {
+    const { machine, subject, others, invocation } = use;
+    const listed = invocation.named?.get('args');
+    const values = listed ? heap.sequenceOf(machine, listed).known : others;
+    if (!isFunction(subject)) return undefined;
+    machine.state.maybe(() => call(use, subject, values, { named: listed ? undefined : invocation.named }));
+    return V.UNKNOWN;
+  },
+  subscribe({ machine: { listeners }, others: [event, listener] }) {
+    const name = V.keyOf(event);
+    if (name !== undefined && listener && isFunction(listener))
+      listeners.set(name, V.join(listeners.get(name) ?? listener, listener));
+    // The library may call it too.
+    return undefined;
+  },
+  publish(use) {
+    const [event, ...values] = use.others;
+    const listener = use.machine.listeners.get(V.keyOf(event) ?? '');
+    return listener && (use.machine.state.maybe(() => call(use, listener, values)), V.UNKNOWN);
   },
   call(use) {
     const [receiver, ...positional] = use.others;

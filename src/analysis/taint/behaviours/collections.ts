@@ -233,6 +233,13 @@ export const collectionBehaviours = {
     // `setdefault` gives the value; JavaScript's `set` gives the map.
     return machine.language.semantics.membersAreKeys ? subject : value;
   },
+  keep({ machine, subject, others: [key, value], invocation }) {
+    const name = V.keyOf(key);
+    if (name !== undefined && value) writeMember(machine, subject, `:${name}`, value, invocation);
+    return V.UNKNOWN;
+  },
+  recall: ({ machine, subject, others: [key], invocation }) =>
+    readMember(machine, subject, `:${V.keyOf(key)}`, invocation),
   remove({ machine, subject, others: [key], isFunction, invocation }) {
     if (subject.taints.length > 0 && key) return readKey(machine, subject, key, invocation);
     return isFunction || subject.objects.some(isCollection) ? removeAt(machine, subject, key) : undefined;

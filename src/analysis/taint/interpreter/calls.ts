@@ -1,5 +1,5 @@
 import { methodsNamed } from '../../index/hierarchy.ts';
-import type { Call, FunctionIR, Parameter } from '../../ir/nodes.ts';
+import type { Call, Expression, FunctionIR, Parameter } from '../../ir/nodes.ts';
 import { freeVariables } from '../../ir/variables.ts';
 import { walk } from '../../ir/walk.ts';
 import {
@@ -27,10 +27,11 @@ import { readMember } from './members.ts';
 import { fitting } from './overloads.ts';
 import { overwriteOuts } from './results.ts';
 import { writeBack } from './pointers.ts';
+import { meetsData } from './readers.ts';
 import { checkSinks } from './sinks.ts';
 import { newSource } from './sources.ts';
 import { execute, landing, MOST_STEPS, raise, returnValue } from './statements.ts';
-import { blankInstance, meetsData, returnSummary } from './summaries.ts';
+import { blankInstance, returnSummary } from './summaries.ts';
 import { withType } from './types.ts';
 import { readShared } from './variables.ts';
 
@@ -74,7 +75,10 @@ export function invoke(machine: Machine, callee: Value, invocation: Invocation, 
     (item) => isCallable(item) || item.kind === 'schema' || item.kind === 'instance',
   );
   const targets = callable.length > 1 ? fitting(machine, callable, invocation) : callable;
-  if (node && machine.observations && machine.frame.path === machine.path) noteCallees(machine, node, targets);
+  // What a library makes of a function may take other arguments, and give something else.
+  const isWrapped = callee.doubt === V.OPEN && callee.names.length > 0;
+  if (node && !isWrapped && machine.observations && machine.frame.path === machine.path)
+    noteCallees(machine, node, targets);
   const modelled = targets.flatMap((item) =>
     'name' in item && machine.library.isModelledByProject(item.name) ? item.name : [],
   );
@@ -97,7 +101,12 @@ export function invoke(machine: Machine, callee: Value, invocation: Invocation, 
     }
     const namesake = node && namesakeOf(machine, invocation);
     return namesake
-      ? V.doubted(callFunction(machine, namesake, invocation), V.OPEN)
+      ? machine.state.either([
+          () => V.doubted(callFunction(machine, namesake, invocation), V.OPEN),
+          ...(machine.library.entries(callee.names, invocation.method).length > 0
+            ? [() => callLibrary(machine, callee.names, invocation)]
+            : []),
+        ])
       : callLibrary(machine, callee.names, invocation);
   }
   for (const entry of machine.library.entries(modelled, undefined)) {
@@ -131,26 +140,31 @@ function extensionOf(machine: Machine, callee: Value, { receiver, method, start,
 /** Names that libraries use too, such as `save`, are one word. */
 const SEVERAL_WORDS = /[a-z\d][A-Z]|[a-z]_[a-z]/;
 
+/** Of the words in the name of an injected receiver: `user` and `repo` for `this.usersRepository.find`. */
+function stemsOf(callee: Expression | undefined): string[] {
+  if (callee?.kind !== 'member' || callee.object.kind !== 'member') return [];
+  return (callee.object.name.match(/[A-Z]?[a-z]{3,}/g) ?? []).map((word) => word.toLowerCase().slice(0, 4));
+}
+
 /**
  * For untrusted data that goes into a method of something unknown, such as an injected service: the project's only
- * method of that name.
+ * method of that name, or the only one in a file that is named like the receiver.
  */
 function namesakeOf(machine: Machine, invocation: Invocation): FunctionObj | undefined {
   const { receiver, method } = invocation;
   const { library } = machine;
-  if (!machine.hasData || !machine.observations || !receiver || !method || !SEVERAL_WORDS.test(method))
-    return undefined;
+  if (!machine.hasData || !machine.observations || !receiver || !method) return undefined;
   // A framework's objects carry what the application hangs on them.
   const isCarried = (name: string) =>
     library.knows(name.slice(0, name.indexOf('()') + 2)) && !library.knows(name) && !name.endsWith(')');
   const isUnknown = receiver.objects.length + receiver.taints.length === 0 && receiver.names.every(isCarried);
-  if (
-    !isUnknown ||
-    library.entries([], method).length > 0 ||
-    !argumentsOf(invocation).some((value) => heap.carriesData(machine, value))
-  )
-    return undefined;
-  const [found, other] = methodsNamed(machine.program, machine.language, method);
+  if (!isUnknown || !argumentsOf(invocation).some((value) => heap.carriesData(machine, value))) return undefined;
+  const isDistinctive = SEVERAL_WORDS.test(method) && library.entries([], method).length === 0;
+  const anywhere = isDistinctive ? methodsNamed(machine.program, machine.language, method) : [];
+  const stems = stemsOf(invocation.node?.callee);
+  const isNamedLike = (path: string) => stems.length > 0 && stems.every((stem) => path.toLowerCase().includes(stem));
+  const [found, other] =
+    anywhere.length === 1 ? anywhere : methodsNamed(machine.program, machine.language, method, isNamedLike);
   if (!found || other) return undefined;
   const owner = found.owner && classAt(machine, found.owner);
   return newFunction(
@@ -249,7 +263,9 @@ export function reasonToFollow(
     frame.detours === 0 ? steps < (observations ? MOST_STEPS / 10 : DETOUR_STEPS) : steps < machine.detourEnd;
   if (!hasStepsLeft || frame.detours >= MOST_DETOURS || !machine.seesSources) return undefined;
   // The top level is where an application is wired together.
-  const isWiring = isConstruction || frame.code === undefined;
+  // Beside untrusted data, what a call links an object to decides where later writes show.
+  const isLinking = machine.hasData && machine.language.semantics.typesAreEnforced && frame.depth <= 1;
+  const isWiring = isConstruction || isLinking || frame.code === undefined;
   if (target.scope || values.some((value) => isTelling(machine, value, false))) return 'detour';
   if (!isWiring || !values.some((value) => isTelling(machine, value, true))) return undefined;
   // Parts are wired once or twice. What is built over and over, such as a table's columns, is only data.
@@ -265,13 +281,16 @@ function isTooDeep(machine: Machine, code: FunctionIR, reason: Reason): boolean 
 }
 
 /** Follows a call, unless the entry point has become costly and has made this call with data as harmful before. */
-function followOnce(
-  machine: Machine,
-  target: FunctionObj,
-  code: FunctionIR,
-  invocation: Invocation,
-  reason: Reason,
-): Value {
+function followOnce(machine: Machine, target: FunctionObj, code: FunctionIR, given: Invocation, reason: Reason): Value {
+  // The last level of a recursion that is followed stands for all the deeper ones.
+  const invocation =
+    machine.frame.code === code
+      ? redirected(
+          given,
+          given.receiver,
+          given.positional.map((value) => (typeof value.constants[0] === 'number' ? V.doubted(value, V.OPEN) : value)),
+        )
+      : given;
   if (machine.steps < COSTLY_STEPS || reason !== 'data') return follow(machine, target, code, invocation, { reason });
   const harm = (value: Value) => heap.deepTaints(machine, value).reduce((all, { cleared }) => all & cleared, -1);
   const id = `${machine.frame.path} ${invocation.end} ${refKey(target)} ${argumentsOf(invocation).map(harm).join()}`;

@@ -235,7 +235,11 @@ function lookalikesOf(machine: Machine, item: ClassObj, name: string): ClassObj[
 
 function implementedMember(machine: Machine, self: Instance, name: string, at: Span): Value | undefined {
   const { structuralInterfaces } = machine.language.semantics;
-  const heirs = structuralInterfaces ? lookalikesOf(machine, self.class, name) : implementationsOf(machine, self.class);
+  let heirs = structuralInterfaces ? lookalikesOf(machine, self.class, name) : implementationsOf(machine, self.class);
+  // A framework may put the object together from the implementations of each interface that it extends.
+  const holder =
+    heirs.length === 0 && lineageOf(machine, self.class).classes.find((owner) => declared(machine, owner, name));
+  if (holder && !structuralInterfaces) heirs = implementationsOf(machine, holder);
   const members = heirs
     .filter((heir) => classCode(machine, heir)?.form === 'class' && declared(machine, heir, name))
     .slice(0, MOST_IMPLEMENTATIONS)

@@ -6,7 +6,7 @@ import { type Checks, NO_CHECKS } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { classCode, classMember, initialiseFields, lineageOf, methodObject } from './classes.ts';
 import { evaluate, evaluateArguments } from './expressions.ts';
-import { decoratorNames, enter, hasSignature, runRoute } from './handlers.ts';
+import { decoratorNames, enter, hasSignature, runMiddleware, runRoute } from './handlers.ts';
 import { slotsOf } from './heap.ts';
 import { frameAt, type Machine, type Route } from './machine.ts';
 import { applies } from './sinks.ts';
@@ -47,7 +47,10 @@ function runWaiting(machine: Machine, firstRoute: number, firstDefinition: numbe
     machine.registered.add(place);
     const entry = { ref: machine.entry.ref, guessed: false, shapes: route.shapes };
     isolated(machine, entry, NO_CHECKS, () =>
-      machine.within(frameAt(route.path, undefined), () => runRoute(machine, route)),
+      machine.within(frameAt(route.path, undefined), () => {
+        runMiddleware(machine, route);
+        runRoute(machine, route);
+      }),
     );
   }
   for (const { definition, checks } of defined) {
@@ -114,6 +117,7 @@ function runFunction(machine: Machine, target: FunctionObj, code: FunctionIR, ch
     isolated(machine, { ref: target, guessed, shapes: [] }, checks, () => {
       // A decorator may set a mark, such as the content type.
       machine.beside(target, () => code.decorators?.forEach((decorator) => evaluate(machine, decorator)));
+      if (route && !guessed) runMiddleware(machine, { ...route, handlers: [V.object(target)] });
       enter(machine, target, code, route);
     });
   const remembered = machine.remembered.size;

@@ -19,6 +19,8 @@ import { typedValue, withType, withTypeOfData } from './types.ts';
 
 type Value = V.Value;
 
+const NAMED_ENTRY = '[$0]';
+
 /** A function's own library names, or those of what it calls: `@Get` and `@Get('/')` are one decorator. */
 export const decoratorNames = (machine: Machine, decorator: Expression): readonly string[] => {
   const callee = decorator.kind === 'call' ? decorator.callee : decorator;
@@ -171,6 +173,9 @@ function restParameter(machine: Machine, route: Route, code: FunctionIR, paramet
   for (const marker of [...(parameter.decorators ?? []), ...(parameter.default ? [parameter.default] : [])]) {
     if (library.lists(model, 'injected', decoratorNames(machine, marker)))
       return injectedValue(machine, route, parameter, providerIn(machine, marker));
+    // The project's own annotation, such as `@CurrentUser`, has the project's own resolver or validator behind it.
+    const isOwn = marker.kind === 'call' && ofKind(evaluate(machine, marker.callee), 'class').length > 0;
+    if (isOwn && machine.language.semantics.typesAreEnforced) return undefined;
   }
   const type = parameter.type?.name ? evaluate(machine, parameter.type.name) : V.UNKNOWN;
   // An alias such as `Annotated[Store, Depends(get_store)]`.
@@ -220,6 +225,13 @@ export function enter(machine: Machine, target: FunctionObj, code: FunctionIR, r
   const kinds = skipped ? ['other', ...(model.parameters ?? [])] : (model?.parameters ?? []);
   const valueOf = (kind: string | undefined, at: Parameter | FunctionIR, position: number) => {
     if (kind === 'untrusted') return newSource(machine, `${code.key}(${position})`, at);
+    if (kind?.endsWith(NAMED_ENTRY))
+      return readMember(
+        machine,
+        libraryValue(machine, kind.slice(0, -NAMED_ENTRY.length), at),
+        route ? pathOf(route) : '',
+        at,
+      );
     return kind === 'next'
       ? next
       : kind === undefined || kind === 'other'
@@ -317,9 +329,28 @@ export function runRoute(machine: Machine, route: Route): void {
       if (!error || V.truthOf(error) === false) passed.push(state.capture(mark));
       return V.UNKNOWN;
     });
-    runHandler(machine, route, handler, next);
+    const result = runHandler(machine, route, handler, next);
+    // Where there is no `next`, a request goes on when its middleware gives nothing.
+    if (route.model.middleware && passed.length === 0) state.assume(result.ifFalse);
     machine.flush();
     if (passed.length > 0) state.merge(mark, passed);
     else if (state.dead) state.merge(mark, [{ changes: new Map(), checks, value: V.UNKNOWN }]);
   }
+}
+
+const MOST_MIDDLEWARE = 6;
+
+/** Runs what the application has put in front of a route, whose checks and notes on the request then hold. */
+export function runMiddleware(machine: Machine, route: Route): void {
+  const { entry, middleware, state } = machine;
+  if (route.model.middleware) {
+    if (middleware.length < MOST_MIDDLEWARE) middleware.push(route);
+    return;
+  }
+  const { ref } = entry;
+  const isFor = (before: Route) =>
+    before.model.parameters?.[0] === route.model.parameters?.[0] &&
+    (!pathOf(before).startsWith('/') || pathOf(route).startsWith(pathOf(before).replace(/\/?\*?$/, '')));
+  for (const before of middleware.filter(isFor)) runRoute(machine, before);
+  [entry.ref, state.dead] = [ref, false];
 }

@@ -183,6 +183,11 @@ export function callLibrary(machine: Machine, names: readonly string[], invocati
     result = fillArguments(machine, entries, invocation, result);
   }
 
+  for (const model of entries.flatMap(({ marks }) => marks)) {
+    if (model.gives !== undefined && applies(machine, model, invocation))
+      return V.altered(result, { names: [model.gives] });
+  }
+
   // The request may come first, as in `URLParam(request, 'id')`.
   const [first, second] = invocation.positional;
   const key = V.keyOf(first?.names.some((name) => library.leadsToSource(name)) ? second : first);

@@ -103,6 +103,10 @@ export class Machine {
   readonly covered = new Set<string>();
   /** How often each function or class has been followed only because it was given objects. */
   readonly wirings = new ByFile<number>();
+  /** What runs before the routes that are registered from here on. */
+  readonly middleware: Route[] = [];
+  /** By the name of their event. */
+  readonly listeners = new Map<string, Value>();
   /** Callbacks that wait for the running code to finish. */
   deferred: (() => void)[] = [];
 

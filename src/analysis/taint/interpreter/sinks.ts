@@ -30,6 +30,7 @@ export function selectArguments(invocation: Invocation, selectors: Arguments): V
 export function selectField(machine: Machine, value: Value, path: string): Value | undefined {
   return path.split('.').reduce<Value | undefined>((owner, key) => {
     const inObjects = owner?.objects.map((item) => {
+      if (key === '*') return readEntry(machine, item, undefined);
       const written = slotsOf(machine, item).find(([name]) => name.toLowerCase() === key.toLowerCase());
       return readEntry(machine, item, written?.[0] ?? key);
     });

@@ -83,7 +83,6 @@ export function runAlone(machine: Machine, unit: Unit, code: FunctionIR): V.Valu
 interface Returns {
   value: FrozenValue;
   never?: boolean;
-  meetsData?: boolean;
 }
 
 const returnsQuery = summaryQuery('returns', (machine, unit, key): Returns => {
@@ -93,14 +92,8 @@ const returnsQuery = summaryQuery('returns', (machine, unit, key): Returns => {
   const value = runAlone(machine, unit, code);
   // The rejection of a promise that nobody awaits does not end the caller.
   if (machine.state.dead) return { value: {}, never: !code.async };
-  return { value: freeze(machine, value), meetsData: machine.hasData || undefined };
+  return { value: freeze(machine, value) };
 });
-
-/** Whether a function, or a class's constructor, reads untrusted data without being given any. */
-export function meetsData(machine: Machine, target: FunctionObj | ClassObj): boolean {
-  const called = target.kind === 'class' ? constructorOf(machine, target) : target;
-  return (called && ask(machine, returnsQuery, called.path, called.key)?.meetsData) ?? false;
-}
 
 export function returnSummary(machine: Machine, { path, key }: FunctionObj, isIgnored = false) {
   // All that matters then is whether it returns, which the lowest level tells.
