@@ -34,3 +34,4 @@ undoLinkToClone();
 // For the same reason, a global install from git comes here without the development dependencies.
 if (!fs.existsSync('node_modules/vite')) npmIn(here, 'ci', '--include=dev');
 node('node_modules/vite/bin/vite.js', 'build');
+node('node_modules/typescript/bin/tsc', '-p', 'tsconfig.api.json');

@@ -21,6 +21,10 @@ export interface Answer {
   rewrite?: (text: string) => string;
   /** Why the turn ends. */
   stopReason?: string;
+  /** Skips the agent's own permission prompt. */
+  allow?: boolean;
+  /** A handler's other fields, where they are in this agent's terms. */
+  fields?: Reply;
 }
 
 /** Fields that are `undefined` are left out. A reply with no fields is silence. */
@@ -42,6 +46,8 @@ export interface Adapter {
   /** Whether the agent would set this call aside, to be resumed later, when the reply says so. */
   defers?(event: Event): boolean;
   reply(event: Event, answer: Answer): Reply;
+  /** Whether only exit code 2 refuses at this event. */
+  refusesByExitCode?(event: Event): boolean;
   /** A line of its own that shows a message to the person, where the reply has no field for one. */
   notice?(message: string): Reply;
   /** Whether the shell that starts the hook reads a start-up file, which may print something before our reply. */
@@ -68,6 +74,10 @@ export const isEmpty = (reply: Reply): boolean => Object.values(reply).every((va
 /** The part of a reply that Claude Code, Codex and Gemini CLI want nested under the event's name. */
 export const specificOutput = (event: Event, fields: Reply): Reply =>
   isEmpty(fields) ? {} : { hookSpecificOutput: { hookEventName: event.name, ...fields } };
+
+/** The answer to a permission request. With neither an objection nor an allow, the person is asked. */
+export const permission = ({ objection, allow }: Answer): Reply | undefined =>
+  objection ? { behavior: 'deny', message: objection.reason } : allow ? { behavior: 'allow' } : undefined;
 
 export const endOfTurn = ({ stopReason }: Answer): Reply =>
   stopReason === undefined ? {} : { continue: false, stopReason };

@@ -1,6 +1,6 @@
 import type { Event } from '../core/event.ts';
 import { isRecord } from '../core/text.ts';
-import { endOfTurn, isStop, isToolMoment, readsBashEnv, specificOutput } from './adapter.ts';
+import { endOfTurn, isStop, isToolMoment, permission, readsBashEnv, specificOutput } from './adapter.ts';
 import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
 import { mapText, textIn, type Fields } from './fields.ts';
 import { absolute, actionsOf, editFile, fetchUrl, prefixedMcpCall, readFile, ripgrep, runIn } from './tools.ts';
@@ -48,6 +48,9 @@ function readToolCall(payload: Fields, envelope: Envelope): Details {
   return { ...call, result: { output, failed }, replacesOutput: !failed };
 }
 
+const decidesPermission = ({ moment, name }: Event) =>
+  moment === 'before-tool' || name === 'PreSkillShellCommand' || name === 'PreModelSwitch';
+
 /** Older versions, and any session with a terminal, run the call instead. A subagent's deferred call is lost. */
 function defers({ name, subagentId, accepts, env }: Event): boolean {
   const version = /^claude-code_([\d-]+)_/.exec(env['AI_AGENT'] ?? '')?.[1] ?? '0';
@@ -56,10 +59,15 @@ function defers({ name, subagentId, accepts, env }: Event): boolean {
   return isAble && version.localeCompare('2-1-358', 'en', { numeric: true }) >= 0;
 }
 
-function decide(event: Event, { objection, context, input, rewrite }: Answer): Reply {
-  if (event.moment === 'before-tool') {
+function decide(event: Event, answer: Answer): Reply {
+  const { objection, context, input, rewrite, allow, fields: { updatedPermissions, ...fields } = {} } = answer;
+  if (event.name === 'PermissionRequest') {
+    const granted = allow && { updatedInput: input, updatedPermissions };
+    return specificOutput(event, { decision: permission(answer) && { ...permission(answer), ...granted } });
+  }
+  if (decidesPermission(event)) {
     return specificOutput(event, {
-      permissionDecision: objection?.decision,
+      permissionDecision: objection?.decision ?? (allow ? 'allow' : undefined),
       permissionDecisionReason: objection?.reason,
       updatedInput: input,
       additionalContext: context,
@@ -68,11 +76,13 @@ function decide(event: Event, { objection, context, input, rewrite }: Answer): R
   const block = objection && { decision: 'block', reason: objection.reason };
   // At a stop, context alone would send the agent back to work.
   if (isStop(event.moment) || event.moment === 'config-change') return { ...block };
+  const output = fields['updatedToolOutput'];
   return {
     ...block,
     ...specificOutput(event, {
+      ...fields,
       additionalContext: context,
-      updatedToolOutput: rewrite && mapText(event.payload['tool_response'], rewrite),
+      updatedToolOutput: rewrite ? mapText(output ?? event.payload['tool_response'], rewrite) : output,
       // A prompt is held back for what it contains, so it is not repeated in the notice.
       suppressOriginalPrompt: objection && event.moment === 'prompt' ? true : undefined,
     }),
@@ -87,7 +97,9 @@ export const claude: Adapter = {
     PostToolUse: 'after-tool',
     PostToolUseFailure: 'after-tool',
     Stop: 'stop',
+    SubagentStart: 'subagent-start',
     SubagentStop: 'subagent-stop',
+    PreCompact: 'before-compact',
     ConfigChange: 'config-change',
     SessionEnd: 'session-end',
   },
@@ -100,6 +112,8 @@ export const claude: Adapter = {
   }),
   asks: (name) => name === 'PreToolUse',
   defers,
+  refusesByExitCode: (event) =>
+    event.moment === 'other' && event.name !== 'PermissionRequest' && !decidesPermission(event),
   reply: (event, answer) => ({ ...decide(event, answer), ...endOfTurn(answer), systemMessage: answer.message }),
   hasNoisyShell: readsBashEnv,
 };

@@ -1,6 +1,14 @@
 import { basename } from 'node:path';
 import type { Action, Event } from '../core/event.ts';
-import { besideOrInstead, endOfTurn, isStop, isToolMoment, readsBashEnv, specificOutput } from './adapter.ts';
+import {
+  besideOrInstead,
+  endOfTurn,
+  isStop,
+  isToolMoment,
+  permission,
+  readsBashEnv,
+  specificOutput,
+} from './adapter.ts';
 import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
 import { textIn, type Fields } from './fields.ts';
 import { patchActions, shellOrPatchActions } from './patch.ts';
@@ -34,6 +42,11 @@ function decide(event: Event, answer: Answer): Reply {
     return specificOutput(event, { ...rewritten, additionalContext: context });
   }
   if (event.moment === 'after-tool') return besideOrInstead(event, answer, 'block');
+  if (event.name === 'PermissionRequest') {
+    // It would approve the call as it was, not as it was rewritten.
+    return specificOutput(event, { decision: permission({ ...answer, allow: answer.allow && !input }) });
+  }
+  if (event.moment === 'before-compact') return endOfTurn({ stopReason: stopReason ?? objection?.reason });
   return {
     ...(objection && { decision: 'block', reason: objection.reason }),
     ...(!isStop(event.moment) && specificOutput(event, { additionalContext: context })),
@@ -48,7 +61,9 @@ export const codex: Adapter = {
     PreToolUse: 'before-tool',
     PostToolUse: 'after-tool',
     Stop: 'stop',
+    SubagentStart: 'subagent-start',
     SubagentStop: 'subagent-stop',
+    PreCompact: 'before-compact',
     SessionEnd: 'session-end',
   },
   // Codex loads Claude Code's plugins.

@@ -1,6 +1,6 @@
 import type { Action, Event } from '../core/event.ts';
 import { isRecord } from '../core/text.ts';
-import { isStop, isToolMoment, lookUp, paragraphs, readsBashEnv } from './adapter.ts';
+import { isStop, isToolMoment, lookUp, paragraphs, permission, readsBashEnv } from './adapter.ts';
 import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
 import { claude } from './claude.ts';
 import { textIn, unwrapJson, type Fields } from './fields.ts';
@@ -59,7 +59,7 @@ function mcpCall(name: string, input: unknown): Action[] | undefined {
 
 function readToolCall(payload: Fields, envelope: Envelope): Details {
   const tool = payload.text('toolName', 'tool_name');
-  const given = unwrapJson(payload.value('toolArgs', 'tool_input'));
+  const given = unwrapJson(payload.value('toolArgs', 'tool_input', 'toolInput'));
   // A patch comes as bare text.
   const input = typeof given === 'string' ? { input: given } : given;
   const call = { tool, actions: mcpCall(tool, input) ?? actionsOf(tools, tool, input, envelope) };
@@ -70,10 +70,13 @@ function readToolCall(payload: Fields, envelope: Envelope): Details {
   return { ...call, result: { output, failed }, replacesOutput: !failed };
 }
 
-function reply(event: Event, { objection, context, input, rewrite, stopReason }: Answer): Reply {
+function reply(event: Event, answer: Answer): Reply {
+  const { objection, context, input, rewrite, stopReason, allow } = answer;
+  // It would approve the call as it was, not as it was rewritten.
+  if (/^permissionRequest$/i.test(event.name)) return { ...permission({ ...answer, allow: allow && !input }) };
   if (event.moment === 'before-tool') {
     return {
-      permissionDecision: objection?.decision ?? (stopReason && 'deny'),
+      permissionDecision: objection?.decision ?? (stopReason ? 'deny' : allow ? 'allow' : undefined),
       permissionDecisionReason: objection?.reason ?? stopReason,
       modifiedArgs: input,
     };
@@ -115,7 +118,9 @@ export const copilot: Adapter = {
     postToolUse: 'after-tool',
     postToolUseFailure: 'after-tool',
     agentStop: 'stop',
+    subagentStart: 'subagent-start',
     subagentStop: 'subagent-stop',
+    preCompact: 'before-compact',
     sessionEnd: 'session-end',
     ...claude.moments,
   },

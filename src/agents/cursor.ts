@@ -50,7 +50,7 @@ function readToolCall(payload: Fields, envelope: Envelope): Details {
   return { ...call, result: { output, failed }, replacesOutput: !failed && call.tool.startsWith(MCP_PREFIX) };
 }
 
-function reply(event: Event, { objection, context, message, input, rewrite, stopReason }: Answer): Reply {
+function reply(event: Event, { objection, context, message, input, rewrite, stopReason, fields }: Answer): Reply {
   const reason = objection?.reason;
   switch (event.moment) {
     case 'before-tool':
@@ -71,8 +71,11 @@ function reply(event: Event, { objection, context, message, input, rewrite, stop
     case 'stop':
     case 'subagent-stop':
       return { followup_message: stopReason ? undefined : reason };
-    default:
-      return { additional_context: context };
+    default: {
+      const isPermission = event.moment === 'subagent-start' || event.name === 'beforeTabFileRead';
+      if (isPermission) return { permission: objection ? 'deny' : 'allow', user_message: reason };
+      return { ...fields, additional_context: context };
+    }
   }
 }
 
@@ -90,6 +93,8 @@ export const cursor: Adapter = {
     afterMCPExecution: 'after-tool',
     afterFileEdit: 'after-tool',
     stop: 'stop',
+    subagentStart: 'subagent-start',
+    preCompact: 'before-compact',
     subagentStop: 'subagent-stop',
     sessionEnd: 'session-end',
     ...claude.moments,

@@ -4,7 +4,7 @@ import { isRecord } from '../core/text.ts';
 import { besideOrInstead, endOfTurn, isToolMoment, readsBashEnv, specificOutput } from './adapter.ts';
 import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
 import { Fields, textIn } from './fields.ts';
-import { absolute, actionsOf, editFile, readFile, runInDefaultShell, writeFile } from './tools.ts';
+import { absolute, actionsOf, editFile, linesAround, readFile, runInDefaultShell, writeFile } from './tools.ts';
 import type { Place, Tool, Tools } from './tools.ts';
 
 /** Gemini CLI also takes a path as an `@` mention or a URL, and undoes percent-encoding in any path. */
@@ -33,6 +33,7 @@ const grep: Tool = (input, place) => {
       path: absolute(input.optionalText('dir_path') ?? '.', place),
       pattern: input.value('fixed_strings') === true ? pattern.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') : pattern,
       ignoreCase: input.value('case_sensitive') !== true,
+      ...linesAround(input, 'context', 'before', 'after'),
       ...(globs.length > 0 && { globs }),
     },
   ];
@@ -82,9 +83,10 @@ function readToolCall(payload: Fields, envelope: Envelope): Details {
 
 function decide(event: Event, answer: Answer): Reply {
   if (event.moment === 'after-tool') return besideOrInstead(event, answer, 'deny');
-  const { objection, context, input } = answer;
+  const { objection, context, input, fields } = answer;
   if (objection) return { decision: 'deny', reason: objection.reason };
   if (event.moment === 'stop') return {};
+  if (event.moment === 'other') return specificOutput(event, { ...fields });
   return specificOutput(event, event.moment === 'before-tool' ? { tool_input: input } : { additionalContext: context });
 }
 
@@ -95,6 +97,7 @@ export const gemini: Adapter = {
     BeforeTool: 'before-tool',
     AfterTool: 'after-tool',
     AfterAgent: 'stop',
+    PreCompress: 'before-compact',
     SessionEnd: 'session-end',
   },
   // `gemini hooks migrate` copies Claude Code's commands.

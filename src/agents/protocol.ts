@@ -2,13 +2,14 @@ import { messageOf } from '../core/errors.ts';
 import type { AgentName, Environment, Event } from '../core/event.ts';
 import { isRecord } from '../core/text.ts';
 import { explain, type Verdict } from '../core/verdict.ts';
-import { isEmpty, isStop, lookUp, onWindows, paragraphs } from './adapter.ts';
+import { isEmpty, lookUp, onWindows, paragraphs } from './adapter.ts';
 import type { Adapter, Answer } from './adapter.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { copilot } from './copilot.ts';
 import { cursor } from './cursor.ts';
-import { Fields } from './fields.ts';
+import { canBlock, hookEventOf, isClaudes, isToolEvent, REWAKE, traitsOf } from './events.ts';
+import { Fields, textIn } from './fields.ts';
 import { gemini } from './gemini.ts';
 import { absolute } from './tools.ts';
 
@@ -73,11 +74,18 @@ export function decode(call: HookCall): Event {
   const agent = senderOf(call, payload.values);
   const adapter = adapters[agent];
   const { env } = call;
-  const name = payload.optionalText('hook_event_name') || call.eventName || adapter.eventName?.(payload);
+  const name =
+    (call.eventName === REWAKE ? REWAKE : payload.optionalText('hook_event_name')) ||
+    call.eventName ||
+    adapter.eventName?.(payload);
   if (!name) throw new Error('the payload has no "hook_event_name"');
   const moment = lookUp(adapter.moments, name) ?? 'other';
   const cwd = absolute((adapter.cwd ? adapter.cwd(payload) : payload.optionalText('cwd')) ?? '.', call);
-  const { replacesOutput = false, sessionId, ...details } = adapter.read(payload, { name, moment, cwd, env });
+  // A permission request is read like the call that it is about.
+  const isAboutCall =
+    moment === 'other' && isToolEvent(hookEventOf({ agent, moment, name })) && payload.value('tool_name', 'toolName');
+  const envelope = { name, moment: isAboutCall ? 'before-tool' : moment, cwd, env } as const;
+  const { replacesOutput = false, sessionId, ...details } = adapter.read(payload, envelope);
   const prompt = moment === 'prompt' ? payload.text('prompt') : undefined;
   return {
     agent,
@@ -88,11 +96,23 @@ export function decode(call: HookCall): Event {
     env,
     actions: [],
     prompt,
-    source: prompt?.startsWith('gatehook [') ? STOP_FEEDBACK : payload.optionalText('source'),
+    source: prompt?.startsWith('gatehook [')
+      ? STOP_FEEDBACK
+      : payload.optionalText(moment === 'before-compact' ? 'trigger' : 'source'),
     ...details,
     accepts: { ask: asks(agent, name, env), replacedOutput: replacesOutput },
     payload: payload.values,
   };
+}
+
+/** The event of the same call with another input. Throws when its tool would not take that. */
+export function withInput(event: Event, input: Record<string, unknown>): Event {
+  const payload = { ...event.payload, ['toolArgs' in event.payload ? 'toolArgs' : 'tool_input']: input };
+  const { actions = [] } = adapters[event.agent].read(new Fields(payload, 'the payload'), {
+    ...event,
+    moment: 'before-tool',
+  });
+  return { ...event, actions, payload };
 }
 
 /** Whether a `defer` holds. Elsewhere it is sent as a `deny`. */
@@ -117,7 +137,9 @@ export function undecodedEvent(call: HookCall): Event {
   const name = text('hook_event_name') || call.eventName || beforeTool;
   return {
     agent,
-    moment: lookUp(moments, name) ?? 'before-tool',
+    moment:
+      lookUp(moments, name) ??
+      (name === REWAKE || hookEventOf({ agent, moment: 'other', name }) ? 'other' : 'before-tool'),
     name,
     sessionId: text('conversation_id', 'session_id', 'sessionId') || UNKNOWN_SESSION,
     cwd: absolute(text('cwd') ?? '.', call),
@@ -138,40 +160,53 @@ function capped(text: string | undefined, most = MOST_REPLY_CHARACTERS): string 
   return kept.replace(/\p{Surrogate}/gu, '\uFFFD');
 }
 
+function rewriterOf(event: Event, { output = [], fields = {} }: Verdict): Answer['rewrite'] {
+  // Claude Code takes a handler's output in its own shape.
+  const given = event.agent === 'claude' ? undefined : fields['updatedToolOutput'];
+  if (!event.accepts.replacedOutput || (output.length === 0 && given === undefined)) return undefined;
+  return (text) =>
+    output.reduce((rest, { from, to }) => rest.replaceAll(from, () => to), given === undefined ? text : textIn(given));
+}
+
 function answerTo(event: Event, verdict: Verdict): Answer {
-  const { output = [], input, endTurn } = verdict;
+  const { input, endTurn, allow } = verdict;
+  const key = hookEventOf(event);
   const message = capped(verdict.message || undefined);
-  const replaced = (text: string) => output.reduce((rest, { from, to }) => rest.replaceAll(from, () => to), text);
-  const rewrite = event.accepts.replacedOutput && output.length > 0 ? replaced : undefined;
+  const context = traitsOf(key).informs ? capped(verdict.context || undefined) : undefined;
+  // The other fields of a handler's reply mean something only to the agent that the event is named after.
+  const fields = event.agent === 'claude' || (event.moment === 'other' && !isClaudes(key)) ? verdict.fields : undefined;
+  const rewrite = rewriterOf(event, verdict);
+  const mayEnd = endTurn && event.moment !== 'session-end';
   if (verdict.decision === 'pass') {
-    const stopReason = endTurn ? (message ?? 'gatehook ended the turn.') : undefined;
-    return { context: capped(verdict.context || undefined), message, input, rewrite, stopReason };
-  }
-  const decision = verdict.decision === 'ask' && event.accepts.ask ? 'ask' : 'deny';
-  const reason = capped(decision === 'ask' ? explain(verdict) : paragraphs(explain(verdict), verdict.context)) ?? '';
-  const stopReason = endTurn ? reason : undefined;
-  if (verdict.decision === 'defer' && canDefer(event)) {
-    return { objection: { decision: 'defer', reason }, message: capped(paragraphs(explain(verdict), message)) };
+    const stopReason = mayEnd ? (message ?? 'gatehook ended the turn.') : undefined;
+    return { context, message, input, rewrite, stopReason, allow, fields };
   }
   // The reason for a question goes to the person, so the model needs its context apart.
-  if (decision === 'ask') {
-    return { objection: { decision, reason }, context: capped(verdict.context), message, input, stopReason };
+  if (verdict.decision === 'ask' && event.accepts.ask) {
+    const reason = capped(explain(verdict)) ?? '';
+    return { objection: { decision: 'ask', reason }, context, message, input, stopReason: mayEnd ? reason : undefined };
   }
-  if (event.moment === 'before-tool' || event.moment === 'prompt' || event.moment === 'after-tool') {
-    return { objection: { decision, reason }, message, rewrite, stopReason };
-  }
-  if (isStop(event.moment) || event.moment === 'config-change') {
-    return { objection: { decision, reason }, message, stopReason };
-  }
+  const reason = capped(paragraphs(explain(verdict), verdict.context)) ?? '';
+  const stopReason = mayEnd ? reason : undefined;
+  const told = capped(paragraphs(explain(verdict), message));
+  if (verdict.decision === 'defer' && canDefer(event))
+    return { objection: { decision: 'defer', reason }, message: told };
+  if (canBlock(event)) return { objection: { decision: 'deny', reason }, message, rewrite, stopReason, fields };
   // Nothing can be held back at this moment, so the person is told.
-  return { message: capped(paragraphs(explain(verdict), message)), context: capped(verdict.context), stopReason };
+  return { message: told, context, stopReason };
 }
 
 export function encode(event: Event, verdict: Verdict): HookReply {
   const answer = answerTo(event, verdict);
-  const hasNoSay = event.moment === 'other' || event.moment === 'session-end';
   const adapter = adapters[event.agent];
-  const reply = adapter.reply(event, hasNoSay ? { message: answer.message } : answer);
+  if (answer.objection && !answer.stopReason && adapter.refusesByExitCode?.(event)) {
+    return { stdout: '', stderr: `${answer.objection.reason}\n`, exitCode: 2 };
+  }
+  // Claude Code reads this one reply as plain text.
+  if (event.name === 'WorktreeCreate') {
+    return { stdout: `${textIn(answer.fields?.['worktreePath'])}\n`, stderr: answer.message ?? '', exitCode: 0 };
+  }
+  const reply = adapter.reply(event, answer);
   // To a client too old for notices, a second line voids the reply. So one never goes with a reply that protects.
   const notice = answer.message && !answer.objection && !answer.rewrite ? adapter.notice?.(answer.message) : undefined;
   const lines = [notice ?? {}, reply].filter((line) => !isEmpty(line));

@@ -57,6 +57,9 @@ export const editFile: Tool = (input, place) => [
 
 export const fetchUrl: Tool = (input) => [{ kind: 'fetch', url: input.text('url') }];
 
+export const linesAround = (input: Fields, ...names: string[]) =>
+  names.some((name) => Number(input.value(name)) > 0) && { context: true };
+
 /** A tool with ripgrep's options. A search that shows only names or counts shows nothing of a file. */
 export const ripgrep =
   (defaultMode: 'content' | 'files_with_matches'): Tool =>
@@ -71,6 +74,7 @@ export const ripgrep =
       path: absolute(path, place),
       pattern,
       ignoreCase: input.value('-i') === true,
+      ...linesAround(input, '-A', '-B', '-C', 'context'),
       ...(globs.length > 0 && { globs }),
     }));
   };

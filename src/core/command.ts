@@ -1,14 +1,25 @@
 import type { Environment } from './event.ts';
 
-/** A command from the policy, such as a gate. */
+/** A command from the policy, such as a gate or a handler. */
 export interface GateRun {
   command: string;
   /** Reach the command as `$1` and so on. */
   args?: string[];
+  /** Makes it a hook: it reads this, its two outputs are kept apart, and what it starts in the background lives on. */
+  input?: string;
   cwd: string;
   env: Environment;
   seconds: number;
   signal: AbortSignal;
+}
+
+export interface Ending {
+  /** The exit code, or the signal that ended it. */
+  status: number | string;
+  timedOut: boolean;
+  /** For a gate, the end of both outputs. */
+  stdout: string;
+  stderr: string;
 }
 
 /** How a gate went wrong. */
@@ -20,5 +31,4 @@ export interface GateFailure {
   tail: string;
 }
 
-/** Resolves to `undefined` when the command passes. */
-export type RunGate = (run: GateRun) => Promise<GateFailure | undefined>;
+export type RunGate = (run: GateRun) => Promise<Ending>;

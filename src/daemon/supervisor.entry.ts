@@ -1,7 +1,8 @@
-// The first process inside `gatehook sandbox`. It starts the command, stands in for the daemon, and runs the gates.
+// The first process inside `gatehook sandbox`. It starts the command, stands in for the daemon, and runs the gates
+// and handlers.
 import { spawn } from 'node:child_process';
 import { hasCode, messageOf } from '../core/errors.ts';
-import { runGate } from '../gates/run.ts';
+import { runCommand } from '../gates/run.ts';
 import { connect, type Inside, type Outside } from '../sandbox/channel.ts';
 import { exitStatus } from '../sandbox/exit-status.ts';
 import { forwardPort } from '../sandbox/loopback.ts';
@@ -16,7 +17,7 @@ function signalCommand(name: NodeJS.Signals): undefined {
 }
 
 const ask = connect<Inside, Outside>(process, {
-  gate: (run, signal) => runGate({ ...run, signal }),
+  gate: (run, signal) => runCommand({ ...run, signal }),
   signal: async (name) => signalCommand(name),
 });
 process.on('disconnect', () => signalCommand('SIGKILL'));

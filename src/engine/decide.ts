@@ -1,3 +1,4 @@
+import { withInput } from '../agents/protocol.ts';
 import type { Effect } from '../core/effect.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Event } from '../core/event.ts';
@@ -12,27 +13,29 @@ const ALL_CHECKS = Object.values(
   import.meta.glob<Check[]>('../**/*.check.ts', { eager: true, import: 'checks' }),
 ).flat();
 
-/** Together they stay below the timeout that is registered with the agents. */
+/** Handlers and gates share their time, so that together these stay below the timeout that the agents know. */
 const STAGE_SECONDS: Record<Stage, number> = {
+  handle: GATE_SECONDS.most + 5,
   judge: CHECK_SECONDS,
   gate: GATE_SECONDS.most + 5,
   verify: 50,
   record: CHECK_SECONDS,
 };
 
-export interface DecideOptions extends Pick<CheckContext, 'runGate'> {
+export interface DecideOptions extends Pick<CheckContext, 'runGate' | 'trace'> {
   stages?: readonly Stage[];
   checks?: readonly Check[];
   /** Aborted when nobody waits for the answer any more. */
   signal?: AbortSignal;
   /** Gets each `ask` and `defer` before the next stage runs, and may lift it or harden it. */
-  resolveAsk?: (ask: Objection, call: Pick<CheckContext, 'event' | 'effects'>) => Verdict | Promise<Verdict>;
+  resolveAsk?: (ask: Objection, call: Call) => Verdict | Promise<Verdict>;
 }
 
-export interface Decided {
+/** The event as a handler may have rewritten it, and what it would do. */
+type Call = Pick<CheckContext, 'event' | 'effects'>;
+
+export interface Decided extends Call {
   verdict: Verdict;
-  event: Event;
-  effects: readonly Effect[];
 }
 
 /** gatehook's own failure holds a tool call back. At other moments there is nothing to hold, so it is reported. */
@@ -65,20 +68,25 @@ async function withDeadline<T>(seconds: number, outer: AbortSignal | undefined, 
 
 /** Runs the checks on one event, stage by stage. The daemon, the fallback and the CLI all decide through this. */
 export async function decide(
-  setting: Pick<CheckContext, 'event' | 'policy' | 'project' | 'locations'>,
-  { stages = STAGES, checks = ALL_CHECKS, signal: outer, runGate, resolveAsk = (ask) => ask }: DecideOptions = {},
+  setting: Pick<CheckContext, 'event' | 'policy' | 'project' | 'locations' | 'facts'>,
+  options: DecideOptions = {},
 ): Promise<Decided> {
-  const { event, locations } = setting;
+  const { stages = STAGES, checks = ALL_CHECKS, signal: outer, runGate, trace, resolveAsk = (ask) => ask } = options;
+  const { locations, facts } = setting;
   const policyOf: CheckContext['policyOf'] = async (other) => (await loadPolicy(other, locations)).policy;
-  let verdict: Verdict = PASS;
+  const commandsEnd = performance.now() + GATE_SECONDS.most * 1000;
+  let { event } = setting;
   let effects: readonly Effect[] = [];
 
-  if (event.moment === 'before-tool' && event.actions.length > 0) {
+  async function workOutEffects(): Promise<Verdict> {
+    effects = [];
+    if (event.moment !== 'before-tool' || event.actions.length === 0) return PASS;
     try {
       const { effectsOf } = await import('../shell/effects.ts');
-      effects = await withDeadline(CHECK_SECONDS, outer, (signal) => effectsOf(event, { signal }));
+      effects = await withDeadline(CHECK_SECONDS, outer, (signal) => effectsOf(event, { signal, facts }));
+      return PASS;
     } catch (error) {
-      verdict = failure(event, messageOf(error));
+      return failure(event, messageOf(error));
     }
   }
 
@@ -86,7 +94,7 @@ export async function decide(
     try {
       const seconds = STAGE_SECONDS[check.stage];
       return await withDeadline(seconds, outer, (signal) =>
-        check.run({ ...setting, effects, policyOf, runGate, signal }),
+        check.run({ ...setting, event, effects, policyOf, runGate, commandsEnd, trace, signal }),
       );
     } catch (error) {
       const cause = `the ${check.name} check failed (${messageOf(error)})`;
@@ -96,9 +104,41 @@ export async function decide(
     }
   }
 
+  async function runTraced(check: Check): Promise<Verdict | undefined> {
+    const began = performance.now();
+    const verdict = await run(check);
+    // Handlers report one by one.
+    if (check.stage !== 'handle') trace?.({ name: check.name, verdict, milliseconds: performance.now() - began });
+    return verdict;
+  }
+
+  /** From here on, the rewritten call is the one that is judged, gated and recorded. */
+  async function takeUp(input: Record<string, unknown>): Promise<Verdict> {
+    let rewritten: Event;
+    try {
+      rewritten = withInput(event, input);
+    } catch (error) {
+      return { decision: 'deny', rule: 'handler', reason: `A handler spoiled this call: ${messageOf(error)}.` };
+    }
+    if (event.moment === 'before-tool') {
+      event = rewritten;
+      return workOutEffects();
+    }
+    // The call was guarded before it came to a permission prompt, and what takes its place was not.
+    const again = { ...options, stages: stages.filter((stage) => stage !== 'handle') };
+    return (await decide({ ...setting, event: { ...rewritten, moment: 'before-tool' } }, again)).verdict;
+  }
+
+  let verdict = await workOutEffects();
   for (const stage of stages) {
     const due = checks.filter((check) => check.stage === stage && check.moments.includes(event.moment));
-    verdict = combine([verdict, ...(await Promise.all(due.map(run)))]);
+    const given = await Promise.all(due.map(trace ? runTraced : run));
+    // The guard's question comes before a handler's, since to approve one is to approve both.
+    verdict = combine(stage === 'judge' ? [...given, verdict] : [verdict, ...given]);
+    if (stage === 'handle') {
+      if (verdict.input && verdict.decision !== 'deny') verdict = combine([await takeUp(verdict.input), verdict]);
+      continue;
+    }
     if (verdict.decision === 'ask' || verdict.decision === 'defer')
       verdict = await resolveAsk(verdict, { event, effects });
     // After a tool there is nothing left to hold back, and what it did must still be recorded.

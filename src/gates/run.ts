@@ -1,18 +1,20 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { readdir, readFile, readlink } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
-import type { GateFailure, GateRun } from '../core/command.ts';
+import type { Ending, GateFailure, GateRun } from '../core/command.ts';
+import { MOST_PAYLOAD_BYTES } from '../core/limits.ts';
 
 const TAIL = { lines: 40, characters: 3000 };
 
 /**
- * Runs the gate, `$1`, beside a watcher that ends the whole process group when descriptor 3 closes. That happens
- * even if gatehook is killed outright.
+ * Runs the command, `$1`, beside a watcher that ends the whole process group when descriptor 3 closes with no line
+ * written to it. That happens even if gatehook is killed outright.
  */
 const SUPERVISOR =
-  '(read _ <&3; kill -s KILL 0) >/dev/null 2>&1 & gate=$1; shift; exec /bin/sh -c "$gate" sh "$@" 2>&1 3<&-';
+  '(read _ <&3 || kill -s KILL 0) >/dev/null 2>&1 & gate=$1; shift; exec /bin/sh -c "$gate" sh "$@" 3<&-';
 
 function kill(pid: number): void {
   try {
@@ -32,7 +34,7 @@ async function killStrays(marker: string): Promise<void> {
   }
 }
 
-function tailOf(output: string): string {
+export function tailOf(output: string): string {
   const lines = stripVTControlCharacters(output)
     .trimEnd()
     .split(/\r?\n/)
@@ -41,63 +43,84 @@ function tailOf(output: string): string {
   return lines.slice(-TAIL.lines).join('\n').slice(-TAIL.characters);
 }
 
-function start({ command, args = [], cwd, env }: GateRun, marker: string) {
-  const PATH = [join(cwd, 'node_modules', '.bin'), env['PATH'], dirname(process.execPath)]
+/** Starts a command that ends when this process does. */
+export function start({ command, args = [], input, cwd, env }: Omit<GateRun, 'seconds' | 'signal'>, marker?: string) {
+  const isGate = input === undefined;
+  const PATH = [isGate && join(cwd, 'node_modules', '.bin'), env['PATH'], dirname(process.execPath)]
     .filter(Boolean)
     .join(delimiter);
-  const options = { cwd, env: { ...env, PATH, GATEHOOK_GATE: marker, GATEHOOK_FILE: args[0] }, windowsHide: true };
+  const GATEHOOK_FILE = isGate ? args[0] : undefined;
+  const options = { cwd, env: { ...env, PATH, GATEHOOK_GATE: marker, GATEHOOK_FILE }, windowsHide: true };
+  const stdin = isGate ? 'ignore' : 'pipe';
   if (process.platform === 'win32') {
-    return spawn(command.replaceAll('"$@"', '"%GATEHOOK_FILE%"'), {
-      ...options,
-      shell: true,
-      stdio: ['ignore', 'pipe', 'pipe'],
-    });
+    const words = isGate ? '"%GATEHOOK_FILE%"' : args.map((arg) => `"${arg.replaceAll('"', '""')}"`).join(' ');
+    const line = command.replace(/^exec /, '').replaceAll('"$@"', () => words);
+    return spawn(line, { ...options, shell: true, stdio: [stdin, 'pipe', 'pipe'] });
   }
-  return spawn('/bin/sh', ['-c', SUPERVISOR, 'sh', command, ...args], {
+  return spawn('/bin/sh', ['-c', `${SUPERVISOR}${isGate ? ' 2>&1' : ''}`, 'sh', command, ...args], {
     ...options,
     detached: true,
-    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+    stdio: [stdin, 'pipe', 'pipe', 'pipe'],
   });
 }
 
-/** Resolves to `undefined` when the gate passes. Its processes end with it. */
-export async function runGate(run: GateRun): Promise<GateFailure | undefined> {
+export function endGroup(child: ChildProcess): void {
+  if (process.platform === 'win32') child.kill();
+  else if (child.pid) kill(-child.pid);
+}
+
+/** Keeps the end of what a stream carries. */
+function collect(stream: Readable | null, most: number, output = { text: '' }) {
+  stream?.setEncoding('utf8').on('data', (text: string) => {
+    output.text += text;
+    if (output.text.length > 2 * most) output.text = output.text.slice(-most);
+  });
+  return output;
+}
+
+/** Runs a gate or a hook to its end. A gate's processes end with it. */
+export async function runCommand(run: GateRun): Promise<Ending> {
   run.signal.throwIfAborted();
   const marker = randomUUID();
   const child = start(run, marker);
-  const streams = [child.stdout, child.stderr].filter((stream) => stream !== null);
-  let output = '';
-  for (const stream of streams) {
-    stream.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-20 * TAIL.characters)));
-  }
+  const isGate = run.input === undefined;
+  const stdout = collect(child.stdout, isGate ? 20 * TAIL.characters : MOST_PAYLOAD_BYTES);
+  const stderr = collect(child.stderr, 20 * TAIL.characters, isGate ? stdout : undefined);
+  // Many hooks exit without reading their input.
+  child.stdin?.on('error', () => {}).end(run.input);
   const closed = new Promise((resolve) => child.once('close', resolve));
 
   let timedOut = false;
-  const endGroup = () => (process.platform === 'win32' ? child.kill() : child.pid && kill(-child.pid));
   const cutShort = () => {
     timedOut = true;
-    endGroup();
+    endGroup(child);
   };
   const timer = setTimeout(cutShort, run.seconds * 1000);
   run.signal.addEventListener('abort', cutShort);
   try {
-    const status = await new Promise<number | string | null>((resolve, reject) => {
-      child.once('error', reject).once('exit', (code, signal) => resolve(code ?? signal));
+    const status = await new Promise<number | string>((resolve, reject) => {
+      child.once('error', reject).once('exit', (code, signal) => resolve(code ?? String(signal)));
     });
     clearTimeout(timer);
-    endGroup();
+    if (isGate) endGroup(child);
+    else (child.stdio[3] as Writable | undefined)?.on('error', () => {}).end('\n');
     // A build tool's own daemon may outlive a run that went well, but not one that hung.
     if (timedOut) await killStrays(marker);
     // Such a daemon may also hold the pipes open.
     const patience = setTimeout(() => child.stdio.forEach((stream) => stream?.destroy()), 500);
     await closed;
     clearTimeout(patience);
-    if (status === 0 && !timedOut) return undefined;
-    const ending = typeof status === 'number' ? `failed with exit code ${status}` : `was ended by ${status}`;
-    const how = timedOut ? `did not finish in ${Math.round(run.seconds * 10) / 10} s` : ending;
-    return { how, timedOut, tail: tailOf(output) };
+    return { status, timedOut, stdout: stdout.text, stderr: isGate ? '' : stderr.text };
   } finally {
     clearTimeout(timer);
     run.signal.removeEventListener('abort', cutShort);
   }
+}
+
+/** `undefined` when the command passed. */
+export function failureOf({ status, timedOut, stdout, stderr }: Ending, seconds: number): GateFailure | undefined {
+  if (status === 0 && !timedOut) return undefined;
+  const ending = typeof status === 'number' ? `failed with exit code ${status}` : `was ended by ${status}`;
+  const how = timedOut ? `did not finish in ${Math.round(seconds * 10) / 10} s` : ending;
+  return { how, timedOut, tail: tailOf(stderr || stdout) };
 }

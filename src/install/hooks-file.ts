@@ -106,10 +106,11 @@ export class HooksFile {
     );
   }
 
-  /** Whether our hooks in this file are exactly these. */
+  /** Whether each of these hooks is in this file, once. There may be more, for handlers. */
   holds(wanted: Hook[]): boolean {
-    const list = (hooks: Hook[]) => hooks.map(identity).toSorted().join();
-    return list(this.ours()) === list(wanted);
+    const plain = (hook: Hook) => identity({ ...hook, handler: { ...hook.handler, statusMessage: '' } });
+    const present = this.ours().map(plain);
+    return wanted.every((hook) => present.filter((each) => each === plain(hook)).length === 1);
   }
 
   /** Codex trusts a hook by its position, so ours are changed where they stand, and otherwise go last. */
@@ -124,7 +125,11 @@ export class HooksFile {
       }
       const existing = this.ours().filter((placed) => placed.event === event);
       const same = existing.find((placed) => identity(placed) === identity(hook));
-      const index = existing.find((placed) => this.isAlone(placed))?.position[0] ?? listAt(entries).length;
+      const isSpare = (placed: PlacedHook) =>
+        this.isAlone(placed) &&
+        !kept.has([event, ...placed.position].join()) &&
+        !wanted.some((other) => identity(other) === identity(placed));
+      const index = existing.find(isSpare)?.position[0] ?? listAt(entries).length;
       const isFlat = this.settings.layout === 'flat';
       if (!same) this.json.set(['hooks', event, index], isFlat ? handler : { matcher, hooks: [handler] });
       kept.add([event, ...(same?.position ?? (isFlat ? [index] : [index, 0]))].join());

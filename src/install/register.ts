@@ -7,7 +7,8 @@ import { readText } from '../state/files.ts';
 import { realPath } from '../workspace/project.ts';
 import { exclude, isIgnored, isInAnotherWorktree, isTracked, stopExcluding } from './git-exclude.ts';
 import type { HooksFile } from './hooks-file.ts';
-import { openSlot, scopeIn, slotFor, wantedHooks, type Setup, type Slot } from './setup.ts';
+import { hooksInUse } from './in-use.ts';
+import { openSlot, scopeIn, slotFor, type Setup, type Slot } from './setup.ts';
 
 /** An edit of one settings file that has not been saved yet. */
 export interface Change {
@@ -58,7 +59,7 @@ export async function planRegistration(setup: Setup, agent: AgentName, asked: Sc
   }
   const slot = slotFor(setup, agent, choice.scope);
   const file = openSlot(setup, agent, slot);
-  file.register(wantedHooks(setup, agent, choice.scope));
+  file.register(await hooksInUse(setup, agent, choice.scope, file));
   const isDoubled = asked === 'shared' && choice.scope === 'shared' && own.path !== slot.path;
   return { agent, slot, file, ...choice, superseded: isDoubled ? planRemoval(setup, agent, own) : undefined };
 }

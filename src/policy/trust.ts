@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../core/text.ts';
 import type { Locations } from '../state/locations.ts';
@@ -36,6 +37,16 @@ export class Trust {
     const repository = project.git?.common ?? project.root;
     this.stored = new Stored(join(locations.state, 'trust', `${digest(repository)}.json`), 1);
     this.record = this.stored.read() ?? { repository, sections: {} };
+  }
+
+  /** The git folders, or plain folders, for which a person has trusted one of these sections. */
+  static repositories(locations: Locations, names: readonly SectionName[]): string[] {
+    const folder = join(locations.state, 'trust');
+    return (existsSync(folder) ? readdirSync(folder) : [])
+      .filter((name) => /^\w+\.json$/.test(name))
+      .flatMap((name) => new Stored<TrustRecord>(join(folder, name), 1).read() ?? [])
+      .filter(({ repository, sections }) => names.some((name) => sections[name]) && existsSync(repository))
+      .map(({ repository }) => repository);
   }
 
   covers(name: SectionName, part: unknown): boolean {

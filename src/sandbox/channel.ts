@@ -1,10 +1,10 @@
 /**
  * The one way through the sandbox's wall: a pipe between `gatehook sandbox` and its supervisor inside.
- * Hook events go out, to be judged where the policy's trust, the checkpoints and the log are. Gates come in, to be run.
+ * Hook events go out, to be judged where the policy's trust, the checkpoints and the log are. Gates and handlers come in, to be run.
  */
 import type { Serializable } from 'node:child_process';
 import type { HookCall, HookReply } from '../agents/protocol.ts';
-import type { GateFailure, GateRun } from '../core/command.ts';
+import type { Ending, GateRun } from '../core/command.ts';
 import { messageOf } from '../core/errors.ts';
 import { isRecord } from '../core/text.ts';
 
@@ -23,7 +23,7 @@ export interface Outside {
 
 /** What the supervisor answers. */
 export interface Inside {
-  gate: [Omit<GateRun, 'signal'>, GateFailure | undefined];
+  gate: [Omit<GateRun, 'signal'>, Ending];
   signal: [NodeJS.Signals, undefined];
 }
 

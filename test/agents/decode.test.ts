@@ -32,7 +32,7 @@ describe('recorded payloads', () => {
     const event = eventOf(registrar, payload);
     expect(event).toMatchObject({ agent, cwd: PROJECT, sessionId: payload.session_id ?? payload.sessionId });
     expect(name).toMatch(MOMENTS[event.moment]);
-    expect(event.actions).toHaveLength(event.moment.endsWith('-tool') ? 1 : 0);
+    expect(event.actions).toHaveLength(event.moment.endsWith('-tool') || name.startsWith('PermissionRequest') ? 1 : 0);
     // Whoever sent it is recognised behind a hook from Claude Code's settings too.
     expect(eventOf('claude', payload).agent).toBe(agent);
   });
@@ -246,4 +246,12 @@ describe('malformed payloads', () => {
     });
     fc.assert(property, { seed: 1, numRuns: 500 });
   });
+});
+
+test.each([
+  ['claude', 'Grep', { pattern: 'a', output_mode: 'content', '-A': 2 }, true],
+  ['claude', 'Grep', { pattern: 'a', output_mode: 'content', '-C': 0 }, undefined],
+  ['gemini', 'grep_search', { pattern: 'a', before: 1 }, true],
+])('a search by %s says whether it shows the lines around a match', (agent, tool, input, context) => {
+  expect(eventOf(agent, toolCall(agent, tool, input)).actions[0].context).toBe(context);
 });

@@ -1,13 +1,16 @@
 import { expect, test } from 'vitest';
-import { runGate } from '../../src/gates/run.ts';
+import { failureOf, runCommand } from '../../src/gates/run.ts';
 import { testHome } from '../support/home.ts';
 import { eventually, isRunning } from '../support/wait.ts';
 
 function setUp() {
   const home = testHome({}, { git: false });
   const controller = new AbortController();
-  const run = (command, seconds = 50) =>
-    runGate({ command, seconds, cwd: home.project, env: home.env, signal: controller.signal });
+  const run = async (command, seconds = 50) =>
+    failureOf(
+      await runCommand({ command, seconds, cwd: home.project, env: home.env, signal: controller.signal }),
+      seconds,
+    );
   const allEnded = () =>
     eventually(() => expect(home.read('pids').trim().split('\n').map(Number).filter(isRunning)).toEqual([]));
   return { home, run, controller, allEnded };

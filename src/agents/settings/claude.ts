@@ -1,8 +1,17 @@
 import { join, resolve } from 'node:path';
 import { HOOK_TIMEOUT_SECONDS } from '../../core/limits.ts';
 import { claudeTools } from '../claude.ts';
-import { ancestors, filesThatSet, mainCheckout, settingIn, shellProbe, toolPattern, valueAt } from './settings.ts';
-import type { AgentSettings, Site } from './settings.ts';
+import {
+  ancestors,
+  filesThatSet,
+  mainCheckout,
+  settingIn,
+  shellProbe,
+  otherToolsPattern,
+  toolPattern,
+  valueAt,
+} from './settings.ts';
+import type { AgentSettings, Hook, Site } from './settings.ts';
 
 const EVENTS = [
   'SessionStart',
@@ -11,6 +20,7 @@ const EVENTS = [
   'PostToolUse',
   'PostToolUseFailure',
   'Stop',
+  'SubagentStart',
   'SubagentStop',
   'ConfigChange',
 ];
@@ -28,6 +38,19 @@ const files = (site: Site) => ({
   shared: '.claude/settings.json',
 });
 
+const TOOLS = toolPattern(claudeTools, 'mcp__.*');
+
+const hook = (event: string, command: string, matcher?: string): Hook => ({
+  event,
+  matcher,
+  handler: {
+    type: 'command',
+    command,
+    timeout: HOOK_TIMEOUT_SECONDS,
+    ...(event === 'PreToolUse' && matcher === TOOLS && { onFailure: 'block' }),
+  },
+});
+
 export const claude: AgentSettings = {
   title: 'Claude Code',
   programs: ['claude'],
@@ -38,16 +61,9 @@ export const claude: AgentSettings = {
   layout: 'grouped',
   tolerates: { comments: false, byteOrderMark: true },
   hooks: (commandFor) =>
-    EVENTS.map((event) => ({
-      event,
-      matcher: event.includes('ToolUse') ? toolPattern(claudeTools, 'mcp__.*') : undefined,
-      handler: {
-        type: 'command',
-        command: commandFor(event),
-        timeout: HOOK_TIMEOUT_SECONDS,
-        ...(event === 'PreToolUse' && { onFailure: 'block' }),
-      },
-    })),
+    EVENTS.map((event) => hook(event, commandFor(event), event.includes('ToolUse') ? TOOLS : undefined)),
+  hook,
+  otherTools: otherToolsPattern(TOOLS),
   probe: shellProbe('PreToolUse', 'Bash'),
   trust({ project, home, env }) {
     const projects = settingIn(join(env['CLAUDE_CONFIG_DIR'] || home, '.claude.json'), 'projects');

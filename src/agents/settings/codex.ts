@@ -8,9 +8,17 @@ import { readText } from '../../state/files.ts';
 import { realPath } from '../../workspace/project.ts';
 import { codexTools } from '../codex.ts';
 import { mainCheckout, shellProbe, toolPattern, valueAt } from './settings.ts';
-import type { AgentSettings, PlacedHook, Site } from './settings.ts';
+import type { AgentSettings, Hook, PlacedHook, Site } from './settings.ts';
 
-const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop', 'SubagentStop'];
+const EVENTS = [
+  'SessionStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PostToolUse',
+  'Stop',
+  'SubagentStart',
+  'SubagentStop',
+];
 
 const userFolder = ({ home, env }: Site) => resolve(env['CODEX_HOME'] || join(home, '.codex'));
 
@@ -36,6 +44,22 @@ function isReviewed(config: unknown, { file, position, event, matcher, handler }
     .some((review) => valueAt(review, 'trusted_hash') === hash && valueAt(review, 'enabled') !== false);
 }
 
+const TOOLS = toolPattern(codexTools, 'mcp__.*');
+
+/** The most that Codex waits at these two events. It hashes the timeout that it uses, not the one that is written. */
+const TIMEOUTS: Record<string, number> = { SessionEnd: 3, Interrupt: 3 };
+
+const hook = (event: string, command: string, matcher?: string): Hook => ({
+  event,
+  matcher,
+  handler: {
+    type: 'command',
+    command,
+    timeout: TIMEOUTS[event] ?? HOOK_TIMEOUT_SECONDS,
+    ...(event === 'PreToolUse' && matcher === TOOLS && { onFailure: 'block' }),
+  },
+});
+
 export const codex: AgentSettings = {
   title: 'Codex',
   programs: ['codex'],
@@ -50,16 +74,10 @@ export const codex: AgentSettings = {
   layout: 'grouped',
   tolerates: { comments: false, byteOrderMark: false },
   hooks: (commandFor) =>
-    EVENTS.map((event) => ({
-      event,
-      matcher: event.endsWith('ToolUse') ? toolPattern(codexTools, 'mcp__.*') : undefined,
-      handler: {
-        type: 'command',
-        command: commandFor(event),
-        timeout: HOOK_TIMEOUT_SECONDS,
-        ...(event === 'PreToolUse' && { onFailure: 'block' }),
-      },
-    })),
+    EVENTS.map((event) => hook(event, commandFor(event), event.endsWith('ToolUse') ? TOOLS : undefined)),
+  hook,
+  // Codex has no lookahead. No other tool starts with the same letter as one of `TOOLS`, or as `Edit` or `Write`.
+  otherTools: '^[^BEWamv]',
   probe: shellProbe('PreToolUse', 'Bash'),
   trust(site, hooks) {
     const config = readConfig(userFolder(site));
@@ -68,14 +86,15 @@ export const codex: AgentSettings = {
       existsSync(join(root, '.codex')) &&
       [root, mainCheckout(site.project)].some((path) => valueAt(config, 'projects', path, 'trust_level') === 'trusted');
     const isLoaded = (hook: PlacedHook) => loadsProject || hook.file === join(userFolder(site), 'hooks.json');
-    const running = new Set(
-      hooks.filter((hook) => isLoaded(hook) && isReviewed(config, hook)).map(({ event }) => event),
-    );
-    if (hooks.every(({ event }) => running.has(event))) return { state: 'trusted' };
+    const purpose = ({ event, matcher }: Hook) => `${event} ${matcher}`;
+    const running = new Set(hooks.filter((hook) => isLoaded(hook) && isReviewed(config, hook)).map(purpose));
+    const skipped = new Set(hooks.filter((hook) => !running.has(purpose(hook))).map(({ event }) => event));
+    if (skipped.size === 0) return { state: 'trusted' };
+    const which = running.size > 0 ? ` for ${[...skipped].join(', ')}` : '';
     const start = hooks.some(isLoaded) ? 'Start Codex' : 'Start Codex here, trust the project';
     return {
       state: 'untrusted',
-      step: `${start} and approve gatehook's hooks in /hooks. Until then Codex skips them without a word.`,
+      step: `${start} and approve gatehook's hooks${which} in /hooks. Until then Codex skips them without a word.`,
     };
   },
   switchedOff: (site) =>

@@ -6,8 +6,10 @@ import {
   filesThatSet,
   QUIET_SHELL,
   settingIn,
+  otherToolsPattern,
   toolPattern,
   type AgentSettings,
+  type Hook,
   type Site,
 } from './settings.ts';
 
@@ -18,12 +20,28 @@ const EVENTS = [
   'postToolUse',
   'postToolUseFailure',
   'agentStop',
+  'subagentStart',
   'subagentStop',
+  'preCompact',
 ];
 
 const userFolder = ({ home, env }: Site) => resolve(env['COPILOT_HOME'] || join(home, '.copilot'));
 const userFile = (site: Site) => join(userFolder(site), 'hooks', 'gatehook.json');
 const userSettings = (site: Site) => ['settings.json', 'config.json'].map((name) => join(userFolder(site), name));
+
+const TOOLS = toolPattern(copilotTools, '.+-.+');
+
+/** A hook that fails before a tool always denies it, so there is no option to set. */
+const hook = (event: string, command: string, matcher?: string): Hook => ({
+  event,
+  handler: {
+    type: 'command',
+    [process.platform === 'win32' ? 'command' : 'bash']: command,
+    ...(matcher && { matcher }),
+    timeoutSec: HOOK_TIMEOUT_SECONDS,
+    env: QUIET_SHELL,
+  },
+});
 
 export const copilot: AgentSettings = {
   title: 'Copilot CLI',
@@ -36,18 +54,10 @@ export const copilot: AgentSettings = {
   }),
   layout: 'flat',
   tolerates: { comments: false, byteOrderMark: false },
-  // A hook that fails before a tool always denies it, so there is no option to set.
   hooks: (commandFor) =>
-    EVENTS.map((event) => ({
-      event,
-      handler: {
-        type: 'command',
-        [process.platform === 'win32' ? 'command' : 'bash']: commandFor(event),
-        ...(event.includes('ToolUse') && { matcher: toolPattern(copilotTools, '.+-.+') }),
-        timeoutSec: HOOK_TIMEOUT_SECONDS,
-        env: QUIET_SHELL,
-      },
-    })),
+    EVENTS.map((event) => hook(event, commandFor(event), event.includes('ToolUse') ? TOOLS : undefined)),
+  hook,
+  otherTools: otherToolsPattern(TOOLS),
   probe: ({ session, cwd, command }) => ({
     event: 'preToolUse',
     payload: { sessionId: session, cwd, toolName: 'bash', toolArgs: { command } },

@@ -8,12 +8,14 @@ import {
   QUIET_SHELL,
   settingIn,
   shellProbe,
+  otherToolsPattern,
   toolPattern,
   type AgentSettings,
+  type Hook,
   type Site,
 } from './settings.ts';
 
-const EVENTS = ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent'];
+const EVENTS = ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent', 'PreCompress'];
 const NAME = 'gatehook';
 const PROJECT_FILE = '.gemini/settings.json';
 
@@ -34,6 +36,17 @@ function trustsFolder(site: Site): boolean {
   return level === 'TRUST_FOLDER' || level === 'TRUST_PARENT';
 }
 
+const TOOLS = toolPattern(geminiTools, 'mcp_.*');
+
+/** `PreCompress` comes as `auto` before every model call, whether or not anything is then compressed. */
+const MATCHERS: Record<string, string> = { BeforeTool: TOOLS, AfterTool: TOOLS, PreCompress: 'manual' };
+
+const hook = (event: string, command: string, matcher?: string): Hook => ({
+  event,
+  matcher,
+  handler: { type: 'command', name: NAME, command, timeout: HOOK_TIMEOUT_SECONDS * 1000, env: QUIET_SHELL },
+});
+
 export const gemini: AgentSettings = {
   title: 'Gemini CLI',
   programs: ['gemini'],
@@ -41,18 +54,9 @@ export const gemini: AgentSettings = {
   files: (site) => ({ user: userFile(site), project: PROJECT_FILE, shared: PROJECT_FILE }),
   layout: 'grouped',
   tolerates: { comments: true, byteOrderMark: false },
-  hooks: (commandFor) =>
-    EVENTS.map((event) => ({
-      event,
-      matcher: event.endsWith('Tool') ? toolPattern(geminiTools, 'mcp_.*') : undefined,
-      handler: {
-        type: 'command',
-        name: NAME,
-        command: commandFor(event),
-        timeout: HOOK_TIMEOUT_SECONDS * 1000,
-        env: QUIET_SHELL,
-      },
-    })),
+  hooks: (commandFor) => EVENTS.map((event) => hook(event, commandFor(event), MATCHERS[event])),
+  hook,
+  otherTools: otherToolsPattern(TOOLS),
   probe: shellProbe('BeforeTool', 'run_shell_command'),
   trust: (site) =>
     trustsFolder(site)

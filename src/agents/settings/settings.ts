@@ -54,7 +54,12 @@ export interface AgentSettings {
   layout: 'grouped' | 'flat';
   /** What the agent's JSON parser puts up with. It loads no hooks from a file with anything else. */
   tolerates: { comments: boolean; byteOrderMark: boolean };
+  /** Those that are always registered. */
   hooks(commandFor: (event: string) => string): Hook[];
+  /** One more, for a handler or a notification. */
+  hook(event: string, command: string, matcher?: string): Hook;
+  /** A matcher for the tools that `hooks` leave out. */
+  otherTools: string;
   /** The payload that the agent would send before it runs `command`. */
   probe(call: { session: string; cwd: string; command: string }): { event: string; payload: object };
   trust(site: Site, hooks: PlacedHook[]): Trust;
@@ -68,6 +73,8 @@ export interface AgentSettings {
 
 /** Only the tools that can matter: when a hook fails closed, the agent can still ask a question or end its turn. */
 export const toolPattern = (tools: Tools, mcp: string): string => `^(${[...Object.keys(tools), mcp].join('|')})$`;
+
+export const otherToolsPattern = (pattern: string): string => `^(?!${pattern.slice(1)}).*$`;
 
 /**
  * Keeps the bash that starts a hook from reading a start-up file, whose output would void the reply. With a low `SHLVL`

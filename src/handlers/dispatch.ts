@@ -1,0 +1,170 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { isStop } from '../agents/adapter.ts';
+import { claudeViews, type ClaudeView } from '../agents/claude-terms.ts';
+import { hookEventOf, REWAKE } from '../agents/events.ts';
+import { PROBE_SESSION } from '../audit/fired.ts';
+import { isReadOnly } from '../core/effect.ts';
+import { digest, listSome } from '../core/text.ts';
+import type { Verdict } from '../core/verdict.ts';
+import type { CheckContext } from '../policy/check.ts';
+import { commandId, Pins } from '../policy/pins.ts';
+import type { CheckFile, Handler } from '../policy/sections/handlers.ts';
+import { sessionFolder } from '../state/folders.ts';
+import { Stored } from '../state/stored.ts';
+import { awaitWake, collectNotes, startInBackground } from './background.ts';
+import { CHECK, HANDLER } from './handlers.rules.ts';
+import { labelOf, type Job } from './job.ts';
+import { applies } from './matching.ts';
+import { isNested } from './nested.ts';
+import { isProjectRelative, runOwnCheck } from './own-checks.ts';
+import type { Said } from './reply.ts';
+import { runJob } from './run.ts';
+import { merge, toVerdict, type Speaker } from './verdicts.ts';
+
+/** Claude Code's defaults. */
+const SECONDS = { command: 600, http: 600, mcp_tool: 600, prompt: 30, agent: 60, onPrompt: 30 };
+
+/** How many of a patch's files one handler works on at a time. */
+const AT_ONCE = 4;
+
+const inBackground = (handler: Handler) => Boolean(handler.async || handler.asyncRewake);
+
+/** Handlers that differ only in when they apply do the same thing. */
+const identity = ({ matcher: _matcher, if: _if, statusMessage: _status, timeout: _timeout, ...rest }: Handler) =>
+  JSON.stringify(Object.entries(rest).toSorted(([a], [b]) => (a < b ? -1 : 1)));
+
+/** A script with a relative path would be lost, or be another, once the agent has changed its directory. */
+const namesFileIn = (root: string, { command = '', args = [] }: Handler) =>
+  [...command.split(/[\s"';|&()]+/), ...args].some(
+    (word) => /^[\w.-]*[./][\w./-]*\w$/.test(word) && !word.startsWith('/') && existsSync(join(root, word)),
+  );
+
+function jobFor(handler: Handler, { payload }: ClaudeView, context: CheckContext): Job {
+  const { event, policy, project, locations, commandsEnd } = context;
+  const { list: _list, ...settings } = policy.handlers;
+  const usual = Math.min(SECONDS[handler.type], event.moment === 'prompt' ? SECONDS.onPrompt : Infinity);
+  const left = inBackground(handler) ? Infinity : Math.max(0, (commandsEnd - performance.now()) / 1000);
+  // The trusted policy is this project's, so its scripts are looked for here, wherever the session began.
+  const env = { ...event.env, CLAUDE_PROJECT_DIR: project.root, GATEHOOK_AGENT: event.agent };
+  return {
+    handler,
+    payload,
+    settings,
+    agent: event.agent,
+    sessionId: event.sessionId,
+    root: project.root,
+    cwd: existsSync(event.cwd) && !namesFileIn(project.root, handler) ? event.cwd : project.root,
+    env,
+    locations,
+    seconds: Math.min(handler.timeout ?? usual, left),
+  };
+}
+
+type Answer = Parameters<typeof merge>[0][number];
+
+function heldBack(id: string, pins: Pins): Said | undefined {
+  const changed = pins.changedScripts(id);
+  if (changed.length === 0) return undefined;
+  return {
+    failure: `did not run: ${listSome(changed)} changed since it was trusted. Review it with \`gatehook trust\``,
+  };
+}
+
+async function answerOf(
+  speaker: Speaker,
+  context: CheckContext,
+  hear: () => Promise<Said | undefined>,
+): Promise<Answer[]> {
+  const began = performance.now();
+  const said = await hear();
+  if (!said) return [];
+  const verdict = toVerdict(said, speaker, context);
+  const name = `${speaker.rule} ${speaker.label}`;
+  context.trace?.({ name, verdict, failure: said.failure, milliseconds: performance.now() - began });
+  return [{ verdict, view: speaker.view }];
+}
+
+async function runHandler(handler: Handler, views: ClaudeView[], pins: Pins, context: CheckContext): Promise<Answer[]> {
+  const { command, args } = context.policy.handlers.mcpServers[handler.server ?? ''] ?? handler;
+  const held = heldBack(commandId(command, args), pins);
+  const hear = async (view: ClaudeView) => {
+    const job = jobFor(handler, view, context);
+    if (held || !inBackground(handler)) return held ?? runJob(job, context);
+    if (!context.trace) return startInBackground(job, context).then(() => undefined);
+    // A simulation shows what it would have said later.
+    const { decision, reason, context: said, message, failure } = await runJob(job, context);
+    return { context: handler.asyncRewake && decision === 'deny' ? reason : said, message, failure };
+  };
+  const onFailure = inBackground(handler) ? undefined : handler.onFailure;
+  const answers: Answer[] = [];
+  for (let first = 0; first < views.length; first += AT_ONCE) {
+    const batch = views
+      .slice(first, first + AT_ONCE)
+      .map((view) =>
+        answerOf({ rule: HANDLER.id, label: labelOf(handler), onFailure, view }, context, () => hear(view)),
+      );
+    answers.push(...(await Promise.all(batch)).flat());
+  }
+  return answers;
+}
+
+function runCheck(check: CheckFile, pins: Pins, context: CheckContext): Promise<Answer[]> {
+  const id = commandId(check.file);
+  const isUnseen = isProjectRelative(check.file) && !pins.has(id);
+  const held = isUnseen ? { failure: 'did not run: it waits for `gatehook trust`' } : heldBack(id, pins);
+  const speaker = { rule: CHECK.id, label: check.file, onFailure: check.onFailure };
+  return answerOf(speaker, context, async () => held ?? runOwnCheck(check, context));
+}
+
+/** Each handler once, with the views that it applies to. */
+async function dueHandlers(handlers: Handler[], views: ClaudeView[], context: CheckContext) {
+  const due = new Map<string, { handler: Handler; views: Set<ClaudeView> }>();
+  for (const handler of handlers) {
+    for (const view of views) {
+      if (!(await applies(handler, view, context))) continue;
+      const entry = due.get(identity(handler)) ?? { handler, views: new Set() };
+      entry.views.add(view);
+      due.set(identity(handler), entry);
+    }
+  }
+  return [...due.values()];
+}
+
+/** Gemini CLI forgets that a stop was refused as soon as the model calls a tool, and a handler would loop. */
+const sentBack = ({ locations, event }: CheckContext) =>
+  new Stored<boolean>(join(sessionFolder(locations, event), `sent-back-${digest(event.subagentId ?? '')}.json`), 1);
+
+function keepReadOnly({ event, effects }: CheckContext): Verdict | undefined {
+  if (event.moment !== 'before-tool' || isReadOnly(effects)) return undefined;
+  return { decision: 'deny', rule: HANDLER.id, reason: 'This session only judges an event, and may change nothing.' };
+}
+
+/** Runs the policy's handlers and checks for one event, all at the same time. */
+export async function dispatch(context: CheckContext): Promise<Verdict | undefined> {
+  const { event, policy, project, locations } = context;
+  if (event.sessionId === PROBE_SESSION) return undefined;
+  if (isNested(event.env, locations)) return keepReadOnly(context);
+  if (event.name === REWAKE) return awaitWake(context);
+  if (event.moment === 'prompt') sentBack(context).remove();
+  const notes = policy.handlers.list.some(inBackground) ? collectNotes(context) : undefined;
+
+  const name = hookEventOf(event);
+  const handlers = policy.handlers.list.filter((handler) => handler.event === name);
+  const views = name && handlers.length > 0 ? claudeViews(event, name) : [];
+  if (isStop(event.moment) && sentBack(context).read()) {
+    for (const view of views) view.payload = { ...view.payload, stop_hook_active: true };
+  }
+  const due = await dueHandlers(handlers, views, context);
+  if (due.length + policy.checks.length === 0) return notes;
+
+  const pins = new Pins(project, locations);
+  const ownChecks = new Map(policy.checks.map((check) => [check.file, check]));
+  const answers = await Promise.all([
+    ...due.map(({ handler, views: own }) => runHandler(handler, [...own], pins, context)),
+    ...[...ownChecks.values()].map((check) => runCheck(check, pins, context)),
+  ]);
+  const verdict = merge([...answers.flat(), ...(notes ? [{ verdict: notes }] : [])], views);
+  if (isStop(event.moment)) sentBack(context).write(verdict.decision !== 'pass');
+  return verdict;
+}
