@@ -6,17 +6,21 @@ import { EXIT } from './exit-codes.ts';
 /** A command sets `process.exitCode` for findings, and throws a `UserError` for a failure. */
 const commands = import.meta.glob<(program: Command) => void>('./commands/*.ts', { eager: true, import: 'register' });
 
-export async function main(argv: string[]): Promise<void> {
-  // A pager or `head` that has seen enough is no failure.
-  process.stdout.on('error', (error) => process.exit(hasCode(error, 'EPIPE') ? undefined : EXIT.failure));
+export function createProgram(): Command {
   const program = new Command('gatehook')
     .description(manifest.description)
     .version(manifest.version)
     .enablePositionalOptions()
     .exitOverride();
   for (const register of Object.values(commands)) register(program);
+  return program;
+}
+
+export async function main(argv: string[]): Promise<void> {
+  // A pager or `head` that has seen enough is no failure.
+  process.stdout.on('error', (error) => process.exit(hasCode(error, 'EPIPE') ? undefined : EXIT.failure));
   try {
-    await program.parseAsync(argv);
+    await createProgram().parseAsync(argv);
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? EXIT.clean : EXIT.usage;

@@ -4,7 +4,6 @@ import type { Effect } from '../../core/effect.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { stateOf } from '../../secrets/files.ts';
 import { redactedCopy } from '../../secrets/redacted-copy.ts';
-import { readScannable } from '../../secrets/text.ts';
 import { realPath } from '../../workspace/project.ts';
 import type { Inquiry } from './inquiry.ts';
 import { REDACTED_WRITE } from './secrets.rules.ts';
@@ -12,8 +11,9 @@ import { REDACTED_WRITE } from './secrets.rules.ts';
 const MARKER = /\[redacted [^\]\n]{1,100} s[\da-f]{11}\]/g;
 
 /** What a redacted copy of the file has in place of its secrets: markers, and whole lines where a marker says nothing. */
-function markersOf({ context }: Inquiry, path: string): string[] {
-  const text = readScannable(path);
+function markersOf(inquiry: Inquiry, path: string): string[] {
+  const { context } = inquiry;
+  const text = inquiry.textOf(path);
   const copy = text && redactedCopy(text, path, { root: context.project.root, env: context.event.env });
   const lines = copy.split(/\r?\n/).filter((line) => line.includes('[redacted]'));
   return [...(copy.match(MARKER) ?? []), ...lines].filter((marker) => !text.includes(marker));
@@ -46,9 +46,10 @@ function redacts(effects: readonly Effect[], path: string): boolean {
 
 /** `effect` replaces `path`, with the content of `sources` where it has any. */
 export function judgeWriteBack(inquiry: Inquiry, effect: Effect, path: string, sources: string[]): Verdict | undefined {
+  if (inquiry.isBlind) return undefined;
   const { effects } = inquiry.context;
   const isSpelledOut = effect.kind === 'write' && effect.content !== undefined && !effect.content.includes('…');
   if (!isSpelledOut && redacts(effects, path) && markersOf(inquiry, path).length > 0) return refuse(inquiry, path);
   if (!stateOf(path).size) return undefined;
-  return sources.map((source) => judgeMarkers(inquiry, path, readScannable(source))).find(Boolean);
+  return sources.map((source) => judgeMarkers(inquiry, path, inquiry.textOf(source))).find(Boolean);
 }
