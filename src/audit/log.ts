@@ -8,6 +8,7 @@ import {
   rmSync,
   statSync,
   writeSync,
+  type Stats,
 } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode } from '../core/errors.ts';
@@ -51,6 +52,9 @@ export function appendRecord(locations: Locations, record: AuditRecord, rotation
   }
 }
 
+export const segmentStats = (locations: Locations, number: number): Stats | undefined =>
+  statSync(segmentPath(locations, number), { throwIfNoEntry: false });
+
 function parseLine(line: string): AuditRecord[] {
   try {
     // A full disk can leave the start of one record in front of the next.
@@ -60,8 +64,16 @@ function parseLine(line: string): AuditRecord[] {
   }
 }
 
-/** The whole records of one file from a byte offset on, and the offset at which to read on later. */
-export function readSegment(locations: Locations, number: number, offset = 0): { records: AuditRecord[]; end: number } {
+/**
+ * The whole records of one file from a byte offset on, and the offset at which to read on later. It reads more than
+ * `mostBytes` only for a single record that is longer.
+ */
+export function readSegment(
+  locations: Locations,
+  number: number,
+  offset = 0,
+  mostBytes = Infinity,
+): { records: AuditRecord[]; end: number } {
   let file: number;
   try {
     file = openSync(segmentPath(locations, number), 'r');
@@ -70,9 +82,11 @@ export function readSegment(locations: Locations, number: number, offset = 0): {
     throw error;
   }
   try {
-    const bytes = Buffer.alloc(Math.max(0, fstatSync(file).size - offset));
+    const left = Math.max(0, fstatSync(file).size - offset);
+    const bytes = Buffer.alloc(Math.min(left, mostBytes));
     readSync(file, bytes, 0, bytes.length, offset);
     const whole = bytes.lastIndexOf('\n') + 1;
+    if (whole === 0 && left > mostBytes) return readSegment(locations, number, offset, 2 * mostBytes);
     const lines = bytes.toString('utf8', 0, whole).split('\n');
     return { records: lines.filter((line) => line.includes(RECORD_START)).flatMap(parseLine), end: offset + whole };
   } finally {

@@ -1,12 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import type { Effect } from '../core/effect.ts';
 import type { Action, AgentName, Event, Moment } from '../core/event.ts';
+import type { Finding } from '../core/finding.ts';
 import type { Decision, Verdict } from '../core/verdict.ts';
 import type { Policy } from '../policy/policy.ts';
+import { describeEffects } from './describe.ts';
 
 const MOST_CHARACTERS = 16_000;
 /** Shorter text that a command writes, as in `echo x > file`, counts as part of the command. */
 const LEAST_CONTENT = 16;
+const MOST_FINDINGS = 50;
 
 export interface LoggedAction {
   kind: Action['kind'];
@@ -24,8 +27,17 @@ export interface LoggedAction {
   content?: string;
 }
 
+/** What became of a call that a rule put to the person, or to the team's approvers. */
+export interface Approving {
+  /** `waiting`: it was held back until somebody approves it. `granted`: somebody did. */
+  approval?: 'waiting' | 'granted' | 'denied' | 'expired';
+  /** The request's id on the team's server, and who answered it. */
+  request?: string;
+  approver?: string;
+}
+
 /** One line of the audit log. Later releases may add keys; they never change what these mean. */
-export interface AuditRecord {
+export interface AuditRecord extends Approving {
   v: 1;
   id: string;
   time: string;
@@ -43,10 +55,14 @@ export interface AuditRecord {
   decision: Decision;
   rule?: string;
   reason?: string;
-  /** `waiting`: an ask that was refused until a person approves it. `granted`: one that a person approved. */
-  approval?: 'waiting' | 'granted';
+  instead?: string;
+  /** What a call that a rule objected to would change or put at risk. */
+  effects?: string[];
+  findings?: Finding[];
   /** The revision of the policy in force. Absent when gatehook failed before it had one. */
   policy?: string;
+  /** The version of the team's policy. */
+  teamPolicy?: number;
   ms: number;
   prompt?: string;
   output?: string;
@@ -55,10 +71,11 @@ export interface AuditRecord {
 export interface Outcome {
   verdict: Verdict;
   effects: readonly Effect[];
-  approval?: AuditRecord['approval'];
+  approving?: Approving;
   root: string;
   policy: Policy;
   revision?: string;
+  teamPolicy?: number;
   /** From `performance.now()`. */
   started: number;
   redact: (text: string) => string;
@@ -114,6 +131,7 @@ export function toRecord(event: Event, outcome: Outcome): AuditRecord {
   }
 
   const said = verdict.decision === 'pass' ? (verdict.context ?? verdict.message) : verdict.reason;
+  const risks = verdict.decision !== 'pass' || outcome.approving?.approval ? describeEffects(effects) : [];
   return {
     v: 1,
     id: randomUUID(),
@@ -132,8 +150,12 @@ export function toRecord(event: Event, outcome: Outcome): AuditRecord {
     rule: verdict.rule,
     // Later lines quote a gate's output or a file.
     reason: verdict.rule && said ? clean(includes('output') ? said : firstLine(said)) : undefined,
-    approval: outcome.approval,
+    instead: verdict.decision !== 'pass' && verdict.instead ? clean(verdict.instead) : undefined,
+    effects: risks.length > 0 ? risks.map(clean) : undefined,
+    findings: verdict.findings?.slice(0, MOST_FINDINGS),
+    ...outcome.approving,
     policy: outcome.revision,
+    teamPolicy: outcome.teamPolicy,
     ms: Math.round((performance.now() - outcome.started) * 10) / 10,
     prompt: includes('prompts') && event.prompt ? clean(event.prompt) : undefined,
     output: includes('output') && event.result ? clean(event.result.output) : undefined,

@@ -1,13 +1,14 @@
 import { existsSync, readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { describeCall, fingerprintOf } from '../audit/describe.ts';
 import { hasCode } from '../core/errors.ts';
-import type { Action, AgentName, Event } from '../core/event.ts';
-import { digest } from '../core/text.ts';
+import type { AgentName, Event } from '../core/event.ts';
 import type { Objection } from '../core/verdict.ts';
 import type { Locations } from '../state/locations.ts';
 import { Stored } from '../state/stored.ts';
 
 export const WAITING_MINUTES = 60;
+export const GRANTED_MINUTES = 10;
 /** Codex puts a patch that was typed into its shell before the hooks twice in quick succession. */
 const SECOND_FIRING_MILLISECONDS = 60_000;
 
@@ -32,22 +33,6 @@ interface Use {
   expires: number;
 }
 
-function describe(action: Action): string {
-  switch (action.kind) {
-    case 'run':
-      return action.command;
-    case 'fetch':
-      return `fetch ${action.url}`;
-    case 'mcp':
-      return `${action.server} ${action.tool} ${JSON.stringify(action.input)}`;
-    default:
-      return `${action.kind} ${action.path}`;
-  }
-}
-
-/** The session is left out: a headless agent's retry is a new one. */
-const requestId = ({ agent, cwd, actions, prompt }: Event) => digest(JSON.stringify([agent, cwd, actions, prompt]));
-
 /** A request is a file, `waiting`, then `granted`, then `used`. Renaming it is what lets only one call through. */
 export class Approvals {
   private readonly folder: string;
@@ -61,8 +46,8 @@ export class Approvals {
   }
 
   request(event: Event, { rule, reason }: Objection, redact: (text: string) => string): void {
-    const id = requestId(event);
-    const call = redact(event.moment === 'prompt' ? 'a prompt' : event.actions.map(describe).join('\n'));
+    const id = fingerprintOf(event);
+    const call = redact(describeCall(event));
     const asked = Date.now();
     const expires = asked + WAITING_MINUTES * 60_000;
     const { agent, cwd } = event;
@@ -83,9 +68,17 @@ export class Approvals {
     this.file(request.id, 'waiting').remove();
   }
 
+  withdraw(event: Event): void {
+    this.dismiss(fingerprintOf(event));
+  }
+
+  dismiss(id: string): void {
+    this.file(id, 'waiting').remove();
+  }
+
   /** Uses up the grant for this exact call, if there is one. */
   redeem(event: Event): boolean {
-    const id = requestId(event);
+    const id = fingerprintOf(event);
     const { callId, tool } = event;
     const [granted, used] = [this.file(id, 'granted'), this.file<Use>(id, 'used')];
     if ((granted.read()?.expires ?? 0) > Date.now()) {

@@ -6,13 +6,14 @@ import { keepRevision } from '../audit/revisions.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Event } from '../core/event.ts';
 import { MOST_PAYLOAD_BYTES } from '../core/limits.ts';
-import { combine, type Objection, type Verdict } from '../core/verdict.ts';
+import { refused, withoutSecrets } from '../core/outcomes.ts';
+import { combine, type Verdict } from '../core/verdict.ts';
 import { DEFAULT_POLICY } from '../policy/policy.ts';
 import { redactSecrets } from '../secrets/redact.ts';
 import type { Locations } from '../state/locations.ts';
 import { oncePerSession } from '../state/once.ts';
-import { Approvals } from './approvals.ts';
 import { oncePerEvent } from './arrivals.ts';
+import { Consent } from './consent.ts';
 import { decide, failure, type DecideOptions } from './decide.ts';
 import { loadPolicy, type LoadedPolicy } from './load-policy.ts';
 import { projectOf } from './session-project.ts';
@@ -43,47 +44,33 @@ async function answer(received: Event, locations: Locations, options: HandleOpti
   const event = withTurnKnown(received, locations);
   const project = projectOf(event, locations);
   const loaded = await loadPolicy(project, locations);
-  const { policy, revision } = loaded;
+  const { policy, revision, teamPolicy } = loaded;
   const redact = (text: string) => redactSecrets(text, { root: project.root, env: event.env });
-  let approval: Outcome['approval'];
-
-  function resolveAsk(ask: Objection): Verdict {
-    if (event.moment !== 'before-tool' && event.moment !== 'prompt') return ask;
-    const approvals = new Approvals(locations);
-    if (approval === 'granted' || approvals.redeem(event)) {
-      approval = 'granted';
-      const { rule, context, message, input } = ask;
-      return { decision: 'pass', rule, context, message, input };
-    }
-    try {
-      // Also where the agent can ask, since a headless run turns the question into a refusal.
-      approvals.request(event, ask, redact);
-    } catch (error) {
-      return event.accepts.ask ? ask : refuse(ask, `It cannot be approved either: ${messageOf(error)}.`);
-    }
-    if (event.accepts.ask) return ask;
-    approval = 'waiting';
-    return refuse(
-      ask,
-      event.moment === 'prompt'
-        ? 'To send it anyway, once, run `gatehook approve` in a terminal and send the same prompt again.'
-        : 'If it is needed, ask the person to run `gatehook approve` in their own terminal, then repeat this exact call.',
-    );
-  }
-
-  const decided = await decide({ event, policy, project, locations }, { ...options, resolveAsk });
+  const consent = new Consent(locations, redact, options.signal);
+  const decided = await decide(
+    { event, policy, project, locations },
+    { ...options, resolveAsk: (objection, call) => consent.resolve(objection, call) },
+  );
   const verdict = withoutSecrets(limitTries(decided.verdict, event, locations, policy.gates.stopTries), redact);
+  consent.close(verdict);
   const outcome = {
     verdict,
     effects: decided.effects,
-    approval,
+    approving: consent.approving,
     root: project.root,
     policy,
     revision,
+    teamPolicy,
     started,
     redact,
   };
-  const notices = [...policyNotices(loaded), ...record(event, outcome, locations)];
+  const notices = [...policyNotices(loaded), ...record(decided.event, outcome, locations)];
+  if (policy.notify.length > 0) {
+    const { notify } = await import('../notify/notify.ts');
+    const ending = { verdict, decided: decided.verdict, approval: consent.approving.approval, redact };
+    notices.push(...(await notify({ event: decided.event, policy, project, locations }, ending)));
+  }
+  if (teamPolicy !== undefined) notices.push(...(await (await import('../team/courier.ts')).keepInStep(locations)));
   return combine([verdict, ...tell(notices, event, locations)]);
 }
 
@@ -91,24 +78,10 @@ async function answer(received: Event, locations: Locations, options: HandleOpti
 function answerFailure(event: Event, error: unknown, locations: Locations): Verdict {
   const redact = (text: string) => redactSecrets(text, { root: event.cwd, env: event.env });
   const failed = withoutSecrets(failure(event, messageOf(error)), redact);
-  const verdict = failed.decision === 'ask' && !event.accepts.ask ? refuse(failed) : failed;
+  const verdict = failed.decision === 'ask' && !event.accepts.ask ? refused(failed) : failed;
   const started = performance.now();
   record(event, { verdict, effects: [], root: event.cwd, policy: DEFAULT_POLICY, started, redact }, locations);
   return verdict;
-}
-
-const refuse = (ask: Objection, wayOut?: string): Objection => ({
-  ...ask,
-  decision: 'deny',
-  instead: [ask.instead, wayOut].filter(Boolean).join('\n'),
-});
-
-function withoutSecrets(verdict: Verdict, redact: (text: string) => string): Verdict {
-  const entries = Object.entries(verdict).map(([key, value]: [string, unknown]) => {
-    const isProse = ['reason', 'instead', 'context', 'message'].includes(key) && typeof value === 'string';
-    return [key, isProse ? redact(value) : value];
-  });
-  return Object.fromEntries(entries) as Verdict;
 }
 
 /** Returns what the person should know if the record could not be kept. */
@@ -124,10 +97,15 @@ function record(event: Event, outcome: Outcome, locations: Locations): string[] 
   }
 }
 
-function policyNotices({ problems, waiting }: LoadedPolicy): string[] {
+function policyNotices({ problems, waiting, overruled }: LoadedPolicy): string[] {
   const notices = problems.map(
     (problem) => `gatehook: ${problem}\nThe last good policy, or the defaults, stay in force.`,
   );
+  if (overruled.length > 0) {
+    notices.push(
+      `gatehook: your team's policy cannot be loosened here, so some settings are ignored (${overruled.join(', ')}).`,
+    );
+  }
   if (waiting.length === 0) return notices;
   const held = `gatehook: parts of this project's policy are not in force yet (${waiting.join(', ')}).`;
   return [...notices, `${held} Run \`gatehook trust\` to review them.`];

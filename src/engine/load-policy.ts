@@ -16,16 +16,21 @@ import { Trust } from '../policy/trust.ts';
 import { readText } from '../state/files.ts';
 import type { Locations } from '../state/locations.ts';
 import { Stored } from '../state/stored.ts';
+import { isInTeam, teamPolicyFile } from '../team/membership.ts';
 import { POLICY_FILE, type Project } from '../workspace/project.ts';
 
 export interface LoadedPolicy {
   policy: Policy;
   /** Changes when what is in force does. */
   revision: string;
+  /** The version of the team's policy, on a machine that has logged in. */
+  teamPolicy?: number;
   /** Errors in policy files. For each such file, its last good version is in force. */
   problems: string[];
   /** The sections of the project's file that would do more if they were trusted. */
   waiting: SectionName[];
+  /** The sections in which the team's policy keeps the user's or the project's from loosening. */
+  overruled: SectionName[];
   /** What the project's file says. */
   written: PolicyFile;
 }
@@ -46,23 +51,23 @@ export function projectPolicyPath({ root, git }: Project): string {
 export const userPolicyPath = (locations: Locations): string => join(locations.config, POLICY_FILE);
 
 /** The stored reading is both the last good version and a cache that spares hooks the YAML parser. */
-async function readPolicyFile(path: string, project: Project, locations: Locations): Promise<Reading> {
-  if (!existsSync(path)) {
-    const misnamed = path.replace(/\.yaml$/, '.yml');
-    return { file: {}, problem: existsSync(misnamed) ? `${misnamed} is not read. Name it ${POLICY_FILE}.` : undefined };
-  }
-  const stored = new Stored<Reading & { source: string }>(join(locations.state, 'policies', `${digest(path)}.json`), 1);
+async function readPolicy(
+  name: string,
+  locations: Locations,
+  textOf: () => string,
+  parse: (text: string) => Promise<PolicyFile>,
+): Promise<Reading> {
+  const stored = new Stored<Reading & { source: string }>(join(locations.state, 'policies', `${digest(name)}.json`), 1);
   const last = stored.read();
   let reading: Reading;
   let source = '';
   try {
-    const text = readText(path) ?? '';
+    const text = textOf();
     source = digest(buildId() + text);
     if (last?.source === source) return last;
-    const { validatePolicy } = await import('./validate-policy.ts');
-    reading = { file: await validatePolicy(text, path, project, locations) };
+    reading = { file: await parse(text) };
   } catch (error) {
-    if (!(error instanceof UserError)) return { file: last?.file ?? {}, problem: `${path}: ${messageOf(error)}` };
+    if (!(error instanceof UserError)) return { file: last?.file ?? {}, problem: `${name}: ${messageOf(error)}` };
     reading = { file: last?.file ?? {}, problem: error.message };
   }
   try {
@@ -73,19 +78,61 @@ async function readPolicyFile(path: string, project: Project, locations: Locatio
   return reading;
 }
 
-/** The defaults, under the user's file, under the project's. `asIfTrusted` previews what `gatehook trust` would do. */
-export async function loadPolicy(project: Project, locations: Locations, asIfTrusted = false): Promise<LoadedPolicy> {
-  const user = await readPolicyFile(userPolicyPath(locations), project, locations);
+async function readPolicyFile(path: string, project: Project, locations: Locations): Promise<Reading> {
+  if (!existsSync(path)) {
+    const misnamed = path.replace(/\.yaml$/, '.yml');
+    return { file: {}, problem: existsSync(misnamed) ? `${misnamed} is not read. Name it ${POLICY_FILE}.` : undefined };
+  }
+  const validate = async (text: string) =>
+    (await import('./validate-policy.ts')).validatePolicy(text, path, project, locations);
+  return readPolicy(path, locations, () => readText(path) ?? '', validate);
+}
+
+/** From the copy that the last pull left. The server has checked its examples, which this disk has no say in. */
+async function readTeamPolicy(locations: Locations) {
+  const { url, version, text = '' } = teamPolicyFile(locations).read() ?? { url: 'the team', version: 0 };
+  const name = `the policy of ${url}`;
+  const parse = async () => (await import('../policy/parse.ts')).parsePolicy(text, name).file;
+  const { file, problem } = await readPolicy(name, locations, () => text, parse);
+  const { TeamLayer } = await import('../team/layer.ts');
+  return { layer: new TeamLayer(file), version, problem };
+}
+
+/**
+ * The defaults, under the team's policy, the user's file and the project's. `asIfTrusted` previews what `gatehook
+ * trust` would do, and `userDraft` stands in for the user's file.
+ */
+export async function loadPolicy(
+  project: Project,
+  locations: Locations,
+  asIfTrusted = false,
+  userDraft?: PolicyFile,
+): Promise<LoadedPolicy> {
+  const team = isInTeam(locations) ? await readTeamPolicy(locations) : undefined;
+  const user = userDraft ? { file: userDraft } : await readPolicyFile(userPolicyPath(locations), project, locations);
   const own = await readPolicyFile(projectPolicyPath(project), project, locations);
-  const base = applyFile(DEFAULT_POLICY, user.file, () => true);
-  const whole = applyFile(base, own.file, () => true);
   const trust = new Trust(project, locations);
-  const policy = asIfTrusted ? whole : applyFile(base, own.file, (name, part) => trust.covers(name, part));
+
+  function lay(isTrusted: Trust['covers'], heedsTeam = true): Policy {
+    const layer = heedsTeam ? team?.layer : undefined;
+    const base = applyFile(team?.layer.policy ?? DEFAULT_POLICY, user.file, (name) => !layer?.locks(name));
+    const laid = applyFile(base, own.file, (name, part) => !layer?.locks(name) && isTrusted(name, part));
+    return layer?.holdIn(laid) ?? laid;
+  }
+  const whole = lay(() => true);
+  const policy = asIfTrusted ? whole : lay((name, part) => trust.covers(name, part));
   return {
     policy,
     revision: digest(JSON.stringify(policy)).slice(0, 12),
-    problems: [user.problem, own.problem].filter((problem) => problem !== undefined),
+    teamPolicy: team?.version,
+    problems: [team?.problem, user.problem, own.problem].filter((problem) => problem !== undefined),
     waiting: await differingSections(policy, whole),
+    overruled: team
+      ? await differingSections(
+          whole,
+          lay(() => true, false),
+        )
+      : [],
     written: own.file,
   };
 }

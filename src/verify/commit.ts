@@ -44,7 +44,8 @@ async function gateCommit(context: CheckContext, commit: CommitEffect): Promise<
   const refused = own.find((finding) => review.decisionOn(finding) === 'deny');
   const { rule } = refused ?? own[0] ?? grave[0];
   const reason = `This commit would add ${plural(findings.length, 'finding')}${whose}.\n${describeSome(findings.map(review.located))}`;
-  return combine([{ decision: refused ? 'deny' : 'ask', rule, reason, instead }, notices]);
+  const question = grave.some((finding) => review.decisionOn(finding) === 'defer') ? 'defer' : 'ask';
+  return combine([{ decision: refused ? 'deny' : question, rule, reason, instead }, notices]);
 }
 
 /** The deep pass over what each commit of a call would add. A failure is thrown, which holds the call back. */

@@ -45,7 +45,7 @@ async function verifyProject(context: CheckContext, ledger: Ledger, change: Chan
     describeSome(fresh.map(review.located)),
     blocks ? `Mend this now: the turn cannot end until you do. ${IF_WRONG}` : IF_WRONG,
   ];
-  return combine([{ decision: 'pass', rule, context: lines.join('\n') }, notices]);
+  return combine([{ decision: 'pass', rule, context: lines.join('\n'), findings: fresh }, notices]);
 }
 
 /** Hands back what the files that a call changed have newly wrong. The edit stands. */

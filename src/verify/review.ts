@@ -6,8 +6,9 @@ import { SEVERITIES, type Finding } from '../core/finding.ts';
 import { combine, type Verdict } from '../core/verdict.ts';
 import type { CheckContext } from '../policy/check.ts';
 import type { Policy } from '../policy/policy.ts';
-import { ruleSetting } from '../policy/sections/rules.ts';
+import { ruleSetting, type SettingInForce } from '../policy/sections/rules.ts';
 import { oncePerSession } from '../state/once.ts';
+import { teamIndexFor } from '../team/indexes.ts';
 import { findProject, type Project } from '../workspace/project.ts';
 import { keyOf, readBaseline } from './baseline.ts';
 import { gitOptions } from './calls.ts';
@@ -28,9 +29,13 @@ const analyzerOf = ({ locations }: CheckContext, root: string) =>
 
 /** Brings the index up to date in the background, in a project that has something to analyse. */
 export async function warmIndex(context: CheckContext): Promise<void> {
-  const { project, policy, event } = context;
+  const { project, policy, event, locations } = context;
   if (!(await hasSources(project, { cwd: project.root, env: event.env }))) return;
-  await analyzerOf(context, project.root).index(analysisSettings(policy));
+  const [analyzer, settings] = [analyzerOf(context, project.root), analysisSettings(policy)];
+  const uploaded = await teamIndexFor(locations, project.root, indexFolder(locations, project.root), event.env);
+  // One that another release of gatehook made is of no use.
+  if (uploaded) await analyzer.importIndex(settings, uploaded).catch(() => {});
+  await analyzer.index(settings);
 }
 
 export async function inTime<T>(work: Promise<T>): Promise<T> {
@@ -71,7 +76,7 @@ export class Review {
   }
 
   /** What the policy does about a finding at a gate. */
-  decisionOn({ rule, severity }: Finding): 'deny' | 'ask' | 'off' {
+  decisionOn({ rule, severity }: Finding): SettingInForce {
     const isGrave = SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(this.policy.analysis.blockAt);
     return isGrave ? ruleSetting(this.policy, { id: rule, decision: 'deny' }) : 'off';
   }

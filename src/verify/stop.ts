@@ -47,13 +47,13 @@ async function gateProject(context: CheckContext, ledger: Ledger, root: string, 
   if (!gravest) {
     const { rule } = findings[0];
     return combine([
-      { decision: 'pass', rule, message: `gatehook [${rule}]: the agent's changes left ${listing}` },
+      { decision: 'pass', rule, message: `gatehook [${rule}]: the agent's changes left ${listing}`, findings: untold },
       notices,
     ]);
   }
   const instead = `Mend this before you finish. ${IF_WRONG}`;
   return combine([
-    { decision: 'deny', rule: gravest.rule, reason: `Your changes introduced ${listing}`, instead },
+    { decision: 'deny', rule: gravest.rule, reason: `Your changes introduced ${listing}`, instead, findings: untold },
     notices,
   ]);
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { UserError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
-import { Approvals, WAITING_MINUTES, type Request } from '../../engine/approvals.ts';
+import { Approvals, GRANTED_MINUTES, WAITING_MINUTES, type Request } from '../../engine/approvals.ts';
 import { locate } from '../../state/locations.ts';
 import { confirm, formatOption, positiveInteger, print, printJson } from '../terminal.ts';
 
@@ -26,7 +26,7 @@ export function register(program: Command): void {
     .argument('[id]', 'the call to approve; needed when several are waiting')
     .option('--list', 'only list them')
     .option('--yes', 'approve without asking')
-    .option('--minutes <n>', 'how long the approval lasts', positiveInteger, 10)
+    .option('--minutes <n>', 'how long the approval lasts', positiveInteger, GRANTED_MINUTES)
     .addOption(formatOption())
     .action(async (id: string | undefined, { yes, list, minutes, format }: Options) => {
       const approvals = new Approvals(locate(process.env));

@@ -7,27 +7,42 @@ import { showProgress } from '../progress.ts';
 import { currentSetting } from '../setting.ts';
 import { print } from '../terminal.ts';
 
+interface Options {
+  import?: string;
+  export?: string;
+  restore?: boolean;
+  upload?: boolean;
+  branch?: string;
+}
+
 export function register(program: Command): void {
   program
     .command('index')
     .description("bring the project's analysis index up to date")
     .option('--import <file>', 'start from an index that was exported elsewhere, such as in CI')
     .option('--export <file>', 'also write the index to a file')
-    .action(async (options: { import?: string; export?: string }) => {
+    .option('--restore', "start from the index that the team's server has")
+    .option('--upload', "also send the index to the team's server, as CI does")
+    .option('--branch <name>', 'the branch to restore or upload (default: the current one)')
+    .action(async (options: Options) => {
       const { policy, project, locations } = await currentSetting();
       const settings = analysisSettings(policy);
+      const usesTeam = options.restore || options.upload;
+      const team = usesTeam && (await (await import('../team.ts')).teamIndexes(project.root, options.branch));
       const analyzer = backgroundAnalyzer({ root: project.root, folder: indexFolder(locations, project.root) });
       try {
         if (options.import !== undefined) {
           const count = await analyzer.importIndex(settings, readFileSync(options.import));
           print(`Imported the index of ${plural(count, 'file')}.`);
         }
+        if (team && options.restore) await team.restore((data) => analyzer.importIndex(settings, data));
         const { total } = await analyzer.index(settings, showProgress);
         print(`Indexed ${plural(total, 'file')}.`);
         if (options.export !== undefined) {
           writeFileSync(options.export, await analyzer.exportIndex(settings));
           print(`Wrote ${options.export}.`);
         }
+        if (team && options.upload) await team.upload(await analyzer.exportIndex(settings));
       } finally {
         await analyzer.close();
       }

@@ -1,8 +1,8 @@
-import { relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { LogReader } from '../../audit/log.ts';
-import type { AuditRecord, LoggedAction } from '../../audit/record.ts';
+import type { AuditRecord } from '../../audit/record.ts';
+import { subjectOf } from '../../audit/subject.ts';
 import { AGENT_NAMES } from '../../core/event.ts';
 import { plural } from '../../core/text.ts';
 import { locate } from '../../state/locations.ts';
@@ -37,17 +37,10 @@ function parseSince(text: string): number {
   return time;
 }
 
-function subject({ actions, project, event, tool }: AuditRecord): string {
-  const describe = ({ kind, command, path, url, server, tool }: LoggedAction) =>
-    command ??
-    `${kind} ${path === undefined ? (url ?? `${server} ${tool}`) : path.startsWith(project) ? relative(project, path) : path}`;
-  return actions.map(describe).join(', ') || (tool ?? event);
-}
-
 function oneLine(record: AuditRecord, decision: string, rule: string | undefined): string {
   // Swedish is the locale that writes local time in ISO order.
   const time = new Date(record.time).toLocaleString('sv-SE');
-  const text = subject(record).replaceAll('\n', ' ↵ ');
+  const text = subjectOf(record).replaceAll('\n', ' ↵ ');
   const shown = text.length > 160 ? `${text.slice(0, 159)}…` : text;
   return `${time}  ${record.agent.padEnd(7)} ${record.moment.padEnd(13)} ${decision.padEnd(5)} ${rule ? `[${rule}] ` : ''}${shown}`;
 }
@@ -61,7 +54,7 @@ function filterFrom({ all, agent, session, decision, rule, since, grep }: Option
     (!decision || record.decision === decision) &&
     (!rule || record.rule === rule) &&
     (!since || Date.parse(record.time) >= since) &&
-    (!grep || subject(record).includes(grep));
+    (!grep || subjectOf(record).includes(grep));
 }
 
 async function showReplay(records: AuditRecord[], format: string): Promise<void> {

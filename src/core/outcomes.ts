@@ -1,0 +1,24 @@
+import type { Objection, Verdict } from './verdict.ts';
+
+export const lifted = ({ rule, context, message, input, findings }: Objection): Verdict => ({
+  decision: 'pass',
+  rule,
+  context,
+  message,
+  input,
+  findings,
+});
+
+export const refused = (objection: Objection, wayOut?: string): Objection => ({
+  ...objection,
+  decision: 'deny',
+  instead: [objection.instead, wayOut].filter(Boolean).join('\n'),
+});
+
+export function withoutSecrets(verdict: Verdict, redact: (text: string) => string): Verdict {
+  const entries = Object.entries(verdict).map(([key, value]: [string, unknown]) => {
+    const isProse = ['reason', 'instead', 'context', 'message'].includes(key) && typeof value === 'string';
+    return [key, isProse ? redact(value) : value];
+  });
+  return Object.fromEntries(entries) as Verdict;
+}
