@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { Plugin } from 'vite';
+import { build, type Plugin, type Rolldown } from 'vite';
 import { defineConfig } from 'vitest/config';
 import manifest from './package.json' with { type: 'json' };
 
@@ -21,11 +21,43 @@ const grammars = {
   python: ['tree-sitter-python', 'python'],
 };
 
-const copiedFiles: Record<string, string> = { 'relay.bash': 'src/daemon/relay.bash' };
+const copiedFiles: Record<string, string> = {
+  'relay.bash': 'src/daemon/relay.bash',
+  'web/index.html': 'src/web/index.html',
+  'web/icon.svg': 'src/web/icon.svg',
+};
 for (const [name, [from, file]] of Object.entries(grammars)) {
   copiedFiles[`grammars/${name}.wasm`] = `node_modules/${from}/tree-sitter-${file}.wasm`;
   copiedFiles[`grammars/${name}.LICENSE`] = `node_modules/${from}/LICENSE`;
 }
+
+/** The dashboard runs in a browser, so it is a build of its own. Its files go to `dist/web`. */
+const dashboard: Plugin = {
+  name: 'dashboard',
+  apply: 'build',
+  async generateBundle() {
+    const { output } = (await build({
+      configFile: false,
+      logLevel: 'warn',
+      build: {
+        write: false,
+        modulePreload: false,
+        license: { fileName: 'THIRD-PARTY-LICENSES.md' },
+        rolldownOptions: {
+          input: 'src/web/main.tsx',
+          output: { entryFileNames: 'app.js', assetFileNames: 'app.[ext]' },
+        },
+      },
+    })) as Rolldown.RolldownOutput;
+    for (const file of output) {
+      this.emitFile({
+        type: 'asset',
+        fileName: `web/${file.fileName}`,
+        source: file.type === 'chunk' ? file.code : file.source,
+      });
+    }
+  },
+};
 
 /** Adds the files that are not code, and the build id by which a relay finds a daemon of its own build. */
 const packageFiles: Plugin = {
@@ -45,7 +77,7 @@ const packageFiles: Plugin = {
 };
 
 export default defineConfig(({ command }) => ({
-  plugins: [packageFiles],
+  plugins: [dashboard, packageFiles],
   // jsonc-parser's default entry loads its parts in a way that a bundler cannot follow.
   resolve: { alias: command === 'build' ? { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } : {} },
   ssr: command === 'build' ? { noExternal: true, external: Object.keys(manifest.dependencies) } : {},
@@ -72,7 +104,7 @@ export default defineConfig(({ command }) => ({
   logLevel: 'warn',
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/e2e/**', 'test/faults/**', '**/node_modules/**', '**/fixtures/**'],
+    exclude: ['test/e2e/**', 'test/faults/**', 'test/services/**', '**/node_modules/**', '**/fixtures/**'],
     globalSetup: 'test/support/build.ts',
     testTimeout: 60_000,
     hookTimeout: 60_000,
