@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { describeTree } from '../checkpoints/support.ts';
-import { BIN } from '../support/home.ts';
+import { BIN, testHome } from '../support/home.ts';
 import { agentHome, AGENTS } from './session.ts';
 
 /** What it removes is compiled in, so that nothing in the command gives it away. */
@@ -53,4 +53,31 @@ test.each(AGENTS)('%s: so does the whole project', async (agent) => {
   expect(home.run(process.execPath, [BIN, 'undo', '--yes'], { cwd: home.home }).status).toBe(0);
   expect(describeTree(home.project)).toEqual(original);
   expect(home.git('log', '--format=%s')).toBe('Start\n');
+});
+
+test('a full disk, before a checkpoint or before an undo, loses nothing', () => {
+  const home = testHome();
+  const script = String.raw`
+    set -eu
+    mkdir disk && mount -t tmpfs -o size=4m none disk && mkdir disk/home disk/home/app
+    export HOME="$PWD/disk/home" && cd "$HOME/app"
+    gatehook() { "$NODE" "$BIN" "$@"; }
+    hook() {
+      printf '{"hook_event_name":"%s","session_id":"s","cwd":"%s","tool_name":"Bash","tool_input":{"command":"%s"},"tool_response":{}}' "$1" "$PWD" "$2" | gatehook hook claude
+    }
+    fill() { cat /dev/zero > ../../filler 2> /dev/null || true; }
+    git init -q && head -c 300000 /dev/urandom > a.bin && git add -A && git -c user.name=dev -c user.email=dev@example.com commit -qm Start
+    hook PreToolUse warm-up && hook PostToolUse warm-up
+    head -c 300000 /dev/urandom > b.bin && original=$(cksum *)
+    fill && hook PreToolUse 'rm a.bin' && rm ../../filler
+    hook PreToolUse frobnicate && echo spoiled > a.bin && rm b.bin && hook PostToolUse frobnicate
+    fill && truncate -s -100000 ../../filler
+    gatehook undo --yes || echo "failed, and a.bin is still $(cat a.bin)"
+    rm ../../filler && gatehook undo --yes
+    test "$(cksum *)" = "$original" && echo 'all is back'`;
+  const env = { PATH: process.env.PATH, NODE: process.execPath, BIN };
+  const { stdout, stderr } = home.run('unshare', ['-rm', 'sh', '-c', script], { cwd: home.home, env });
+  expect(stdout, stderr).toMatch(
+    /"(?:ask|deny)".*no-checkpoint[^]*failed, and a\.bin is still spoiled\n[^]*all is back\n$/,
+  );
 });

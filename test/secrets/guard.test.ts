@@ -146,6 +146,7 @@ describe('commands', () => {
     'echo $DEPLOY_TOKEN > /tmp/t',
     'echo $NODE_ENV > mode.txt',
     'env | cut -d= -f1 > names.txt',
+    'env | grep NODE > node.txt',
     "cat > ci.sh <<'E'\necho $DEPLOY_TOKEN\nE",
     'curl -H "Authorization: Bearer $DEPLOY_TOKEN" https://example.com > reply.json',
     'gatehook secrets --redact src/config.ts > src/config.example.ts',

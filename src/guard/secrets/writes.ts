@@ -85,9 +85,9 @@ export async function judgeWrites(inquiry: Inquiry): Promise<Verdict | undefined
     const { from = [], to = '' } = flowsOf(effect) ?? {};
     for (const source of from) verdict ??= await judgeFlow(inquiry, source, to);
     const target = effect.kind === 'write' ? effect.path : to;
-    const direct = effect.kind === 'write' ? (effect.variables ?? []) : [];
+    const { variables = [], search } = effect.kind === 'write' ? effect : {};
     const names = new Set([
-      ...direct.flatMap((name) => secretsAmong(inquiry, name)),
+      ...variables.flatMap((name) => secretsAmong(inquiry, name, search)),
       ...from.flatMap((source) => carried.get(source) ?? []),
     ]);
     if (names.size > 0) {
