@@ -7,7 +7,10 @@ import { sections } from '../src/policy/policy.ts';
 import { sharedWorkplace } from './guard/support.ts';
 
 const root = join(import.meta.dirname, '..');
-const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)];
+const pages = [
+  'README.md',
+  ...readdirSync(join(root, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+];
 const read = (page) => readFileSync(join(root, page), 'utf8');
 const place = sharedWorkplace();
 const program = createProgram();
