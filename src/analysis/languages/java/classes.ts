@@ -1,4 +1,4 @@
-import { assign, named, statementOf } from '../../ir/build.ts';
+import { assign, member, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import { childOfType, fieldOf, fieldsOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import { type Builder, type ClassScope, OUTER } from './builder.ts';
@@ -7,7 +7,7 @@ import { lowerExpression, sequence, unknown } from './expressions.ts';
 import { lowerMethod, noteTypeVariables } from './functions.ts';
 import { addImpliedMembers } from './implied.ts';
 import { lowerAll } from './statements.ts';
-import { arrayOf, hasModifier, lowerAnnotations, lowerClassName } from './types.ts';
+import { annotationNames, arrayOf, hasModifier, lowerAnnotations, lowerClassName } from './types.ts';
 
 const isClass = ({ type }: SyntaxNode) => /^(?:class|interface|enum|record|annotation_type)_declaration$/.test(type);
 const isField = ({ type }: SyntaxNode) => type === 'field_declaration' || type === 'constant_declaration';
@@ -81,6 +81,13 @@ function lowerConstant(builder: Builder, scope: ClassScope, node: SyntaxNode): I
   return { start: node.start, end: node.end, name, static: true, value };
 }
 
+/**
+ * A method takes its annotations from the one that it overrides, which is often generated. So models know it by its
+ * class's annotations, as `RestController.Override`.
+ */
+const overridingIn = ({ decorators }: IR.ClassIR): IR.Expression[] | undefined =>
+  decorators?.flatMap((each) => (each.kind === 'call' ? member(each.callee, 'Override', each) : []));
+
 function lowerMembers(
   builder: Builder,
   scope: ClassScope,
@@ -102,7 +109,10 @@ function lowerMembers(
     } else if (part.type === 'enum_constant') fields.push(lowerConstant(builder, scope, part));
     else if (isCode(part)) {
       const components = part.type.startsWith('compact') ? fieldOf(node, 'parameters') : undefined;
-      methods.push(lowerMethod(builder, scope, part, components));
+      const method = lowerMethod(builder, scope, part, components);
+      if (!method.function.decorators && annotationNames(builder, part).includes('Override'))
+        method.function.decorators = overridingIn(lowered);
+      methods.push(method);
     }
   }
   addImpliedMembers(builder, scope, node, members, lowered);

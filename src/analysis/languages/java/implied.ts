@@ -3,6 +3,7 @@ import type * as IR from '../../ir/nodes.ts';
 import { childOfType, fieldsOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import type { Builder, ClassScope } from './builder.ts';
 import { callOf } from './calls.ts';
+import { unknown } from './expressions.ts';
 import { BLOCK, CONSTRUCTOR, madeFunction, returning } from './functions.ts';
 import { annotationNames, hasModifier } from './types.ts';
 
@@ -69,6 +70,15 @@ class Writer {
 
   constructorFor(fields: IR.Field[]): void {
     this.method(CONSTRUCTOR, { parameters: fields.map(parameterFor), body: fields.map((field) => this.store(field)) });
+  }
+
+  /** An enum's `valueOf` throws unless it is given one of the names. */
+  lookup(self: IR.Expression): void {
+    const { at } = this;
+    const test: IR.Expression = { kind: 'binary', ...at, operator: 'notEqual', left: named('name', at), right: unknown(at) };
+    const check: IR.Statement = { kind: 'if', ...at, test, consequent: [{ kind: 'throw', ...at }], alternate: [], synthetic: true };
+    const parameters = [{ ...at, name: 'name' }];
+    this.method('valueOf', { parameters, body: [check, returning(unknown(at))], returnType: { name: self } }, at, true);
   }
 
   /** Its builder fills an instance as it goes. */
@@ -144,6 +154,7 @@ export function addImpliedMembers(
     writer.constructorFor(fields);
     for (const field of fields) writer.getter(spelling(field), field);
   }
+  if (lowered.form === 'enum' && scope.self) writer.lookup(scope.self);
   if (builder.text.includes('lombok.')) addLombok(builder, writer, scope, node, members, fields);
   if (lowered.bases[0]?.kind === 'name' && lowered.bases[0].name === 'Thread')
     writer.method('start', { parameters: [], body: [returning(callOf(writer.own('run'), [], writer.own('run')))] });

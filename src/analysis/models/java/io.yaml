@@ -67,7 +67,7 @@ propagators:
   - call:
       - java.io.File
       - java.nio.file.{Paths.get, Path.of, Path().{resolve, resolveSibling}, FileSystems.getDefault().getPath}
-      - '*.{resolve, toPath, toFile, toAbsolutePath, getAbsolutePath, getAbsoluteFile}'
+      - '*.{resolve, toPath, toFile, toAbsolutePath, getAbsolutePath, getAbsoluteFile, getParent, getParentFile}'
       - java.io.File().getPath
     vouches: [path]
   - {
@@ -87,7 +87,7 @@ propagators:
   - { call: 'java.net.{URL, URI}', from: [0, 1], when: { argument: 1 } }
   - { call: java.net.URI, from: '*', when: [{ is: file }, { argument: 2 }] }
   - { call: '*.{toURL, toURI, toExternalForm, toASCIIString}', from: receiver, vouches: all }
-  - { call: '*.{getHost, getAuthority}', from: receiver, vouches: [ssrf, redirect] }
+  - { call: '*.{getHost, getAuthority, getRawAuthority}', from: receiver, vouches: [ssrf, redirect] }
   - { call: 'java.net.InetAddress.get{, All}ByName', from: 0, vouches: [ssrf] }
 
 validators:

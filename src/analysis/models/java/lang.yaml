@@ -91,7 +91,7 @@ propagators:
     from: receiver
     vouches: all
   - call:
-      - '*.{concat, repeat}'
+      - '*.repeat'
       - java.lang.{, Runtime, IllegalArgument, IllegalState, Security, UnsupportedOperation}Exception
       - java.lang.{Throwable, Error, AssertionError, String.copyValueOf}
       - java.util.{StringTokenizer, Scanner, Arrays.{toString, deepToString}}
@@ -137,7 +137,7 @@ methods:
   every: '*.allMatch'
   then: '*.{thenRun, thenApply, thenApplyAsync, thenAccept, thenAcceptAsync, thenCompose, whenComplete}'
   run: '*.{submit, execute, schedule, invokeLater}'
-  identity: '*.{stream, parallelStream, toList, toArray, collect, distinct, limit, skip, boxed, findFirst, findAny, clone, join, chars, codePoints}'
+  identity: '*.{stream, parallelStream, toList, toArray, collect, distinct, limit, skip, boxed, findFirst, findAny, clone, join, chars, codePoints, asPredicate, asMatchPredicate}'
   text: '*.toString'
   printf: '*.formatted'
   replace: '*.{replace, replaceAll}'
@@ -151,7 +151,7 @@ methods:
   index-of: '*.indexOf'
   search: '*.find'
   match-start: '*.lookingAt'
-  match-whole: '*.matches'
+  match-whole: '*.{matches, test}'
 
 functions:
   new-list:

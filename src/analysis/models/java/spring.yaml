@@ -23,7 +23,9 @@ parameters:
   - { decorator: org.springframework.graphql.data.method.annotation.Argument, is: untrusted }
 
 handlers:
-  - decorator: &mappings org.springframework.web.bind.annotation.{Get, Post, Put, Patch, Delete, Request}Mapping
+  - decorator: &mappings
+      - org.springframework.web.bind.annotation.{Get, Post, Put, Patch, Delete, Request}Mapping
+      - org.springframework.web.bind.annotation.RestController.Override
     rest: untrusted
     restricted: '\{(\w+):\s*(?:\\[dw]|\[[\w\\-]+\])(?:[+*]|\{[\d,]+\})\}'
     injected:
@@ -111,6 +113,7 @@ validators:
   - { call: 'org.springframework.util.StringUtils.has{Text, Length}', argument: 0, outcome: false }
 
 propagators:
+  - { call: '*.host', when: { argument: 0 } }
   - { call: org.springframework.util.StringUtils.cleanPath, normalizes: true, vouches: [path] }
   - call:
       - org.springframework.util.StringUtils.{trimWhitespace, capitalize, replace, commaDelimitedListToStringArray, collectionToCommaDelimitedString}

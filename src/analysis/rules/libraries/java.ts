@@ -138,7 +138,7 @@ export const knowledge: Knowledge = {
       close: ['close'],
     },
   ],
-  pureMethods: '*.{trim,strip,toLowerCase,toUpperCase,substring,concat,replaceFirst}',
+  pureMethods: '*.{trim,strip,toLowerCase,toUpperCase,substring,replaceFirst}',
   resizers: ['remove', 'add', 'clear'],
   regexCalls: from('java.util.regex', 'Pattern.{compile,matches}'),
   formatCalls: from('java.lang', '{String.format,System.{out,err}.{printf,format}}'),
