@@ -258,3 +258,5 @@ describe('libraries', () => {
     ),
   );
 });
+
+twin(89, "the project's own annotation", `${inClass('@GetMapping void me(@«RequestParam¦SignedIn» String name) {\njdbc.execute(name); } ◀')}\n--- app/SignedIn.java\npackage app; @interface SignedIn {}`);
