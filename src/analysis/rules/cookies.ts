@@ -1,6 +1,6 @@
 import type { Condition, Names, Usage } from './knowledge.ts';
 
-export const SESSION_COOKIE = /^(?!.*(?:csrf|xsrf)).*(?:sess|token|auth(?!or\b)|jwt|(?:\b|_)sid\b)/i;
+export const SESSION_COOKIE = /^(?!.*(?:csrf|xsrf)).*(?:sess|secret|token|auth(?!or\b)|jwt|(?:\b|_)sid\b)/i;
 
 type Flag = Pick<Condition, 'argument' | 'field'>;
 

@@ -1,4 +1,4 @@
-import type { Expression, Span, Statement } from '../ir/nodes.ts';
+import type { Expression, FunctionIR, Span, Statement } from '../ir/nodes.ts';
 import type { Node } from '../ir/walk.ts';
 import type { FileContext } from '../rule.ts';
 import { fileRule, inJavaScript } from './define.ts';
@@ -23,10 +23,19 @@ const BORROWERS =
 /** Methods whose result keeps the resource open, or closes it in the end. */
 const LENDERS = /stream|cursor|makefile|fileno|^fd$|^on(?:ce)?$|readLines|newPage|newContext/i;
 
-function opens(context: FileContext, node: Expression | undefined, resource: Resource): boolean {
+function opens(context: FileContext, node: Expression | undefined, resource: Resource, owner: FunctionIR): boolean {
+  if (node?.kind === 'name') {
+    // A variable that is only wrapped, and is not closed itself.
+    const uses = sitesOf(context.file, 'name').filter((use) => use.owner === owner && use.node.name === node.name);
+    const values = uses.map(({ node: use, parent }) =>
+      parent?.node.kind === 'assign' && parent.node.target === use ? parent.node.value : undefined,
+    );
+    const isOpened = values.some((value) => value?.kind === 'call' && isCallTo(context, value, resource.open));
+    return isOpened && values.filter((value) => !value).length === 1;
+  }
   if (node?.kind !== 'call') return false;
   if (isCallTo(context, node, resource.open)) return true;
-  return isCallTo(context, node, resource.wrappers) && opens(context, node.arguments[0]?.value, resource);
+  return isCallTo(context, node, resource.wrappers) && opens(context, node.arguments[0]?.value, resource, owner);
 }
 
 function closes(node: Node, name: string, { close }: Resource): boolean {
@@ -135,7 +144,7 @@ export const rules = [
         if (value.kind !== 'call' || target.kind !== 'name' || site.parent?.node.kind !== 'expression') continue;
         // What the top level opens lasts as long as the program.
         if (site.owner === context.file.main || !site.owner.locals.includes(target.name)) continue;
-        const resource = resources.find((each) => opens(context, value, each));
+        const resource = resources.find((each) => opens(context, value, each, site.owner));
         if (resource) checkVariable(context, site, target.name, resource);
       }
     },

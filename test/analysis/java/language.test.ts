@@ -211,6 +211,14 @@ sound(
 );
 
 describe('objects and recursion', () => {
-  flows('objects that are linked before data arrives', `Node a = new Node(), b = new Node(); a.link(b); «b¦a».text = input;\n${run('a.next.text')}`, 'static class Node { String text; Node next; void link(Node other) { next = other; } }');
-  flows('a recursion that counts down', 'down(input, 100);', `void down(String s, int n) { if (n > 0) down(s, n - 1); else\n${run('«s¦"a"»')} }`);
+  flows(
+    'objects that are linked before data arrives',
+    `Node a = new Node(), b = new Node(); a.link(b); «b¦a».text = input;\n${run('a.next.text')}`,
+    'static class Node { String text; Node next; void link(Node other) { next = other; } }',
+  );
+  flows(
+    'a recursion that counts down',
+    'down(input, 100);',
+    `void down(String s, int n) { if (n > 0) down(s, n - 1); else\n${run('«s¦"a"»')} }`,
+  );
 });

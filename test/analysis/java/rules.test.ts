@@ -97,6 +97,18 @@ describe('null', () => {
       'final Map<String, String> names = new HashMap<>();',
     ),
   );
+  twin(
+    476,
+    'branches on a constant',
+    inMethod(
+      'String name = null; if (STRICT) name = «System.getenv("A")¦"a"»;\nif (STRICT) name.length(); ◀',
+      'static final boolean STRICT = true;',
+    ),
+  );
+  sound(
+    'an accessor that is null only in another state',
+    inMethod('parent().length();', 'String parent; String parent() { return parent == null ? null : parent; }'),
+  );
   twin(476, 'the wrong operator', inMethod('if (text «== null &&¦!= null &&» text.isEmpty()) return ""; ◀'));
   twin(
     476,
@@ -117,6 +129,13 @@ describe('bugs', () => {
     772,
     'a reader around a file',
     inMethod('BufferedReader in = new BufferedReader(new FileReader("a")); ◀\ntext = in.readLine(); «¦in.close();»'),
+  );
+  twin(
+    772,
+    'a file that is wrapped later',
+    inMethod(
+      'Reader file = new FileReader("a");\nBufferedReader in = new BufferedReader(file); ◀\ntext = in.readLine(); «¦file.close();»',
+    ),
   );
   twin(
     772,

@@ -259,4 +259,8 @@ describe('libraries', () => {
   );
 });
 
-twin(89, "the project's own annotation", `${inClass('@GetMapping void me(@«RequestParam¦SignedIn» String name) {\njdbc.execute(name); } ◀')}\n--- app/SignedIn.java\npackage app; @interface SignedIn {}`);
+twin(
+  89,
+  "the project's own annotation",
+  `${inClass('@GetMapping void me(@«RequestParam¦SignedIn» String name) {\njdbc.execute(name); } ◀')}\n--- app/SignedIn.java\npackage app; @interface SignedIn {}`,
+);

@@ -145,7 +145,9 @@ export class Builder {
   variable(name: string, at: IR.Span): IR.Expression {
     const found = this.find(name);
     if (!found)
-      return isCapitalised(name) && !name.includes('_') ? this.classOrConstant(name, at) : this.foreign(name, at);
+      return isCapitalised(name) && !/^[^a-z]*_[^a-z]*$/.test(name)
+        ? this.classOrConstant(name, at)
+        : this.foreign(name, at);
     if (!('key' in found)) return named(found.name, at);
     return member(this.holderOf(found, found.fields.get(name)?.static ?? false, at), this.fieldName(name, found), at);
   }

@@ -41,7 +41,11 @@ export function lowerCall(builder: Builder, node: SyntaxNode): IR.Expression {
   const values = lowerArguments(builder, node);
   if (name === 'charAt' && values[0]) return { kind: 'index', start, end, object: receiver, index: values[0] };
   if (name === 'concat' && values.length === 1) return { kind: 'template', start, end, parts: [receiver, ...values] };
-  const call = callOf(member(receiver, name === 'noneMatch' ? 'anyMatch' : name, { start, end: written.end }), values, node);
+  const call = callOf(
+    member(receiver, name === 'noneMatch' ? 'anyMatch' : name, { start, end: written.end }),
+    values,
+    node,
+  );
   return name === 'noneMatch' ? { kind: 'unary', start, end, operator: 'not', operand: call } : call;
 }
 

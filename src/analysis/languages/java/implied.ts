@@ -75,8 +75,21 @@ class Writer {
   /** An enum's `valueOf` throws unless it is given one of the names. */
   lookup(self: IR.Expression): void {
     const { at } = this;
-    const test: IR.Expression = { kind: 'binary', ...at, operator: 'notEqual', left: named('name', at), right: unknown(at) };
-    const check: IR.Statement = { kind: 'if', ...at, test, consequent: [{ kind: 'throw', ...at }], alternate: [], synthetic: true };
+    const test: IR.Expression = {
+      kind: 'binary',
+      ...at,
+      operator: 'notEqual',
+      left: named('name', at),
+      right: unknown(at),
+    };
+    const check: IR.Statement = {
+      kind: 'if',
+      ...at,
+      test,
+      consequent: [{ kind: 'throw', ...at }],
+      alternate: [],
+      synthetic: true,
+    };
     const parameters = [{ ...at, name: 'name' }];
     this.method('valueOf', { parameters, body: [check, returning(unknown(at))], returnType: { name: self } }, at, true);
   }

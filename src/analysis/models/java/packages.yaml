@@ -59,6 +59,7 @@ sanitizers:
       - org.{jsoup.Jsoup.clean, unbescape.html.HtmlEscape.*}
     kinds: [xss]
   - { call: '*.encodeForXPath', kinds: [xpath] }
+  - { call: 'org.apache.commons.text.StringEscapeUtils.escapeXml{, 10, 11}', kinds: [xpath] }
   - { call: '*.encodeForOS', kinds: [command] }
   - { call: 'org.apache.commons.io.FilenameUtils.get{Name, BaseName, Extension}', kinds: [path] }
   - call:

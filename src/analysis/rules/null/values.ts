@@ -41,6 +41,12 @@ const RUNS_AT_ONCE = /^(?:map|flatMap|filter|forEach|find|findIndex|some|every|r
 /** Past this many, new facts are not kept, so that the cost of a branch stays small. */
 const MOST_FACTS = 100;
 
+/** A variable or a field that is not named as a constant may hold something else in another run. */
+const isMadeOfConstants = (node: IR.Expression): boolean =>
+  node.kind === 'binary'
+    ? isMadeOfConstants(node.left) && isMadeOfConstants(node.right)
+    : (node.kind === 'literal' && !isNull(node)) || /^[A-Z][A-Z\d_]+$/.test(lastName(node));
+
 /** The fact about `a ?? b` or `a || b`. A null on the right says that the left may be missing. */
 function fallback(left: Fact | undefined, right: Fact | undefined): Fact | undefined {
   if (!isDoubtful(right) || left?.kind === 'present' || (right.kind === 'maybe' && !isDoubtful(left))) return undefined;
@@ -364,7 +370,8 @@ export abstract class Values {
       if (test.operator === 'and') return [rightTrue, this.rejoin(leftFalse, rightFalse, related)];
       return [this.rejoin(leftTrue, rightTrue, related), rightFalse];
     }
-    if (test.kind === 'literal') return test.value ? [this.state, undefined] : [undefined, this.state];
+    const fixed = test.kind === 'literal' ? test : isMadeOfConstants(test) ? this.context.constantOf(test) : undefined;
+    if (fixed) return fixed.value ? [this.state, undefined] : [undefined, this.state];
 
     const fact = this.evaluate(test);
     const check = checkIn(this.context, this.nulls, test);
