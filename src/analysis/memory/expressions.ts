@@ -163,11 +163,8 @@ function evaluateBinary(run: Run, node: IR.Binary): Value {
   const exact = isSum ? sum(run, node, a, b) : undefined;
   if (exact) return exact;
   if (node.operator === 'times' && (a.constant === 1 || b.constant === 1)) return a.constant === 1 ? b : a;
-  const sign =
-    node.operator === 'other'
-      ? (run.linker.fileAt(run.frame.path)?.text.slice(node.left.end, node.right.start) ?? '')
-      : node.operator;
-  const key = `${a.key} ${sign.replaceAll(/[\s()]/g, '')} ${b.key}`;
+  const { sign = node.operator } = node;
+  const key = `${a.key} ${sign} ${b.key}`;
   let result = run.values.get(key);
   if (!result) {
     const open = [a, b].filter(({ constant }) => constant === undefined).map(({ root }) => root);

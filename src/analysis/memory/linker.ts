@@ -1,7 +1,7 @@
 import { ancestryOf } from '../index/hierarchy.ts';
 import type { Program } from '../index/program.ts';
 import { type Origin, originOfName } from '../index/symbols.ts';
-import type { ClassIR, FileIR, FunctionIR, Method, Span, TypeRef } from '../ir/nodes.ts';
+import type { ClassIR, FunctionIR, Method, Span, TypeRef } from '../ir/nodes.ts';
 import { walk } from '../ir/walk.ts';
 import type { FunctionRef } from '../rule.ts';
 
@@ -84,12 +84,7 @@ export class Linker {
 
   /** A macro is written for all its uses, so a test in it says nothing about this one. */
   isInMacro(path: string, { start, end }: Span): boolean {
-    return this.fileAt(path)?.expansions?.some((use) => use.start <= start && end <= use.end) ?? false;
-  }
-
-  /** Only for what a function that has been fetched says, since it records no need. */
-  fileAt(path: string): FileIR | undefined {
-    return this.program.unit(path)?.file;
+    return this.program.fileAt(path)?.expansions?.some((use) => use.start <= start && end <= use.end) ?? false;
   }
 
   private lineageOf(owner: FunctionRef) {

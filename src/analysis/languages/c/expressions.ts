@@ -62,7 +62,7 @@ function combine(
     !T.isNumber(builder.typeOf(right))
   )
     return builder.typed({ kind: 'template', ...at, parts: [left, literal('/', at), right] }, type);
-  const lowered: IR.Binary = { kind: 'binary', ...at, operator: OPERATORS[sign] ?? 'other', left, right };
+  const lowered: IR.Binary = { kind: 'binary', ...at, operator: OPERATORS[sign] ?? 'other', sign, left, right };
   const keepsType = sign === '+' || (sign === '-' && T.isPlain(builder.typeOf(right)));
   return builder.typed(
     lowered,

@@ -59,6 +59,19 @@ function lowerCondition(builder: Builder, clause: SyntaxNode | undefined): IR.Ex
   return body.length > 0 ? { kind: 'sequence', ...builder.span(clause), body, result } : result;
 }
 
+/**
+ * A loop that reads until there is no more ends on a null or a failed stream. As a number, that does not say that what
+ * the earlier turns read was empty.
+ */
+function untilEnd(test: IR.Expression): IR.Expression {
+  if (test.kind === 'logical') return { ...test, left: untilEnd(test.left), right: untilEnd(test.right) };
+  if (test.kind === 'binary' && test.right.kind === 'literal' && test.right.value === null)
+    return { ...test, left: untilEnd(test.left) };
+  const isRead =
+    test.kind === 'name' || test.kind === 'call' || (test.kind === 'assign' && test.value.kind !== 'literal');
+  return isRead ? { kind: 'cast', start: test.start, end: test.end, value: test, type: { primitive: 'number' } } : test;
+}
+
 function lowerIf(builder: Builder, node: SyntaxNode, at: IR.Span): IR.Statement {
   const [condition, consequence] = [fieldOf(node, 'condition'), fieldOf(node, 'consequence')];
   const alternative = fieldOf(node, 'alternative')?.children[0];
@@ -91,7 +104,7 @@ function lowerFor(builder: Builder, node: SyntaxNode, at: IR.Span): IR.Statement
       : start
         ? [statementOf(lowerExpression(builder, start, false))]
         : [];
-  const test = condition && lowerExpression(builder, condition);
+  const test = condition && untilEnd(lowerExpression(builder, condition));
   const update = step && lowerExpression(builder, step, false);
   return [...before, { kind: 'loop', ...at, test, update, body: lowerBlock(builder, fieldOf(node, 'body')) }];
 }
@@ -161,7 +174,7 @@ function lowerWritten(builder: Builder, node: SyntaxNode, at: IR.Span): IR.State
       return builder.inBlock(() => ({
         kind: 'loop',
         ...at,
-        test: lowerCondition(builder, fieldOf(node, 'condition')),
+        test: untilEnd(lowerCondition(builder, fieldOf(node, 'condition'))),
         body: lowerBlock(builder, fieldOf(node, 'body')),
       }));
     case 'do_statement': {

@@ -11,7 +11,7 @@ const isManifest = (text: string) => /^["']?apiVersion["']?:/m.test(text) && /^[
 /** Helm's and Jinja's directives are not YAML. What is written around them is, and keeps its place. */
 const withoutDirectives = (text: string) =>
   text.replaceAll(
-    /(^[ \t]*)?(\{\{[^]{0,2000}?\}\}|\{%[^]{0,2000}?%\})(?=([ \t]*\r?$)|)/gm,
+    /(?:(^[ \t]*)|)(\{\{[^]{0,2000}?\}\}|\{%[^]{0,2000}?%\})(?=([ \t]*\r?$)|)/gm,
     (whole, lead?: string, _?: string, tail?: string) =>
       whole.replaceAll(/\S/g, lead !== undefined && tail !== undefined ? ' ' : '_'),
   );
