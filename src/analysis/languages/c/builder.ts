@@ -32,6 +32,8 @@ export class Builder extends BlockScopes<Local> implements T.Reading {
   faultAt?: number;
   /** The definitions in headers that the file uses, each with its header. */
   readonly borrowed = new Map<string, string>();
+  /** What takes effect when the statement that is being lowered ends. */
+  readonly pending: IR.Statement[] = [];
   private readonly types = new Map<IR.Expression, T.CType>();
 
   constructor(

@@ -77,7 +77,7 @@ export interface FunctionOptions {
 export function lowerFunction(builder: Builder, node: SyntaxNode, options: FunctionOptions): IR.FunctionIR {
   const { key, name, declared, owner, hasReceiver } = options;
   const at = builder.span(node);
-  const outer = builder.routine;
+  const [outer, pending] = [builder.routine, builder.pending.splice(0)];
   const reassigned = new Set<string>();
   const { faultAt = -1 } = builder;
   const isBroken = survey(builder, node, reassigned) || (node.start <= faultAt && faultAt <= node.end);
@@ -97,6 +97,7 @@ export function lowerFunction(builder: Builder, node: SyntaxNode, options: Funct
     });
   });
   builder.routine = outer;
+  builder.pending.splice(0, Infinity, ...pending);
   return lowered;
 }
 

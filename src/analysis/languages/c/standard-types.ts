@@ -44,7 +44,11 @@ export function lowerOwnership(
   const type = pointer && builder.typeOf(pointer);
   if (!pointer || !type || !T.isSmartPointer(type) || !isTarget(pointer)) return undefined;
   const plain = T.pointerTo(T.elementOf(type));
-  if (isMove) return builder.typed(taken(builder, pointer, at), type);
+  if (isMove) {
+    // The move itself comes after the statement's other operands have been read.
+    builder.pending.push(statementOf(assign(pointer, literal(null, at), at), true));
+    return builder.typed({ kind: 'cast', ...at, value: pointer }, type);
+  }
   const method = callee.kind === 'member' ? callee.name : '';
   if (method === 'get') return builder.typed({ kind: 'cast', ...at, value: pointer }, plain);
   if (method === 'release') return builder.typed(taken(builder, pointer, at), plain);

@@ -218,5 +218,5 @@ function lowerStatement(builder: Builder, node: SyntaxNode | undefined): IR.Stat
   const statements = Array.isArray(lowered) ? lowered : [lowered];
   if (builder.isMade(node) && node.type !== 'compound_statement')
     for (const statement of statements) statement.synthetic = true;
-  return statements;
+  return builder.pending.length > 0 ? [...statements, ...builder.pending.splice(0)] : statements;
 }

@@ -1,3 +1,4 @@
+import { withoutGrammarGaps } from './grammar-gaps.ts';
 import { Nesting } from './nesting.ts';
 import { closingOf, isWord, madeToken, splitArguments, type Token } from './tokens.ts';
 
@@ -8,8 +9,10 @@ const TYPE_WORD =
 const QUALIFIER =
   /^(?:const|volatile|static|extern|inline|virtual|explicit|typedef|struct|union|enum|class|constexpr|mutable|friend|register|signed|unsigned|typename|operator|return|else|new|goto|using|namespace|public|private|protected|throw|delete|case|do)$/;
 const STATEMENT_WORD = /^(?:if|for|while|do|switch|return|break|continue|goto|catch|sizeof)$/;
-const ITERATES = /for_?each|_ITER$/i;
+const ITERATES = /for_?each|FOR_?EACH|_ITER$/;
 const TAKES_TYPES = /^(?:container_of|\w+_entry|g_new0?|g_renew)$/;
+const FORMAT = /^(?:PRI|SCN)[a-zX]/;
+const MAY_BE_MACRO = new RegExp([MACRO, FORMAT, ITERATES, TAKES_TYPES].map(({ source }) => source).join('|'));
 
 const isName = (token: Token | undefined) => isWord(token) && !QUALIFIER.test(token?.text ?? '');
 
@@ -40,33 +43,20 @@ class Repair {
   /** Gives the position to go on from, when it has dealt with the token at `at`. */
   private mend(at: number): number | undefined {
     const token = this.tokens[at];
-    if (token?.text === '[' && this.textAt(at + 1) === '[') {
-      let end = at;
-      while (end < this.tokens.length && this.textAt(end) + this.textAt(end + 1) !== ']]') end++;
-      return end + 2;
-    }
-    // The grammar has no `new Node*[count]`, and no space in `operator()`.
-    if (token?.text === '*' && this.textAt(at + 1) === '[' && this.result.slice(-6).some(({ text }) => text === 'new'))
-      return at + 1;
-    if (!token || !isWord(token)) return undefined;
-    const pair = this.textAt(at + 1) + this.textAt(at + 2);
-    if (token.text === 'operator' && (pair === '()' || pair === '[]')) {
-      this.result.push({ ...token, text: token.text + pair });
-      return at + 3;
-    }
-    if (MACRO.test(token.text) || /^(?:PRI|SCN)[a-zX]/.test(token.text)) {
-      // A piece of a format, such as `PRIu64`.
-      const isPiece = /^\w*".*"$/.test(this.result.at(-1)?.text ?? '') && this.result.at(-2)?.text !== 'extern';
-      if (isPiece) this.result.push({ ...token, text: /^(?:PRI|SCN)/.test(token.text) ? '"d"' : '""' });
-      if (isPiece) return Math.max(at, closingOf(this.tokens, at + 1)) + 1;
-    }
+    if (!token || !MAY_BE_MACRO.test(token.text)) return undefined;
     // `RESULT (*callback)(void)`
-    if (pair === '(*' && this.textAt(at + 4) + this.textAt(at + 5) === ')(') return undefined;
-    if (/^(?:asm|__asm(?:__)?)$/.test(token.text)) {
-      const close = closingOf(this.tokens, at + (isWord(this.tokens[at + 1]) ? 2 : 1));
-      return close < 0 ? undefined : close + 1;
+    if (this.textAt(at + 1) + this.textAt(at + 2) + this.textAt(at + 4) + this.textAt(at + 5) === '(*)(')
+      return undefined;
+    const isFormat = FORMAT.test(token.text);
+    if (
+      (isFormat || MACRO.test(token.text)) &&
+      this.result.at(-1)?.text.endsWith('"') &&
+      this.result.at(-2)?.text !== 'extern'
+    ) {
+      // A piece of a text, such as `PRIu64`.
+      this.result.push({ ...token, text: isFormat ? '"d"' : '""' });
+      return Math.max(at, closingOf(this.tokens, at + 1)) + 1;
     }
-    if (!MACRO.test(token.text) && !ITERATES.test(token.text) && !TAKES_TYPES.test(token.text)) return undefined;
     const after = Math.max(at, closingOf(this.tokens, at + 1)) + 1;
     if (this.nesting.isInFunction && this.nesting.place !== 'type') return this.inFunction(token, at, after);
     return MACRO.test(token.text) ? this.inDeclaration(token, at, after) : undefined;
@@ -132,13 +122,23 @@ class Repair {
       const isPointerConvention =
         previous === '(' && next === '*' && this.textAt(after + 2) + this.textAt(after + 3) === ')(';
       const standsAlone =
-        isAtStart && (next === '' || next === '}' || /^(?:public|private|protected|using)$/.test(next));
+        isAtStart &&
+        (next === '' ||
+          next === '}' ||
+          (this.tokens[after]?.leads && /BEGIN|END|START/.test(token.text)) ||
+          /^(?:public|private|protected|using)$/.test(next));
       const mayLead = isAtStart || /^(?:static|extern|inline|virtual|>|[(,]|"C")$/.test(previous);
       return isConvention || isPointerConvention || standsAlone || (mayLead && this.isAnnotation(after))
         ? after
         : undefined;
     }
     if (place === 'list' || !(isAtStart || /^(?:static|extern|typedef)$/.test(previous))) return undefined;
+    if (next === '->' || next === '.') {
+      // `BENCHMARK(name)->Arg(1);`
+      let end = after;
+      while (end < this.tokens.length && this.textAt(end) !== ';') end = Math.max(end, closingOf(this.tokens, end)) + 1;
+      return end + 1;
+    }
     const arguments_ = this.tokens.slice(at + 2, after - 1);
     if (next === '{' && place === 'file') {
       // `TEST(suite, name) {`
@@ -167,4 +167,4 @@ class Repair {
   }
 }
 
-export const repaired = (tokens: readonly Token[]): Token[] => new Repair(tokens).result;
+export const repaired = (tokens: readonly Token[]): Token[] => new Repair(withoutGrammarGaps(tokens)).result;
