@@ -180,7 +180,7 @@ export const rules = [
       ['def clean(name):\n    name.strip()\n    return name'],
       ['def clean(name):\n    name = name.strip()\n    return name'],
     ),
-    check(context, { pureMethods }) {
+    check(context, { pureMethods, pureFunctions }) {
       const { file } = context;
       for (const site of sitesOf(file, 'call')) {
         const { node } = site;
@@ -194,7 +194,8 @@ export const rules = [
           );
         const shape = context.shapeOf(object);
         const isText = shape ? shape === 'text' : object.kind === 'name' && context.namesOf(object).length === 0;
-        if (isText && (isCallTo(context, node, pureMethods) || (isReplace && context.calleesOf(node).length === 0))) {
+        const isPure = isCallTo(context, node, pureMethods) || (isReplace && context.calleesOf(node).length === 0);
+        if ((isText && isPure) || isCallTo(context, node, pureFunctions)) {
           context.report(node, { message: `${callName(node)} changes nothing, and its result is not used.` });
         }
       }

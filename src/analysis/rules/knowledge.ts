@@ -38,6 +38,11 @@ export interface Usage {
   stub?: Names;
   /** The call makes an object that the function uses without ever calling this method of it, or setting this property. */
   lacks?: string;
+  /** The function also uses a member of this name, or does not. */
+  beside?: string;
+  notBeside?: string;
+  /** Inside a branch it is the user's choice, and passes. */
+  unconditional?: true;
   when?: Condition[];
   unless?: Condition[];
   /** `secrets` needs names around it that speak of one. `not-checksums` needs that, or no names that speak of caching. */
@@ -84,6 +89,10 @@ export interface Resource {
   close: string[];
   /** Calls whose result takes over the resource that is their first argument. */
   wrappers?: Names;
+  /** The member that is closed, in place of the whole: a response's `Body`. */
+  part?: string;
+  /** The last names of library calls that use it and do not keep it. */
+  borrowers?: RegExp;
 }
 
 /** What the rules know of a language. `libraries/LANGUAGE.ts` exports one as `knowledge`. Every part is optional. */
@@ -110,10 +119,18 @@ export interface Knowledge {
     implicit?: boolean;
     /** Adding or ordering a null is an error too. */
     failsInArithmetic?: boolean;
+    /** A null collection is an empty one, which can be indexed, sliced and looped over. */
+    hasEmptyCollections?: boolean;
+    /** A function's null result counts only when the call looks something up by a key that may match nothing. */
+    needsOpenKey?: boolean;
+    /** A function with the directive `extension` is called on its first argument. */
+    hasExtensions?: boolean;
   };
   resources?: Resource[];
   /** Methods that only give a new value. */
   pureMethods?: Names;
+  /** Calls that only give a value, whatever they are called on. */
+  pureFunctions?: Names;
   /** Calls that give nothing, though they look as if they did. */
   voidCalls?: Names;
   /** Methods that change the size of a collection. */

@@ -38,9 +38,10 @@ function opens(context: FileContext, node: Expression | undefined, resource: Res
   return isCallTo(context, node, resource.wrappers) && opens(context, node.arguments[0]?.value, resource, owner);
 }
 
-function closes(node: Node, name: string, { close }: Resource): boolean {
+function closes(node: Node, name: string, { close, part }: Resource): boolean {
   if (node.kind !== 'call' || !close.includes(lastName(node.callee))) return false;
-  const receiver = node.callee.kind === 'member' ? node.callee.object : undefined;
+  const object = node.callee.kind === 'member' ? node.callee.object : undefined;
+  const receiver = object?.kind === 'member' && object.name === part ? object.object : object;
   return isName(receiver, name) || node.arguments.some(({ value }) => isName(value, name));
 }
 
@@ -49,6 +50,7 @@ function handsOver(context: FileContext, { node, parent }: Site, name: string, r
   const outer = parent?.node;
   switch (outer?.kind) {
     case 'member': {
+      if (parent && outer.name === resource.part) return handsOver(context, parent, name, resource);
       const use = parent?.parent;
       if (use?.node.kind !== 'call') return resource.close.includes(outer.name) || LENDERS.test(outer.name);
       const isKept = use.parent?.node.kind === 'return' || use.parent?.node.kind === 'call';
@@ -57,7 +59,7 @@ function handsOver(context: FileContext, { node, parent }: Site, name: string, r
     case 'call':
       return (
         !closes(outer, name, resource) &&
-        (context.calleesOf(outer).length > 0 || !BORROWERS.test(lastName(outer.callee)))
+        (context.calleesOf(outer).length > 0 || !(resource.borrowers ?? BORROWERS).test(lastName(outer.callee)))
       );
     case 'assign':
       return outer.target !== node;
@@ -110,6 +112,10 @@ function checkVariable(context: FileContext, site: Site<NodeOf<'assign'>>, name:
   const block = blocks.find((each) => each.includes(statement?.node as Statement)) ?? [];
   // A branch on the variable itself is for when it could not be opened.
   const rest = block.filter((each) => each.start >= node.end && !(each.kind === 'if' && testsOnly(each.test, name)));
+  // So are those straight after a call that gives an error with it.
+  if (node.value.kind === 'cast' && node.value.result) {
+    while (rest[0] && !namesIn([rest[0]]).has(name)) rest.shift();
+  }
   const exit = findOpenExit(rest, closing);
   if (typeof exit === 'object')
     context.report(exit, { message: `${spelled(name)} is still open when the function leaves here.` });
@@ -140,7 +146,9 @@ export const rules = [
     check(context, { resources = [] }) {
       for (const site of sitesOf(context.file, 'assign')) {
         const { target } = site.node;
-        const value = unwrapped(site.node.value);
+        const written = unwrapped(site.node.value);
+        // The first of several results.
+        const value = written.kind === 'assign' && site.node.value.kind === 'cast' ? written.value : written;
         if (value.kind !== 'call' || target.kind !== 'name' || site.parent?.node.kind !== 'expression') continue;
         // What the top level opens lasts as long as the program.
         if (site.owner === context.file.main || !site.owner.locals.includes(target.name)) continue;

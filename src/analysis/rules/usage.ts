@@ -3,7 +3,7 @@ import type { FileContext } from '../rule.ts';
 import type { Condition, Usage } from './knowledge.ts';
 import { isCallTo, isNamed, matches } from './names.ts';
 import { servesPurpose } from './purpose.ts';
-import { contains, isName, lastName, type Site, sitesOf } from './syntax.ts';
+import { contains, enclosing, isName, lastName, type Site, sitesOf } from './syntax.ts';
 
 type Known = { value: Constant } | 'absent' | 'unknown';
 
@@ -88,7 +88,9 @@ function holds(context: FileContext, condition: Condition, given: Argument[], si
   const argument = findArgument(given, condition.argument);
   if (typeof argument === 'string') return argument === 'absent' && off === true;
   if (fixed) return isFixed(context, argument, site);
-  if (acceptsAll) return argument.kind === 'function' && isStub(argument.function);
+  // `callback += …` adds a handler.
+  const added = argument.kind === 'binary' ? argument.right : argument;
+  if (acceptsAll) return added.kind === 'function' && isStub(added.function);
   if (named) return isNamed(context, argument, named);
 
   const known: Known = field
@@ -111,6 +113,14 @@ export function findUsage(context: FileContext, usage: Usage, found: (at: Span) 
   const consider = (site: Site, given: Argument[], at: Span = site.node) => {
     const check = (condition: Condition) => holds(context, condition, given, site);
     if (!(usage.when ?? []).every(check) || usage.unless?.some(check)) return;
+    if (
+      usage.unconditional &&
+      enclosing(site, ({ kind }) => kind === 'if' || kind === 'conditional' || kind === 'switch')
+    )
+      return;
+    const uses = (name: string) =>
+      sitesOf(file, 'member').some(({ node, owner }) => owner === site.owner && node.name === name);
+    if ((usage.beside && !uses(usage.beside)) || (usage.notBeside && uses(usage.notBeside))) return;
     if ((!usage.lacks || isLeftWithout(context, site, usage.lacks)) && servesPurpose(file, usage, site)) found(at);
   };
   const { call, assign, option, read, stub } = usage;

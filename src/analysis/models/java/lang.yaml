@@ -133,7 +133,7 @@ methods:
   map: '*.{map, mapToObj}'
   flat-map: '*.flatMap'
   filter: '*.{filter, takeWhile}'
-  find: '*.anyMatch'
+  some: '*.anyMatch'
   every: '*.allMatch'
   then: '*.{thenRun, thenApply, thenApplyAsync, thenAccept, thenAcceptAsync, thenCompose, whenComplete}'
   run: '*.{submit, execute, schedule, invokeLater}'

@@ -13,6 +13,7 @@ export interface Contract {
   pending?: boolean;
   /** It has no body, and its type is all that is known. */
   isDeclared?: boolean;
+  isExtension?: boolean;
   /** It returns null when one of these is. */
   follows: string[];
   /** It always dereferences these. */
@@ -46,10 +47,10 @@ const aliasesOf = (body: Statement[], name: string): string[] =>
 function decidersOf({ parameters, body }: FunctionIR, { state, fact }: Exit): number[] {
   const own = fact?.parameter ?? fact?.follows;
   if (own !== undefined) return [own];
-  return parameters.flatMap(({ name, default: fallback }, position) => {
+  return parameters.flatMap(({ name, default: fallback, type }, position) => {
     const kind = state.get(name)?.kind;
     if (aliasesOf(body, name).some((alias) => state.get(alias)?.kind === 'null')) return position;
-    const isFlag = kind === 'present' && fallback?.kind === 'literal';
+    const isFlag = kind === 'present' && (fallback?.kind === 'literal' || type?.nullable);
     return kind === 'null' || kind === 'falsy' || isFlag ? position : [];
   });
 }
@@ -83,16 +84,19 @@ function describe(context: FunctionContext, followsParameters: boolean): Contrac
   const lowered = context.function;
   const { parameters, returnType } = lowered;
   if (lowered.abstract) return returnType?.nullable ? { ...DECLARED, pending: lowered.async } : null;
-  const isImplicit = knowledgeOf(context.language).nulls?.implicit === true;
-  const givesValue = !isImplicit && (plainlyGivesValue(lowered) || (isAccessor(lowered) && !returnType?.nullable));
-  if (givesValue && !followsParameters) return { follows: [], needs: [], ensures: [] };
+  // Its arguments are counted in two ways, so nothing is said of them.
+  const isExtension = lowered.directives?.includes('extension');
+  const { implicit: isImplicit = false, needsOpenKey } = knowledgeOf(context.language).nulls ?? {};
+  const givesValue =
+    !isImplicit && (plainlyGivesValue(lowered) || (!needsOpenKey && isAccessor(lowered) && !returnType?.nullable));
+  if (givesValue && !followsParameters) return { isExtension, follows: [], needs: [], ensures: [] };
   const hooks = {
     followsParameters,
     contractsOf: (call: Call, isWhole: boolean) => contractsOf(context, call, isWhole),
   };
   const { exits, needed } = new NullFlow(context, hooks).follow();
   const keysOf = (positions: Iterable<number>) =>
-    [...new Set(positions)].flatMap((at) => [String(at), parameters[at]?.name ?? '']);
+    [...new Set(isExtension ? [] : positions)].flatMap((at) => [String(at), parameters[at]?.name ?? '']);
 
   const isEmpty = ({ statement, fact }: Exit) =>
     statement?.value ? isDoubtful(fact) : isImplicit && (statement !== undefined || endsOpenly(lowered.body));
@@ -116,6 +120,7 @@ function describe(context: FunctionContext, followsParameters: boolean): Contrac
   const runsLater = lowered.generator === true;
   return {
     result: !runsLater && (nullable || result.parts) ? result : undefined,
+    isExtension,
     pending: lowered.async || open.some(({ fact }) => fact?.pending),
     follows: keysOf(empty.flatMap((exit) => decidersOf(lowered, exit).filter((at) => !parameters[at]?.default))),
     needs: runsLater ? [] : keysOf([...needed].filter((at) => !parameters[at]?.default)),

@@ -178,7 +178,11 @@ export class NullFlow extends Values {
 
   private loop(node: IR.Loop | IR.Each): void {
     if (node.kind === 'each') {
-      if (node.over === 'values' && this.context.function.locals.includes(lastName(node.iterable)))
+      if (
+        node.over === 'values' &&
+        !this.nulls.hasEmptyCollections &&
+        this.context.function.locals.includes(lastName(node.iterable))
+      )
         this.dereference(node.iterable);
       else this.evaluate(node.iterable);
       this.hints.vouchFor(node.iterable);

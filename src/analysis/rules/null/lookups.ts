@@ -100,6 +100,15 @@ function canFail(context: FunctionContext, { form }: Lookup, call: Call): boolea
   }
 }
 
+/** Not a constant, a context or a request, what the project works out itself, or the id of who is signed in. */
+export function isOpenKey(context: FunctionContext, given: Expression): boolean {
+  const key = unwrapped(given);
+  if (key.kind === 'call') return context.namesOf(key).length > 0 && key.arguments.length > 0;
+  if (key.kind !== 'name' && key.kind !== 'member') return false;
+  const isFramework = context.namesOf(key).some((name) => /(?:Context|Request|Writer|DB)\(\)$/.test(name));
+  return !isFramework && !/^ctx\b|user\.?_?id\b/i.test(placeOf(key) ?? '') && context.constantOf(key) === undefined;
+}
+
 /** `vouched` has the collections and keys that the function has already tested, filled or looped over. */
 export function lookupFact(
   context: FunctionContext,

@@ -19,7 +19,7 @@ import {
   type State,
 } from './facts.ts';
 import { Hints } from './hints.ts';
-import { lookupFact, lookupPlace } from './lookups.ts';
+import { isOpenKey, lookupFact, lookupPlace } from './lookups.ts';
 
 export interface Hooks {
   /** Unless `isWhole`, only their results count. */
@@ -132,7 +132,8 @@ export abstract class Values {
       case 'assign':
         return this.assign(node);
       case 'slice':
-        this.dereference(node.object);
+        if (this.nulls.hasEmptyCollections) this.evaluate(node.object);
+        else this.dereference(node.object);
         for (const bound of [node.from, node.to]) if (bound) this.evaluate(bound);
         return undefined;
       case 'await': {
@@ -141,6 +142,8 @@ export abstract class Values {
       }
       case 'cast': {
         const fact = this.evaluate(node.value);
+        if (node.result)
+          return node.result.position === 0 && !fact?.parts ? fact : partOf(fact, String(node.result.position));
         if (node.type?.nullable) return fact;
         if (node.nonNull) this.markPresent(this.state, node.value);
         return undefined;
@@ -178,11 +181,19 @@ export abstract class Values {
         parts = { ...parts, [name]: { ...fact, parts: undefined } };
       if (!name && node.kind === 'record') parts = undefined;
     }
+    // With no error beside it, a null result is one that the caller goes on with.
+    if (
+      node.kind === 'list' &&
+      node.type === 'results' &&
+      node.elements.length === 2 &&
+      node.elements.every(({ value }) => isNull(value))
+    )
+      parts = { 0: { kind: 'maybe', reason: 'it is not always given a value' } };
     return parts && { kind: 'unknown', parts };
   }
 
   private read(node: IR.Member | IR.Index): Fact | undefined {
-    const isSafe = node.kind === 'member' && this.nulls.safeMembers?.test(node.name);
+    const isSafe = node.kind === 'member' ? this.nulls.safeMembers?.test(node.name) : this.nulls.hasEmptyCollections;
     const isCutShort = isOptionalChain(node);
     const object = isSafe || isCutShort ? this.evaluate(node.object) : this.dereference(node.object);
     if (node.kind === 'index') this.guarded(isCutShort, () => this.evaluate(node.index));
@@ -239,7 +250,7 @@ export abstract class Values {
       const promised = this.evaluate(node.callee.object);
       if (promised?.pending) this.runCallback(callback.function, { ...promised, pending: false });
     } else if (node.callee.kind === 'name' && !node.optional) this.dereference(node.callee);
-    else this.evaluate(node.callee);
+    else this.evaluate(this.extendedBy(node) ?? node.callee);
     if (node.callee.kind === 'member' && FILLS.test(name)) this.hints.vouched.add(placeOf(node.callee.object) ?? '?');
     const facts = this.guarded(isCutShort, () => node.arguments.map(({ value }) => this.argument(value, name)));
 
@@ -251,7 +262,10 @@ export abstract class Values {
     if (!isUsed && (context.neverReturns(node) || (THROWS.test(name) && node.callee.kind === 'name')))
       this.state = undefined;
     if (!isUsed || isCutShort || node.construct || this.state?.has(lookupPlace(node) ?? '')) return undefined;
-    if (contracts.length > 0) return this.resultOf(node, facts, contracts);
+    if (contracts.length > 0) {
+      const isOpen = !nulls.needsOpenKey || node.arguments.some(({ value }) => isOpenKey(context, value));
+      return isOpen ? this.resultOf(node, facts, contracts) : undefined;
+    }
 
     const [initial] = node.arguments;
     if ((!initial || isNull(initial.value)) && isCallTo(context, node, nulls.states)) {
@@ -261,6 +275,13 @@ export abstract class Values {
       };
     }
     return lookupFact(context, nulls.lookups, node, this.hints.vouched);
+  }
+
+  /** The receiver of an extension method, which is an argument like any other, and so may be null. */
+  private extendedBy(call: IR.Call): IR.Expression | undefined {
+    const object = call.callee.kind === 'member' ? call.callee.object : undefined;
+    const isKnown = object?.kind === 'name' && this.state?.has(object.name) && this.nulls.hasExtensions;
+    return isKnown && this.hooks.contractsOf(call, false).some(({ isExtension }) => isExtension) ? object : undefined;
   }
 
   private argument(value: IR.Expression, callee: string): Fact | undefined {
