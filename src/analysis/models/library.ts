@@ -70,6 +70,7 @@ export class Library {
   private readonly memberAliases = new Map<string, string>();
   private readonly known = new Set<string>();
   private readonly requests = new Set<string>();
+  private holders?: Set<string>;
   private readonly patterns = new Map<string, RegExp>();
   private readonly sets = new WeakMap<object, Map<string, Set<string>>>();
 
@@ -91,6 +92,12 @@ export class Library {
   /** Whether untrusted data can be read from a value of this name. */
   leadsToSource(name: string): boolean {
     return this.requests.has(name);
+  }
+
+  /** The same, or whether one of its members is another name for such a value. */
+  holdsRequest(name: string): boolean {
+    this.holders ??= new Set([...this.aliases].flatMap(([other, own]) => (this.requests.has(own) ? other.slice(0, other.lastIndexOf('.')) : [])));
+    return this.requests.has(name) || this.holders.has(name);
   }
 
   memberName(name: string, member: string): string | undefined {

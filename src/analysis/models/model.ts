@@ -143,6 +143,7 @@ export const BEHAVIOURS = [
   'schema-all', // its arguments, and its receiver, all hold
   'schema-any', // one of them holds
   'schema-refine', // with a function that tests or transforms the value
+  'schema-map', // from a function that is given the data, and gives what it lets through
   'schema-field', // middleware that validates the request's field named in argument 0
   'schema-parse', // gives the validated data
   'schema-result', // gives an object that has it in `data`, `value` or `output`
@@ -273,7 +274,7 @@ export interface HandlerModel extends Conditional {
   directive?: string;
   /** Selects functions whose first parameters' names match these regular expressions. */
   signature?: string[];
-  /** What each parameter is: a library name, `untrusted`, `next` (runs the next handler) or `other`. `NAME[$0]` is the entry that argument 0 names. */
+  /** What each parameter is: a library name, `untrusted`, `next` (runs the next handler) or `other`. `NAME[$0]` is the entry that argument 0 names, and `$NAME` the class in that attribute of the receiver, filled from the request. */
   parameters?: string[];
   /** The remaining parameters are untrusted, unless their declared type rules that out or is a library's class. */
   rest?: 'untrusted';

@@ -74,6 +74,7 @@ methods:
 
 propagators:
   - { call: '*.{toLowerCase,toUpperCase,toLocaleLowerCase,toLocaleUpperCase,trim}', from: receiver, vouches: all }
+  - { call: '*.split', from: receiver, vouches: [path] }
   - { call: '*.{padStart,padEnd}' }
   - { call: '*.concat', when: { argument: receiver, text: '[^\0]' } }
   - { call: '{JSON.parse,JSON5.parse}', from: 0, parses: true }

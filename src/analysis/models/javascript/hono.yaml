@@ -44,4 +44,5 @@ methods:
   recall: 'hono.Context().get'
 
 functions:
+  schema-map: hono/validator.validator
   schema-all: '@hono/{zod-validator.zValidator,valibot-validator.vValidator,standard-validator.sValidator,typebox-validator.tbValidator}'

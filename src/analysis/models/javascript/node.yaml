@@ -119,6 +119,8 @@ sanitizers:
   - call: '{slugify,slug,@sindresorhus/slugify,ms}'
 
 validators:
+  # A host is looked up ahead of a request in order to refuse private addresses.
+  - { call: '{dns,dns/promises,dns.promises}.{lookup,resolve,resolve4}', argument: 0, kinds: [ssrf], outcome: returns }
   - call: 'net.{isIP,isIPv4,isIPv6}'
     kinds: [sql, nosql, command, code, template, ldap, xpath, path, xss, xxe, trust]
   - { call: '{is-path-inside,path-is-inside}', kinds: [path] }

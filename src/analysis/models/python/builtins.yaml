@@ -20,7 +20,8 @@ sanitizers:
       - datetime.{date, datetime, time}.{fromisoformat, strptime, fromtimestamp}
       - base64.{b16, b32, b64, urlsafe_b64}encode
       - binascii.{hexlify, b2a_hex}
-      - '*.{hexdigest, hex, count, bit_length}'
+      - 'hmac.{new, digest}'
+      - '*.{hexdigest, digest, hex, count, bit_length}'
   - call: [shlex.quote, shlex.join, pipes.quote]
     kinds: [command]
   - call: [html.escape, cgi.escape, 'xml.sax.saxutils.{escape, quoteattr}']
@@ -29,6 +30,7 @@ sanitizers:
     kinds: [code]
 
 validators:
+  - { call: '{hmac, secrets}.compare_digest', argument: [0, 1], kinds: [deserialization] }
   - call: '*.{isdigit, isdecimal, isnumeric, isalnum, isalpha, isidentifier}'
     argument: receiver
   # These raise an error for anything else.
@@ -42,10 +44,14 @@ validators:
 
 propagators:
   - { call: '*.{lower, upper, casefold, strip, lstrip, rstrip}', from: receiver, vouches: all }
+  - { call: '*.split', from: receiver, vouches: [path] }
+  # A signature that matches shows that the server made the data.
+  - { call: 'hmac.{new, digest}', from: [1, msg], vouches: [deserialization] }
+  - { call: '*.{hexdigest, digest}', from: receiver, vouches: [deserialization] }
   - { call: '*.{encode, decode}', from: receiver, vouches: all }
   - call:
       - '{Exception, {Value, Key, Lookup, Type, Runtime, Permission, FileNotFound}Error}'
-      - '{repr, ascii, bytes, bytearray, memoryview, min, max, compile, chr}'
+      - '{repr, ascii, bytes, bytearray, memoryview, min, max, compile, chr, ast.parse}'
       - '{io.{StringIO, BytesIO, TextIOWrapper}, textwrap.*, shlex.split, pprint.pformat, unicodedata.normalize}'
       - '{gzip, bz2, lzma, zlib}.decompress'
       - '{csv.{reader, DictReader}, itertools.*, random.{choice, sample}, array.array, numpy.{array, asarray}}'

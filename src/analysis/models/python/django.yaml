@@ -33,8 +33,13 @@ handlers:
   - decorator: 'ninja.{NinjaAPI, Router}().{get, post, put, patch, delete}'
     parameters: [django.http.HttpRequest()]
     rest: untrusted
+  - { extends: django.views.View, named: form_valid, parameters: ['$form_class'] }
+
+marks:
+  - { call: django.http.HttpResponse, when: { argument: [1, content_type], text: '^(?!.*(html|svg))' }, gives: django.http.DataResponse() }
 
 sinks:
+  - { kind: xss, call: 'django.http.HttpResponse().{write, writelines}' }
   - kind: xss
     call: django.http.HttpResponse{, BadRequest, NotFound, Forbidden, ServerError}
     argument: [0, content]

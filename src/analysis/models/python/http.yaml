@@ -33,6 +33,10 @@ propagators:
   - { call: 'urllib.parse.{unquote, unquote_plus, parse_qs, parse_qsl}', from: 0, decodes: true }
   - { call: ['socket.{gethostbyname, getaddrinfo}', 'ipaddress.ip_address'], from: 0, vouches: [ssrf] }
 
+# A host is looked up ahead of a request in order to refuse private addresses.
+validators:
+  - { call: 'socket.{gethostbyname, gethostbyname_ex, getaddrinfo}', argument: [0, host], kinds: [ssrf], outcome: returns }
+
 vouchers:
   - { member: '{hostname, netloc, host}', kinds: [ssrf, redirect] }
   - { member: '{is_private, is_loopback, is_global}', kinds: [ssrf] }

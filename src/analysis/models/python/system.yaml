@@ -86,7 +86,7 @@ validators:
   - { call: '*.relative_to', argument: receiver, kinds: [path], outcome: returns }
 
 vouchers:
-  - { member: '{parent, parents}', kinds: [path] }
+  - { member: '{parent, parents, parts}', kinds: [path] }
 
 methods:
   starts-with: '*.is_relative_to'

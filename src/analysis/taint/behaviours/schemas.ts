@@ -113,6 +113,10 @@ export const schemaBehaviours = {
       : undefined;
   },
   'schema-refine': (use) => demanding(use, () => refinement(use)),
+  'schema-map'({ machine, invocation }) {
+    const callback = invocation.positional.find((value) => ofKind(value, 'function').length > 0);
+    return callback && schema(machine, shapes.shapeAfter(machine, callback, 'result', invocation));
+  },
   'schema-field': ({ machine, subject }) =>
     schema(machine, { cleared: 0, fields: { [V.keyOf(subject) ?? '']: shapes.ANYTHING, [FIELD]: shapes.ANYTHING } }),
   'schema-parse'(use) {

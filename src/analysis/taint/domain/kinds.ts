@@ -20,7 +20,9 @@ export const NO_DOUBLE_SLASH = partial(2);
 export const NO_ANGLE = partial(3);
 export const NO_DOUBLE_QUOTE = partial(4);
 
-export const EVERYTHING: Mask = partial(5) - 1;
+export const NO_BACKTICK = partial(5);
+
+export const EVERYTHING: Mask = partial(6) - 1;
 /** A number, a boolean or an id: it still derives from untrusted data, but cannot inject anything. */
 export const HARMLESS: Mask = EVERYTHING & ~KIND.sensitive;
 export const ADDRESS: Mask = KIND.ssrf | KIND.redirect;
@@ -39,6 +41,7 @@ export function harmlessWithout(mayHold: (character: string) => boolean): Mask {
     [lacks(';|&$`'), KIND.command],
     [lacks('/') || lacks('.'), KIND.path],
     [lacks('"'), NO_DOUBLE_QUOTE],
+    [lacks('`'), NO_BACKTICK],
     [lacks('<'), NO_ANGLE | KIND.xss | KIND.xxe | KIND.trust],
     [lacks('.:') || lacks('/:@'), KIND.redirect],
     [lacks('.:'), KIND.ssrf],

@@ -17,7 +17,7 @@ import {
 } from '../domain/objects.ts';
 import * as V from '../domain/values.ts';
 import { validate } from '../behaviours/schemas.ts';
-import { construct, constructorOf, isBoxed } from './classes.ts';
+import { construct, constructorOf, lineageOf, isBoxed } from './classes.ts';
 import { evaluate } from './expressions.ts';
 import { classAt } from './freeze.ts';
 import * as heap from './heap.ts';
@@ -142,7 +142,7 @@ const SEVERAL_WORDS = /[a-z\d][A-Z]|[a-z]_[a-z]/;
 
 /** Of the words in the name of an injected receiver: `user` and `repo` for `this.usersRepository.find`. */
 function stemsOf(callee: Expression | undefined): string[] {
-  if (callee?.kind !== 'member' || callee.object.kind !== 'member') return [];
+  if (callee?.kind !== 'member' || (callee.object.kind !== 'member' && callee.object.kind !== 'name')) return [];
   return (callee.object.name.match(/[A-Z]?[a-z]{3,}/g) ?? []).map((word) => word.toLowerCase().slice(0, 4));
 }
 
@@ -156,7 +156,7 @@ function namesakeOf(machine: Machine, invocation: Invocation): FunctionObj | und
   if (!machine.hasData || !machine.observations || !receiver || !method) return undefined;
   // A framework's objects carry what the application hangs on them.
   const isCarried = (name: string) =>
-    library.knows(name.slice(0, name.indexOf('()') + 2)) && !library.knows(name) && !name.endsWith(')');
+    (name.endsWith('[]') || library.knows(name.slice(0, name.indexOf('()') + 2))) && !library.knows(name) && !name.endsWith(')');
   const isUnknown = receiver.objects.length + receiver.taints.length === 0 && receiver.names.every(isCarried);
   if (!isUnknown || !argumentsOf(invocation).some((value) => heap.carriesData(machine, value))) return undefined;
   const isDistinctive = SEVERAL_WORDS.test(method) && library.entries([], method).length === 0;
@@ -238,6 +238,14 @@ function maySeeShared(machine: Machine, target: FunctionObj | ClassObj): boolean
   });
 }
 
+/** A mixin's summary does not know that its receiver is a framework's view, which holds the request. */
+function isMixedIn(machine: Machine, target: FunctionObj | ClassObj, { receiver }: Invocation): boolean {
+  const [self] = receiver?.objects ?? [];
+  if (target.kind !== 'function' || !target.owner || self?.kind !== 'instance' || self.class === target.owner) return false;
+  const holdsRequest = (item: ClassObj) => lineageOf(machine, item).libraries.some((base) => machine.library.holdsRequest(`${base}()`));
+  return holdsRequest(self.class) && !holdsRequest(target.owner);
+}
+
 type Reason = 'data' | 'callback' | 'detour';
 
 /** A call is followed when untrusted data goes into it, or when it is a cheap way to learn what things are. */
@@ -251,7 +259,7 @@ export function reasonToFollow(
   const { frame, observations, steps } = machine;
   if (machine.hasData) {
     const inputs = [...values, invocation.receiver, target.scope && V.object(target)];
-    if (maySeeShared(machine, target) || inputs.some((value) => heap.carriesData(machine, value))) return 'data';
+    if (maySeeShared(machine, target) || isMixedIn(machine, target, invocation) || inputs.some((value) => heap.carriesData(machine, value))) return 'data';
   }
   // What it reads itself may come back through a pointer, which no summary tells.
   if (machine.language.semantics.pointers && machine.seesSources && meetsData(machine, target)) return 'data';

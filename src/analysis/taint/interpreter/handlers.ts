@@ -5,8 +5,8 @@ import { type ClassObj, type FunctionObj, type Invocation, isCollection, ofKind 
 import type { Outcome } from '../domain/state.ts';
 import type { Shape } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { argumentsOf, codeOf, follow, wrappedIn } from './calls.ts';
-import { classCode, lineageOf } from './classes.ts';
+import { argumentsOf, codeOf, follow, invoke, wrappedIn } from './calls.ts';
+import { constructorOf, classCode, lineageOf } from './classes.ts';
 import { evaluate } from './expressions.ts';
 import { elementOf, slotsOf } from './heap.ts';
 import { type Machine, type Route } from './machine.ts';
@@ -199,13 +199,19 @@ function restParameter(machine: Machine, route: Route, code: FunctionIR, paramet
 
 function providerIn(machine: Machine, marker: Expression): Value {
   const argument = marker.kind === 'call' ? marker.arguments[0]?.value : undefined;
-  return argument ? evaluate(machine, argument) : V.UNKNOWN;
+  return argument ? evaluate(machine, argument) : V.UNDEFINED;
 }
 
 /** What a provider such as `Depends(get_db)` gives. */
 function injectedValue(machine: Machine, route: Route, parameter: Parameter, provider: Value): Value {
   const typed = typedValue(machine, parameter.type, parameter);
-  if (ofKind(provider, 'function').length === 0) return typed;
+  const isBare = provider === V.UNDEFINED || ofKind(provider, 'class').length > 0;
+  if (ofKind(provider, 'function').length === 0) {
+    // A class that is only fields, as its own provider, is filled from the request.
+    const [type] = [...ofKind(provider, 'class'), ...ofKind(typed, 'instance').map((item) => item.class)];
+    const isFields = type && !machine.language.semantics.typesAreEnforced && !constructorOf(machine, type) && isBare;
+    return isFields ? untrustedParameter(machine, machine.frame.code?.key ?? '', parameter, true, []) : typed;
+  }
   // Its own parameters come from the request too, but what it returns is no response.
   const model = { ...route.model, returns: undefined, parameters: undefined, inline: true };
   const provided = machine.state.maybe(() => runHandler(machine, { ...route, model }, provider));
@@ -225,6 +231,11 @@ export function enter(machine: Machine, target: FunctionObj, code: FunctionIR, r
   const kinds = skipped ? ['other', ...(model.parameters ?? [])] : (model?.parameters ?? []);
   const valueOf = (kind: string | undefined, at: Parameter | FunctionIR, position: number) => {
     if (kind === 'untrusted') return newSource(machine, `${code.key}(${position})`, at);
+    if (kind?.startsWith('$')) {
+      const type = readMember(machine, target.self ?? V.UNKNOWN, kind.slice(1), at);
+      const data = newSource(machine, `${code.key}(${position})`, at, { container: true });
+      return ofKind(type, 'class').length > 0 ? invoke(machine, type, { start: at.start, end: at.end, positional: [data] }) : undefined;
+    }
     if (kind?.endsWith(NAMED_ENTRY))
       return readMember(
         machine,

@@ -8,6 +8,7 @@ import {
   KIND,
   type Mask,
   NO_ANGLE,
+  NO_BACKTICK,
   NO_DOUBLE_QUOTE,
   NO_QUOTE,
 } from '../domain/kinds.ts';
@@ -59,7 +60,8 @@ export function negate(machine: Machine, value: Value, at: Span): Value {
 function clearedInContext({ cleared }: Taint, before: string, own: string): Mask {
   const isQuoted = cleared & NO_QUOTE && before.split("'").length % 2 === 0;
   const leading = before + (own.split(GAP)[0] ?? '');
-  const gained = AS_TEXT | (isQuoted ? KIND.sql | KIND.command | KIND.xpath : 0) | harmlessAfter(leading);
+  const isQuotedName = (cleared & NO_DOUBLE_QUOTE && before.endsWith('"')) || (cleared & NO_BACKTICK && before.endsWith('`'));
+  const gained = AS_TEXT | (isQuotedName && !before.includes("'") ? KIND.sql : 0) | (isQuoted ? KIND.sql | KIND.command | KIND.xpath : 0) | harmlessAfter(leading);
   const quote = cleared & NO_ANGLE && own === GAP ? /<\w[^<>]*=(["'])[^"'<>]*$/.exec(before)?.[1] : undefined;
   const breaksOut = quote !== undefined && !(cleared & (quote === '"' ? NO_DOUBLE_QUOTE : NO_QUOTE));
   return (cleared | gained) & ~(breaksOut ? KIND.xss : 0);

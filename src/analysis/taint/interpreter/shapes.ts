@@ -1,7 +1,6 @@
-import type { Expression, FunctionIR, Span, TypeRef } from '../../ir/nodes.ts';
-import { walk } from '../../ir/walk.ts';
+import type { Expression, Method, Span, TypeRef } from '../../ir/nodes.ts';
 import { HARMLESS, type Mask } from '../domain/kinds.ts';
-import { type ClassObj, isKey, ofKind } from '../domain/objects.ts';
+import { type ClassObj, isKey, newInstance, ofKind } from '../domain/objects.ts';
 import { harmlessIfFound } from '../domain/patterns.ts';
 import { AS_TEXT, type Checks, checkShape, clearedBy, derive, type Shape, withShape } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
@@ -122,10 +121,16 @@ export function shapeOfClass(machine: Machine, model: ClassObj, trustsTypes: boo
   return fields.length > 0 ? objectShape(Object.fromEntries(withMethods)) : ANYTHING;
 }
 
-function mayThrow({ body }: FunctionIR): boolean {
-  let found = false;
-  walk(body, (node) => !(found ||= node.kind === 'throw'));
-  return found;
+/** What a method such as `clean_name` lets through. It takes its field from the form's checked data. */
+function cleanedBy(machine: Machine, owner: ClassObj, method: Method): [field: string, Shape] {
+  const field = method.name.slice('clean_'.length);
+  const run = machine.native((call) => {
+    const form = newInstance(machine, owner);
+    const value = V.object(newCollection(machine, 'record', [[field, call.positional[0] ?? V.UNKNOWN]]));
+    for (const name of machine.library.checkedMembers) form.slots.set(name, { value });
+    return invoke(machine, V.object(methodObject(machine, owner, method, V.object(form))), { ...call, positional: [] });
+  });
+  return [field, shapeAfter(machine, run, 'result', { start: 0, end: 0 })];
 }
 
 /** What methods such as `@field_validator('name')` and `validate_name` let through. */
@@ -133,8 +138,7 @@ function checkedByMethods(machine: Machine, owner: ClassObj): [field: string, Sh
   return (classCode(machine, owner)?.methods ?? []).flatMap((method): [string, Shape][] => {
     const target = methodObject(machine, owner, method, V.object(owner));
     const code = codeOf(machine, target);
-    // It takes its field from the form, so all that can be seen is whether it may refuse.
-    if (code && method.name.startsWith('clean_') && mayThrow(code)) return [[method.name.slice('clean_'.length), SAFE]];
+    if (method.name.startsWith('clean_')) return [cleanedBy(machine, owner, method)];
     const written = code?.decorators ?? [];
     const fields = written.flatMap((decorator) => {
       if (decorator.kind !== 'call') return [];
@@ -160,19 +164,22 @@ export function shapeAfter(
   const { state, hasData, flows } = machine;
   const [mark, checks, found] = [state.mark, state.checks, flows.length];
   const probe = newSource(machine, `probe@${end}`, { start, end });
-  let masks: Mask[] = [];
+  let shape = SAFE;
+  const shapeOf = (value: V.Value, passed: Checks): Shape => ({
+    cleared: deepTaints(machine, value).reduce((mask, taint) => mask & clearedBy(passed, taint), HARMLESS),
+  });
   // Its throws must not land in a `try` around the place that asks.
   machine.beside(machine.frame, () => {
     const result = invoke(machine, callback, { start, end, positional: [probe], extra: V.UNKNOWN });
-    const passed = V.checksIf(V.implying(result, state.checks), true);
-    masks =
-      judgedBy === 'truth'
-        ? probe.taints.map((taint) => clearedBy(passed, taint))
-        : deepTaints(machine, result).map((taint) => clearedBy(state.checks, taint));
+    if (judgedBy === 'truth') return void (shape = shapeOf(probe, V.checksIf(V.implying(result, state.checks), true)));
+    const slots = ofKind(result, 'record').flatMap((item) => slotsOf(machine, item)).filter(([key]) => isKey(key));
+    const passed = state.checks;
+    const fields = Object.fromEntries(slots.map(([key, value]) => [key, shapeOf(value, passed)]));
+    return void (shape = { ...shapeOf(result, passed), fields: slots.length > 0 ? fields : undefined });
   });
   state.merge(mark, [{ changes: new Map(), checks, value: V.UNKNOWN }]);
   [machine.hasData, flows.length] = [hasData, found];
-  return { cleared: masks.reduce((a, b) => a & b, HARMLESS) };
+  return shape;
 }
 
 /** The data as it is once it is known to fit, and the checks that this puts on the original. */
