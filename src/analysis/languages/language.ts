@@ -62,6 +62,8 @@ export interface Semantics {
   implicitMembers?: boolean;
   /** The name `.method`, where it is visible, is a class whose static method can be called on its first argument. */
   extensionMethods?: boolean;
+  /** A class's static method `operator +` or `operator -` is that operator, and `+` joins functions into one. */
+  overloadsOperators?: boolean;
   /** A class implements an interface by having its methods, without naming it. */
   structuralInterfaces?: boolean;
   /** A name that is undeclared, or only a prototype, is whatever another file exports under it. */

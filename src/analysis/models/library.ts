@@ -96,7 +96,11 @@ export class Library {
 
   /** The same, or whether one of its members is another name for such a value. */
   holdsRequest(name: string): boolean {
-    this.holders ??= new Set([...this.aliases].flatMap(([other, own]) => (this.requests.has(own) ? other.slice(0, other.lastIndexOf('.')) : [])));
+    this.holders ??= new Set(
+      [...this.aliases].flatMap(([other, own]) =>
+        this.requests.has(own) ? other.slice(0, other.lastIndexOf('.')) : [],
+      ),
+    );
     return this.requests.has(name) || this.holders.has(name);
   }
 

@@ -41,12 +41,15 @@ export const BEHAVIOURS = [
   'concat',
   'get', // key, default
   'element', // any one of them, or else argument 0, which is called if it is a function
+  'first-element',
+  'last-element',
   'first', // of a pair
   'second',
   'try-get', // key, and an `out` argument for the value; tells whether it is there
   'set', // key, value
   'keep', // name, value: sets a property of a library's object, such as a request
   'recall', // name
+  'set-absent', // the same, unless the key is there
   'remove', // key or index, by default the last; gives what was there
   'remove-first',
   'remove-value',

@@ -36,7 +36,11 @@ handlers:
   - { extends: django.views.View, named: form_valid, parameters: ['$form_class'] }
 
 marks:
-  - { call: django.http.HttpResponse, when: { argument: [1, content_type], text: '^(?!.*(html|svg))' }, gives: django.http.DataResponse() }
+  - {
+      call: django.http.HttpResponse,
+      when: { argument: [1, content_type], text: '^(?!.*(html|svg))' },
+      gives: django.http.DataResponse(),
+    }
 
 sinks:
   - { kind: xss, call: 'django.http.HttpResponse().{write, writelines}' }

@@ -35,7 +35,12 @@ propagators:
 
 # A host is looked up ahead of a request in order to refuse private addresses.
 validators:
-  - { call: 'socket.{gethostbyname, gethostbyname_ex, getaddrinfo}', argument: [0, host], kinds: [ssrf], outcome: returns }
+  - {
+      call: 'socket.{gethostbyname, gethostbyname_ex, getaddrinfo}',
+      argument: [0, host],
+      kinds: [ssrf],
+      outcome: returns,
+    }
 
 vouchers:
   - { member: '{hostname, netloc, host}', kinds: [ssrf, redirect] }

@@ -121,6 +121,19 @@ const half =
       ? readKey(machine, subject, V.constant(position), invocation)
       : undefined;
 
+const end =
+  (position: 0 | -1) =>
+  ({ machine, subject }: Use) => {
+    if (!isData(subject)) return undefined;
+    const { known, rest } = heap.sequenceOf(machine, subject);
+    const isInOrder =
+      subject.objects.every((item) => item.kind === 'list' && !item.unordered) && (position === 0 || !rest);
+    return V.doubted(
+      (isInOrder ? known.at(position) : undefined) ?? heap.anyOf({ known, rest }) ?? V.UNKNOWN,
+      V.LIKELY,
+    );
+  };
+
 export const collectionBehaviours = {
   'new-list': ({
     machine,
@@ -174,6 +187,18 @@ export const collectionBehaviours = {
       ? machine.state.maybe(() => invoke(machine, fallback, { start, end, positional: [] }))
       : fallback;
     return V.doubted(V.joinAll([heap.anyOf(heap.sequenceOf(machine, subject)), otherwise]) ?? V.UNKNOWN, V.LIKELY);
+  },
+  'first-element': end(0),
+  'last-element': end(-1),
+  'set-absent'(use): Value | undefined {
+    const {
+      machine,
+      subject,
+      others: [key],
+      invocation,
+    } = use;
+    const isThere = key && subject.doubt === V.EXACT && readKey(machine, subject, key, invocation).doubt === V.EXACT;
+    return isThere ? V.constant(false) : collectionBehaviours.set(use) && V.UNKNOWN;
   },
   first: half(0),
   second: half(1),

@@ -21,6 +21,7 @@ import { construct, constructorOf, lineageOf, isBoxed } from './classes.ts';
 import { evaluate } from './expressions.ts';
 import { classAt } from './freeze.ts';
 import * as heap from './heap.ts';
+import { storedFunctions } from './indirect.ts';
 import { callLibrary } from './library-calls.ts';
 import { type Frame, type Machine, refKey } from './machine.ts';
 import { readMember } from './members.ts';
@@ -74,6 +75,11 @@ export function invoke(machine: Machine, callee: Value, invocation: Invocation, 
   const callable = callee.objects.filter(
     (item) => isCallable(item) || item.kind === 'schema' || item.kind === 'instance',
   );
+  const stored = node && !callable.some(isCallable) ? storedFunctions(machine, invocation) : [];
+  if (stored.length > 0) {
+    const alternatives = stored.map((item) => () => invoke(machine, item, { ...invocation, receiver: undefined }));
+    return machine.state.either([...alternatives, () => V.UNKNOWN]);
+  }
   const targets = callable.length > 1 ? fitting(machine, callable, invocation) : callable;
   // What a library makes of a function may take other arguments, and give something else.
   const isWrapped = callee.doubt === V.OPEN && callee.names.length > 0;
@@ -156,7 +162,9 @@ function namesakeOf(machine: Machine, invocation: Invocation): FunctionObj | und
   if (!machine.hasData || !machine.observations || !receiver || !method) return undefined;
   // A framework's objects carry what the application hangs on them.
   const isCarried = (name: string) =>
-    (name.endsWith('[]') || library.knows(name.slice(0, name.indexOf('()') + 2))) && !library.knows(name) && !name.endsWith(')');
+    (name.endsWith('[]') || library.knows(name.slice(0, name.indexOf('()') + 2))) &&
+    !library.knows(name) &&
+    !name.endsWith(')');
   const isUnknown = receiver.objects.length + receiver.taints.length === 0 && receiver.names.every(isCarried);
   if (!isUnknown || !argumentsOf(invocation).some((value) => heap.carriesData(machine, value))) return undefined;
   const isDistinctive = SEVERAL_WORDS.test(method) && library.entries([], method).length === 0;
@@ -241,8 +249,10 @@ function maySeeShared(machine: Machine, target: FunctionObj | ClassObj): boolean
 /** A mixin's summary does not know that its receiver is a framework's view, which holds the request. */
 function isMixedIn(machine: Machine, target: FunctionObj | ClassObj, { receiver }: Invocation): boolean {
   const [self] = receiver?.objects ?? [];
-  if (target.kind !== 'function' || !target.owner || self?.kind !== 'instance' || self.class === target.owner) return false;
-  const holdsRequest = (item: ClassObj) => lineageOf(machine, item).libraries.some((base) => machine.library.holdsRequest(`${base}()`));
+  if (target.kind !== 'function' || !target.owner || self?.kind !== 'instance' || self.class === target.owner)
+    return false;
+  const holdsRequest = (item: ClassObj) =>
+    lineageOf(machine, item).libraries.some((base) => machine.library.holdsRequest(`${base}()`));
   return holdsRequest(self.class) && !holdsRequest(target.owner);
 }
 
@@ -259,7 +269,12 @@ export function reasonToFollow(
   const { frame, observations, steps } = machine;
   if (machine.hasData) {
     const inputs = [...values, invocation.receiver, target.scope && V.object(target)];
-    if (maySeeShared(machine, target) || isMixedIn(machine, target, invocation) || inputs.some((value) => heap.carriesData(machine, value))) return 'data';
+    if (
+      maySeeShared(machine, target) ||
+      isMixedIn(machine, target, invocation) ||
+      inputs.some((value) => heap.carriesData(machine, value))
+    )
+      return 'data';
   }
   // What it reads itself may come back through a pointer, which no summary tells.
   if (machine.language.semantics.pointers && machine.seesSources && meetsData(machine, target)) return 'data';
@@ -382,6 +397,9 @@ function restValue(
   invocation: Invocation,
 ): Value {
   const { positional, named = new Map<string, Value>(), extra } = invocation;
+  const last = positional.length === position + 1 ? positional[position] : undefined;
+  // Java and C# take an array in place of the values.
+  if (last && machine.language.semantics.implicitMembers && ofKind(last, 'list').length > 0) return last;
   if (parameter.rest === 'list') return heap.newList(machine, { known: positional.slice(position), rest: extra });
   const others = [...named].filter(([name]) => !code.parameters.some((taken) => !taken.rest && taken.name === name));
   const record = heap.newCollection(machine, 'record', extra ? [...others, [SLOT.rest, extra]] : others);

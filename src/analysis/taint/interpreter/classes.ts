@@ -303,7 +303,16 @@ export function callIndexer(
   { start, end }: Span,
 ): Value | undefined {
   if (item.kind !== 'instance' || !machine.language.semantics.implicitMembers) return undefined;
-  if (!lineageOf(machine, item.class).classes.some((owner) => declared(machine, owner, name))) return undefined;
+  if (!lineageOf(machine, item.class).classes.some((owner) => declared(machine, owner, name))) {
+    // A record is taken apart in the order of its constructor's parameters.
+    const position = name === '[]' ? V.likelyConstant(positional[0]) : undefined;
+    const maker = typeof position === 'number' ? constructorOf(machine, item.class) : undefined;
+    const field = maker && codeOf(machine, maker)?.parameters[Number(position)]?.name;
+    const declaredAs =
+      field &&
+      [field, field.charAt(0).toUpperCase() + field.slice(1)].find((each) => declared(machine, item.class, each));
+    return declaredAs ? instanceMember(machine, item, declaredAs, { start, end }) : undefined;
+  }
   return invoke(machine, readMember(machine, V.object(item), name, { start, end }), { start, end, positional });
 }
 
@@ -479,7 +488,10 @@ function boxed(machine: Machine, item: ClassObj, invocation: Invocation): Value 
   const slots = new Map([...(named ?? [])].map(([name, field]) => [name, { value: field }]));
   const hasMethods = lineageOf(machine, item).classes.some((part) => classCode(machine, part)?.methods.length);
   if (!hasMethods && !named) return value;
-  return V.altered(value, { objects: [...value.objects, { kind: 'instance', slots, epoch: -1, class: item }] });
+  return V.altered(value, {
+    names: [],
+    objects: [...value.objects, { kind: 'instance', slots, epoch: -1, class: item }],
+  });
 }
 
 export const isBoxed = (machine: Machine, value: Value | undefined): boolean =>

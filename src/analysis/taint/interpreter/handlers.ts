@@ -234,7 +234,9 @@ export function enter(machine: Machine, target: FunctionObj, code: FunctionIR, r
     if (kind?.startsWith('$')) {
       const type = readMember(machine, target.self ?? V.UNKNOWN, kind.slice(1), at);
       const data = newSource(machine, `${code.key}(${position})`, at, { container: true });
-      return ofKind(type, 'class').length > 0 ? invoke(machine, type, { start: at.start, end: at.end, positional: [data] }) : undefined;
+      return ofKind(type, 'class').length > 0
+        ? invoke(machine, type, { start: at.start, end: at.end, positional: [data] })
+        : undefined;
     }
     if (kind?.endsWith(NAMED_ENTRY))
       return readMember(

@@ -7,8 +7,10 @@ import {
   harmlessAfter,
   KIND,
   type Mask,
+  LEADING_SLASH,
   NO_ANGLE,
   NO_BACKTICK,
+  NO_DOUBLE_SLASH,
   NO_DOUBLE_QUOTE,
   NO_QUOTE,
 } from '../domain/kinds.ts';
@@ -30,6 +32,7 @@ import {
   newList,
   sequenceOf,
 } from './heap.ts';
+import { applyOverloaded } from './indirect.ts';
 import type { Machine } from './machine.ts';
 
 type Value = V.Value;
@@ -60,8 +63,13 @@ export function negate(machine: Machine, value: Value, at: Span): Value {
 function clearedInContext({ cleared }: Taint, before: string, own: string): Mask {
   const isQuoted = cleared & NO_QUOTE && before.split("'").length % 2 === 0;
   const leading = before + (own.split(GAP)[0] ?? '');
-  const isQuotedName = (cleared & NO_DOUBLE_QUOTE && before.endsWith('"')) || (cleared & NO_BACKTICK && before.endsWith('`'));
-  const gained = AS_TEXT | (isQuotedName && !before.includes("'") ? KIND.sql : 0) | (isQuoted ? KIND.sql | KIND.command | KIND.xpath : 0) | harmlessAfter(leading);
+  const isQuotedName =
+    (cleared & NO_DOUBLE_QUOTE && before.endsWith('"')) || (cleared & NO_BACKTICK && before.endsWith('`'));
+  const gained =
+    AS_TEXT |
+    (isQuotedName && !before.includes("'") ? KIND.sql : 0) |
+    (isQuoted ? KIND.sql | KIND.command | KIND.xpath : 0) |
+    harmlessAfter(leading);
   const quote = cleared & NO_ANGLE && own === GAP ? /<\w[^<>]*=(["'])[^"'<>]*$/.exec(before)?.[1] : undefined;
   const breaksOut = quote !== undefined && !(cleared & (quote === '"' ? NO_DOUBLE_QUOTE : NO_QUOTE));
   return (cleared | gained) & ~(breaksOut ? KIND.xss : 0);
@@ -141,6 +149,11 @@ function comparedWith(machine: Machine, subject: Value, other: Value): [ifEqual?
   }
   if (V.isExactConstant(other) && !known) return [V.checksIf(subject, false), V.checksIf(subject, true)];
   if (known === true) return [V.checksIf(subject, true), V.checksIf(subject, false)];
+  // `url[0] == '/' && url[1] != '/'`
+  const wholeAt = (position: number) =>
+    subject.taints.flatMap(({ id, parent }) => (parent && id === `${parent.id}.${position}` ? parent : []));
+  if (known === '/' && wholeAt(0).length + wholeAt(1).length > 0)
+    return [check(wholeAt(0), LEADING_SLASH), check(wholeAt(1), NO_DOUBLE_SLASH)];
   // `basename(name) === name` leaves `name` as harmless as its base name.
   const mask = deepTaints(machine, other).reduce((shared, { cleared }) => shared & cleared, EVERYTHING);
   return [bothChecks(check(subject.taints, mask), known ? subject.ifTrue : undefined)];
@@ -150,6 +163,14 @@ function comparedWith(machine: Machine, subject: Value, other: Value): [ifEqual?
 export const POSITION = `${GAP}position`;
 
 export function equals(machine: Machine, left: Value, right: Value, at: Span): Value {
+  const isMadeHere = left.doubt === V.EXACT && left.constants.length === 0 && left.objects.length > 0;
+  if (
+    isMadeHere &&
+    V.isExactConstant(right) &&
+    right.constants[0] === null &&
+    machine.language.semantics.implicitMembers
+  )
+    return V.constant(false);
   const [leftEqual, leftDifferent] = comparedWith(machine, left, right);
   const [rightEqual, rightDifferent] = comparedWith(machine, right, left);
   return outcome(
@@ -164,6 +185,17 @@ export function equals(machine: Machine, left: Value, right: Value, at: Span): V
 function ordered(machine: Machine, operator: Binary['operator'], left: Value, right: Value, at: Span): Value {
   const bound = V.likelyConstant(right);
   const found = outcome(machine, [left, right], at, left.ifTrue, left.ifFalse);
+  // A character that is tested against the start of a range, such as `c >= 'a'`, is on its way through an allow-list.
+  if (bound === 'a' || bound === 'A' || bound === '0') {
+    const passed = check(left.taints, HARMLESS);
+    return outcome(
+      machine,
+      [left],
+      at,
+      operator === 'greaterOrEqual' ? passed : undefined,
+      operator === 'less' ? passed : undefined,
+    );
+  }
   if (left.text !== POSITION) {
     const isSome = (operator === 'greater' && bound === 0) || (operator === 'greaterOrEqual' && bound === 1);
     const isSubset = operator === 'lessOrEqual' && ofKind(left, 'list').length > 0 && !carriesData(machine, right);
@@ -230,6 +262,9 @@ export function applyBinary(
     const folded = fold(operator, left.constants[0], right.constants[0]);
     if (folded !== undefined) return V.constant(folded);
   }
+  const overloaded =
+    machine.language.semantics.overloadsOperators && applyOverloaded(machine, operator, left, right, at);
+  if (overloaded) return overloaded;
   switch (operator) {
     case 'plus':
       return add(machine, left, right, at);

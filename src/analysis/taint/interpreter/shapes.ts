@@ -172,7 +172,9 @@ export function shapeAfter(
   machine.beside(machine.frame, () => {
     const result = invoke(machine, callback, { start, end, positional: [probe], extra: V.UNKNOWN });
     if (judgedBy === 'truth') return void (shape = shapeOf(probe, V.checksIf(V.implying(result, state.checks), true)));
-    const slots = ofKind(result, 'record').flatMap((item) => slotsOf(machine, item)).filter(([key]) => isKey(key));
+    const slots = ofKind(result, 'record')
+      .flatMap((item) => slotsOf(machine, item))
+      .filter(([key]) => isKey(key));
     const passed = state.checks;
     const fields = Object.fromEntries(slots.map(([key, value]) => [key, shapeOf(value, passed)]));
     return void (shape = { ...shapeOf(result, passed), fields: slots.length > 0 ? fields : undefined });

@@ -230,7 +230,8 @@ export function returnValue(machine: Machine, node: IR.Statement & { kind: 'retu
   if (node.value?.kind === 'list' && node.value.type === 'results') vouchInFlags(machine, value);
   if (machine.state.checks.size > 0 && (node.value?.kind === 'record' || node.value?.kind === 'list')) {
     // The checks on this way out do not hold on the others, so the new object takes them along.
-    for (const cell of value.objects[0]?.slots.values() ?? []) cell.value &&= V.settled(cell.value, machine.state.checks);
+    for (const cell of value.objects[0]?.slots.values() ?? [])
+      cell.value &&= V.settled(cell.value, machine.state.checks);
   }
   if (machine.frame.returnsTo && node.value) checkReturn(machine, machine.frame.returnsTo, value, node);
   return value;

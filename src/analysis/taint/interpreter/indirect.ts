@@ -1,0 +1,54 @@
+import { filesDefining } from '../../index/mentions.ts';
+import type { Binary, Span } from '../../ir/nodes.ts';
+import { type Invocation, isCallable, ofKind } from '../domain/objects.ts';
+import * as V from '../domain/values.ts';
+import { argumentsOf, invoke } from './calls.ts';
+import { classMember } from './classes.ts';
+import { carriesData, elementOf } from './heap.ts';
+import type { Machine } from './machine.ts';
+import { importValue } from './variables.ts';
+
+type Value = V.Value;
+
+const SIGNS: Partial<Record<Binary['operator'], string>> = { plus: '+', minus: '-' };
+const MOST_STORING_FILES = 24;
+
+export function applyOverloaded(
+  machine: Machine,
+  operator: Binary['operator'],
+  left: Value,
+  right: Value,
+  { start, end }: Span,
+): Value | undefined {
+  const sign = SIGNS[operator];
+  if (!sign) return undefined;
+  if (right.objects.some(isCallable)) {
+    if (operator === 'minus') return V.doubted(left, V.OPEN);
+    if (!left.objects.some(isCallable)) return right;
+    return machine.native((invocation) => {
+      invoke(machine, left, invocation);
+      return invoke(machine, right, invocation);
+    });
+  }
+  const [owner] = ofKind(left, 'instance');
+  const method = owner && classMember(machine, owner.class, `operator ${sign}`, { start, end });
+  return method && ofKind(method, 'function').length > 0
+    ? invoke(machine, method, { start, end, positional: [left, right] })
+    : undefined;
+}
+
+/**
+ * For untrusted data that goes into a field of a struct whose making was not seen: the functions that any file puts in
+ * that field. Such a file has the word `field:`, and exports a list of them as `Class.field`.
+ */
+export function storedFunctions(machine: Machine, invocation: Invocation): Value[] {
+  const { program, language, hasData, observations } = machine;
+  const { receiver, method } = invocation;
+  const [holder] =
+    language.semantics.structuralInterfaces && hasData && observations ? ofKind(receiver, 'instance') : [];
+  if (!holder || !argumentsOf(invocation).some((value) => carriesData(machine, value))) return [];
+  return filesDefining(program, `${method}:`, language)
+    .slice(0, MOST_STORING_FILES)
+    .map((path) => importValue(machine, { kind: 'file', path }, `${holder.class.name}.${method}`, invocation))
+    .flatMap((stored) => ofKind(elementOf(machine, stored), 'function').map(V.object));
+}
