@@ -12,7 +12,8 @@ if [ "$(uname)" != Linux ]; then
 fi
 
 missing=
-for need in ip:iproute2 unshare:util-linux bwrap:bubblewrap socat:socat rg:ripgrep cc:gcc jq:jq python3:python3; do
+for need in ip:iproute2 unshare:util-linux bwrap:bubblewrap socat:socat rg:ripgrep cc:gcc jq:jq python3:python3 \
+  chromium:chromium script:bsdutils; do
   command -v "${need%:*}" >/dev/null || missing="$missing ${need#*:}"
 done
 [ -e /usr/include/stdio.h ] || missing="$missing libc6-dev"
