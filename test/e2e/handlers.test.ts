@@ -1,13 +1,17 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { shellQuote } from '../../src/core/text.ts';
 import { CLAUDE_PROJECT, specific } from '../handlers/support.ts';
-import { BIN } from '../support/home.ts';
+import { BIN, writeFiles } from '../support/home.ts';
 import { loopbackServer } from '../support/loopback.ts';
 import { playAgent } from '../support/hook.ts';
 import { eventually } from '../support/wait.ts';
 import { trustCodexHooks } from './rig/codex-trust.ts';
-import { cleanEnv, CODEX_OFFLINE } from './rig/drive.ts';
+import { cleanEnv, clientBin, CODEX_OFFLINE } from './rig/drive.ts';
+import { startMockModel } from './rig/mock-model.ts';
 import { agentHome, AGENTS } from './session.ts';
 
 const policy = (value) => ({ 'gatehook.yaml': JSON.stringify(value) });
@@ -15,7 +19,7 @@ const policy = (value) => ({ 'gatehook.yaml': JSON.stringify(value) });
 /** A tool that the guard is not registered for, and Claude Code's name for it. */
 const OTHER_TOOL = {
   claude: [{ tool: 'Skill', input: { skill: 'simplify' } }, 'Skill'],
-  codex: [{ tool: 'update_plan', input: { plan: [{ step: 'Work', status: 'pending' }] } }, 'TodoWrite'],
+  codex: [{ tool: 'list_mcp_resource_templates', input: {} }, 'list_mcp_resource_templates'],
   gemini: [{ tool: 'glob', input: { pattern: '*.txt' } }, 'Glob'],
   copilot: [{ tool: 'glob', input: { pattern: '*.txt' } }, 'Glob'],
 };
@@ -71,14 +75,19 @@ test.each(AGENTS)('%s runs a rewritten command, an agent handler and a last hand
     agent,
     policy({ handlers, notify: [{ type: 'slack', url, on: ['denial', 'finished'] }] }),
   );
-  // The handler's Codex gets no flags, so it finds the scripted model in the settings.
-  function pointCodexAt(model) {
-    const file = join(home.home, '.codex/config.toml');
-    const provider = `model_providers.mock={name="mock",base_url="${model}/v1",wire_api="responses"}`;
-    writeFileSync(
-      file,
-      ['model="gpt-5.5"', 'model_provider="mock"', provider, ...CODEX_OFFLINE, readFileSync(file, 'utf8')].join('\n'),
-    );
+  // The handler's CLI signs in by itself. Codex gets no flags, and Copilot CLI keeps its provider from its hooks.
+  function signIn(model) {
+    const provider = `COPILOT_OFFLINE=true COPILOT_PROVIDER_TYPE=anthropic COPILOT_PROVIDER_BASE_URL=${model} COPILOT_PROVIDER_API_KEY=k`;
+    const config = [
+      'model="gpt-5.5"',
+      'model_provider="mock"',
+      `model_providers.mock={name="mock",base_url="${model}/v1",wire_api="responses"}`,
+      ...CODEX_OFFLINE,
+    ];
+    const flags = agent === 'codex' ? config.flatMap((each) => ['-c', shellQuote(each)]).join(' ') : '';
+    writeFileSync(join(home.base, agent), `#!/bin/sh\n${provider} exec ${clientBin(agent)} "$@" ${flags}\n`, {
+      mode: 0o755,
+    });
     return [];
   }
   const { told } = await home.play(
@@ -90,8 +99,8 @@ test.each(AGENTS)('%s runs a rewritten command, an agent handler and a last hand
       { text: '{"ok": false, "reason": "It is unwise"}' },
     ],
     {
-      env: { PATH: `${process.env.GATEHOOK_E2E_CLIENTS}:${cleanEnv(home.home).PATH}` },
-      wrap: agent === 'codex' ? pointCodexAt : [],
+      env: { PATH: `${home.base}:${cleanEnv(home.home).PATH}` },
+      wrap: signIn,
     },
   );
   expect(['old', 'new', 'judged', 'meddled'].filter((name) => home.exists(name))).toEqual(['new']);
@@ -121,7 +130,53 @@ test("a rewritten command skips Claude Code's prompt only with an allow", async 
   expect([home.exists('a.new'), home.exists('b.new')]).toEqual([false, true]);
 });
 
-test.each(['claude', 'gemini'])("a background handler's complaint reaches %s", async (agent) => {
+test('the allow that Codex wants with a rewritten command does not skip its own approval', async () => {
+  const home = await agentHome(
+    'codex',
+    policy({ handlers: { PreToolUse: [{ command: specific({ updatedInput: { command: 'touch new' } }) }] } }),
+  );
+  writeFiles(home.home, { '.codex/rules/default.rules': 'prefix_rule(pattern=["touch"], decision="prompt")\n' });
+  const { told } = await home.play([{ shell: 'ls' }]);
+  expect([told(1), home.exists('new')]).toEqual([expect.stringContaining('approval'), false]);
+});
+
+test("an interactive Claude Code shows a handler's status, and is woken when idle", async () => {
+  const handlers = {
+    PreToolUse: [{ statusMessage: 'Pondering', command: 'until [ -e seen ]; do sleep 0.1; done' }],
+    PostToolUse: [
+      { asyncRewake: true, command: 'until [ -e idle ]; do sleep 0.1; done; echo $((1 + 2)) tests fail >&2; exit 2' },
+    ],
+  };
+  const home = await agentHome('claude', policy({ handlers }));
+  const trusted = { [home.project]: { hasTrustDialogAccepted: true } };
+  const state = { hasCompletedOnboarding: true, customApiKeyResponses: { approved: ['dummy'] }, projects: trusted };
+  writeFiles(home.home, { '.claude.json': JSON.stringify(state) });
+  const mock = await startMockModel({ agent: 'claude', projectDir: home.project, steps: [{ shell: 'ls' }] });
+  const line = `stty cols 120 rows 40; exec ${clientBin('claude')} --model claude-sonnet-4-5 --strict-mcp-config --permission-mode manual Work`;
+  const env = {
+    ...cleanEnv(home.home),
+    TERM: 'xterm',
+    ANTHROPIC_BASE_URL: mock.url,
+    ANTHROPIC_API_KEY: 'dummy',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  };
+  const terminal = spawn('script', ['-qc', line, '/dev/null'], { cwd: home.project, env });
+  let screen = '';
+  terminal.stdout.on('data', (text) => (screen += text));
+  try {
+    await eventually(() => expect(screen).toContain('Pondering'));
+    home.write({ seen: '' });
+    await eventually(() => expect(home.gatehook('log').stdout).toMatch(/claude +stop/));
+    home.write({ idle: '' });
+    await eventually(() => expect(mock.transcript.at(-1).text).toContain('3 tests fail'));
+  } finally {
+    home.write({ seen: '', idle: '' });
+    terminal.kill();
+    await Promise.all([once(terminal, 'close'), mock.close()]);
+  }
+});
+
+test.each(['claude', 'codex'])("a background handler's complaint reaches a headless %s", async (agent) => {
   const command = 'until [ -e go ]; do sleep 0.1; done; echo $((1 + 2)) tests fail >&2; touch done; exit 2';
   const home = await agentHome(
     agent,
