@@ -1,10 +1,11 @@
 import type { Call, Expression } from '../ir/nodes.ts';
+import type { Node } from '../ir/walk.ts';
 import { languageOf } from '../languages/registry.ts';
 import { fileRule, inJavaScript, inPython } from './define.ts';
 import { has } from './knowledge.ts';
 import { isCallTo } from './names.ts';
 import { type Signature, signature, signatureOf } from './signature.ts';
-import { contains, enclosing, isName, lastName, type Site, sitesOf, spelled } from './syntax.ts';
+import { contains, enclosing, isAsserted, isName, lastName, type Site, sitesOf, spelled } from './syntax.ts';
 
 const isStatement = ({ parent }: Site): boolean => parent?.node.kind === 'expression' && !parent.node.synthetic;
 const isInTry = (site: Site): boolean =>
@@ -25,6 +26,11 @@ function needsValue(site: Site): boolean {
   if (outer?.kind === 'member') return !/^(?:then|catch|finally|close|send|throw|__\w+)$/.test(outer.name);
   return isTested(site) || (outer?.kind === 'index' && outer.object === site.node);
 }
+
+const isTypeTest = (node: Node, name: string): boolean =>
+  node.kind === 'call'
+    ? /^_?is_/.test(lastName(node.callee)) && isName(node.arguments[0]?.value, name)
+    : node.kind === 'binary' && node.operator === 'instance' && isName(node.left, name);
 
 function mismatch({ parameters }: Signature, call: Call): string | undefined {
   const positional = parameters.filter(({ keywordOnly, rest }) => !keywordOnly && !rest);
@@ -97,7 +103,7 @@ export const rules = [
         return uses.some(needsValue) && !uses.some((use) => isAssigned(use) || isAwaited(use));
       };
       for (const site of sitesOf(file, 'call')) {
-        if (!isMisused(site) || site.node.construct) continue;
+        if (!isMisused(site) || site.node.construct || isAsserted(file, site.node)) continue;
         const found = signatureOf(context, site.node);
         if (found?.async && found.name === lastName(site.node.callee))
           context.report(site.node, { message: `${callName(site.node)} is async, and is not awaited.` });
@@ -267,7 +273,14 @@ export const rules = [
           (outer) =>
             outer.kind === 'try' && outer.handlers.some(({ types }) => types.some((type) => isName(type, 'TypeError'))),
         );
-        if (!isUnbound && !isTried) context.report(node, { message: `${callName(node)} ${problem}.` });
+        // A test of the receiver may show that it is of a subclass, which takes other arguments.
+        const receiver = node.callee.kind === 'member' ? lastName(node.callee.object) : '';
+        const isNarrowed = contains(
+          owner.body,
+          (outer) => outer.kind === 'if' && contains([outer.test], (test) => isTypeTest(test, receiver)),
+        );
+        if (!isUnbound && !isTried && !isNarrowed && found.name !== '__new__' && !isAsserted(context.file, node))
+          context.report(node, { message: `${callName(node)} ${problem}.` });
       }
     },
   }),

@@ -160,7 +160,9 @@ export const rules = [
         at && context.report(at, { message: 'This runs the function that it is in, on every call.' });
       for (const { role, name, function: lowered } of file.classes.flatMap(({ methods }) => methods)) {
         const self = `${lowered.receiver}.${name}`;
-        if (role === 'getter') report(recursesAtOnce(lowered, (node) => placeOf(node) === self));
+        // What comes first may put the value in the getter's place.
+        if (role === 'getter' && lowered.body.length === 1)
+          report(recursesAtOnce(lowered, (node) => placeOf(node) === self));
         if (role !== 'method' || lowered.body.length > 1) continue;
         // Other arguments may choose another overload.
         const isItself = ({ arguments: given }: Call) =>

@@ -6,6 +6,7 @@ import {
   assignedByClosures,
   contains,
   enclosing,
+  isAsserted,
   isName,
   isSameCode,
   lastName,
@@ -227,6 +228,7 @@ export const rules = [
           isVisible(node, owner) ||
           reported.has(node.name) ||
           node.name.startsWith('__') ||
+          isAsserted(file, node) ||
           textOf(file, node) !== node.name
         )
           continue;

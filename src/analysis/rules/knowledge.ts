@@ -41,6 +41,8 @@ export interface Usage {
   /** The function also uses a member of this name, or does not. */
   beside?: string;
   notBeside?: string;
+  /** The file's text matches this too. */
+  inFile?: RegExp;
   /** Inside a branch it is the user's choice, and passes. */
   unconditional?: true;
   when?: Condition[];
@@ -121,6 +123,8 @@ export interface Knowledge {
     failsInArithmetic?: boolean;
     /** A null collection is an empty one, which can be indexed, sliced and looped over. */
     hasEmptyCollections?: boolean;
+    /** A function's null result counts only when the function is a short look-up, or is declared to give null. */
+    onlyFinders?: boolean;
     /** A function's null result counts only when the call looks something up by a key that may match nothing. */
     needsOpenKey?: boolean;
     /** A function with the directive `extension` is called on its first argument. */

@@ -21,7 +21,7 @@ import {
 const BORROWERS =
   /^(?:load|dump|safe_load|print|len|list|next|enumerate|copyfileobj|read|write|f?(?:read|write|stat|sync)Sync)$/;
 /** Methods whose result keeps the resource open, or closes it in the end. */
-const LENDERS = /stream|cursor|makefile|fileno|^fd$|^on(?:ce)?$|readLines|newPage|newContext/i;
+const LENDERS = /stream|channel|cursor|makefile|fileno|^fd$|^on(?:ce)?$|readLines|newPage|newContext/i;
 
 function opens(context: FileContext, node: Expression | undefined, resource: Resource, owner: FunctionIR): boolean {
   if (node?.kind === 'name') {
@@ -54,7 +54,7 @@ function handsOver(context: FileContext, { node, parent }: Site, name: string, r
       const use = parent?.parent;
       if (use?.node.kind !== 'call') return resource.close.includes(outer.name) || LENDERS.test(outer.name);
       const isKept = use.parent?.node.kind === 'return' || use.parent?.node.kind === 'call';
-      return LENDERS.test(outer.name) && (isKept || /stream|^on/i.test(outer.name));
+      return LENDERS.test(outer.name) && (isKept || /stream|channel|^on/i.test(outer.name));
     }
     case 'call':
       return (

@@ -166,3 +166,9 @@ export function forEachBlock(block: Statement[], visit: (block: Statement[]) => 
 
 /** A variable as the source spells it. */
 export const spelled = (name: string): string => `\`${name.replaceAll(/#\d+/g, '')}\``;
+
+/** The author has told a type checker or a linter that the line is right. */
+export function isAsserted({ text }: FileIR, { start }: Span): boolean {
+  const end = text.indexOf('\n', start);
+  return /# *(?:(?:type|pyright): *ignore|noqa(?!:))/.test(text.slice(start, end < 0 ? undefined : end));
+}

@@ -110,6 +110,7 @@ function holds(context: FileContext, condition: Condition, given: Argument[], si
 /** Calls `found` for each place where the file uses a library in this way. */
 export function findUsage(context: FileContext, usage: Usage, found: (at: Span) => void): void {
   const { file } = context;
+  if (usage.inFile && !usage.inFile.test(file.text)) return;
   const consider = (site: Site, given: Argument[], at: Span = site.node) => {
     const check = (condition: Condition) => holds(context, condition, given, site);
     if (!(usage.when ?? []).every(check) || usage.unless?.some(check)) return;

@@ -200,7 +200,7 @@ sound(
   'syntax that is newer than the grammar',
   `import module java.base;
 class App { App(int n) { if (n < 0) throw new Error(); this(); } App() {}
-int f(Object o, String @Nullable ... rest) { return switch (o) { case Integer _, Long _ -> 1; case Map.Pair(var a) -> 2; default -> 3; }; } }`,
+int f(Object o, String @Nullable ... rest) { return switch (o) { case Integer _, Long _ -> 1; case Map.Pair(var a) -> 2; case @Unused("a") String s -> 4; default -> 3; }; } }`,
 );
 sound('a file without a class', 'String greeting = "Hi";\nvoid main() { System.out.println(greeting); }');
 sound(

@@ -46,6 +46,15 @@ describe('settings', () => {
     ),
   );
   twin(
+    942,
+    'credentials from any origin',
+    inMethod('registry.addMapping("/**").allowedOriginPatterns("«*¦https://a.com»").allowCredentials(true); ◀'),
+  );
+  sound(
+    'a generator from elsewhere',
+    inClass('byte[] salt(Random random) { byte[] salt = new byte[8]; random.nextBytes(salt); return salt; }'),
+  );
+  twin(
     295,
     'a trust manager',
     inMethod(
@@ -108,6 +117,14 @@ describe('null', () => {
   sound(
     'an accessor that is null only in another state',
     inMethod('parent().length();', 'String parent; String parent() { return parent == null ? null : parent; }'),
+  );
+  twin(
+    476,
+    'a finder, but not a switch that is off',
+    inMethod(
+      'find(text).length(); ◀',
+      'boolean on; String find(String key) { if («key.startsWith("a")¦!on») return null; return key.replace("a", "b"); }',
+    ),
   );
   twin(476, 'the wrong operator', inMethod('if (text «== null &&¦!= null &&» text.isEmpty()) return ""; ◀'));
   twin(

@@ -12,6 +12,8 @@ const NEWER_SYNTAX = [
   /^import module [\w.]+;/gm,
   // `String @Nullable ... names`
   /@[\w.]+(?=\s*\.\.\.)/g,
+  // `case @Unused final Circle circle`
+  /(?<=\bcase\s+)(?:(?:@[\w.]+(?:\([^)]*\))?|final)\s+)+/g,
   // `case Circle _, Square _`
   /(?<=\bcase )(?:[\w.]+ _,\s*)+/g,
   // `case Shape.Circle(var radius)`

@@ -49,12 +49,11 @@ const settings: Knowledge['settings'] = {
     { call: from('javax.crypto.spec', 'GCMParameterSpec'), when: [{ argument: 1, fixed: true }] },
   ],
   'weak-random': [
+    { call: from('java.lang', 'Math.random'), purpose: 'secrets' },
     {
-      call: [
-        `${RANDOM}.{next*,ints,longs}`,
-        from('java.lang', 'Math.random'),
-        from('org.apache.commons.lang3', 'RandomStringUtils.insecure().next*'),
-      ],
+      call: [`${RANDOM}.{next*,ints,longs}`, from('org.apache.commons.lang3', 'RandomStringUtils.insecure().next*')],
+      // A `Random` from elsewhere may be a `SecureRandom`.
+      inFile: /new\s+(?:java\.util\.)?(?:Splittable)?Random\b|ThreadLocalRandom|insecure/,
       purpose: 'secrets',
     },
   ],
@@ -88,6 +87,13 @@ const settings: Knowledge['settings'] = {
     cookieLacking('*.ResponseCookie.from', 'secure'),
     cookieLacking('*.ResponseCookie.from', 'httpOnly'),
   ],
+  'permissive-cors': [
+    {
+      call: '*.{allowedOriginPatterns,addAllowedOriginPattern}',
+      when: [{ argument: 0, is: ['*'] }],
+      inFile: /llowCredentials\(true\)/,
+    },
+  ],
   'unverified-token': [
     {
       call: [
@@ -118,6 +124,7 @@ export const knowledge: Knowledge = {
     presentIf: ['*.{nonNull,hasText,hasLength,isNotEmpty,isNotBlank,isNumeric}', 'nonNull'],
     absentIf: '*.{isNull,isEmpty,isBlank,isNullOrEmpty,isNullOrBlank}',
     errors: ['NullPointerException'],
+    onlyFinders: true,
   },
   resources: [
     {

@@ -1,7 +1,7 @@
 import type { Call, Expression, FunctionIR, Statement } from '../../ir/nodes.ts';
 import type { FunctionContext, Summary } from '../../rule.ts';
 import { knowledgeOf } from '../knowledge.ts';
-import { contains, isName, isNull } from '../syntax.ts';
+import { contains, forEachBlock, isName, isNull, namesIn } from '../syntax.ts';
 import { isOptionalChain } from './checks.ts';
 import { type Fact, isDoubtful } from './facts.ts';
 import { type Exit, NullFlow } from './flow.ts';
@@ -72,13 +72,30 @@ function plainlyGivesValue({ body, returnType, parameters }: FunctionIR): boolea
   return !contains(body, (node) => node.kind === 'return' && node.value && mayBeNull(node.value));
 }
 
-/** It only reads its object's state, which its callers know and this analysis does not. */
-const isAccessor = ({ body, receiver, parameters }: FunctionIR): boolean =>
-  receiver !== undefined &&
-  (parameters.length === 0 || contains(body, ({ kind }) => kind === 'index')) &&
-  !contains(body, (node) =>
-    node.kind === 'call' ? node.arguments.length > 0 && !node.construct : /^(?:each|loop|try|switch)$/.test(node.kind),
+/** In a longer function, when the null comes is more than a caller's code shows. */
+const MOST_FINDER_STATEMENTS = 16;
+
+/** It is short, has no flags, and looks something up. An accessor's null depends on state that only its callers know. */
+function isFinder({ body, parameters }: FunctionIR): boolean {
+  let statements = 0;
+  forEachBlock(body, (block) => (statements += block.filter(({ synthetic }) => !synthetic).length));
+  if (statements > MOST_FINDER_STATEMENTS || parameters.some(({ type }) => type?.primitive === 'boolean')) return false;
+  if (contains(body, ({ kind }) => kind === 'each' || kind === 'loop')) return true;
+  const hasCall = contains(body, (node) => node.kind === 'call' && node.arguments.length > 0 && !node.construct);
+  return hasCall || (parameters.length > 0 && !contains(body, ({ kind }) => kind === 'index'));
+}
+
+/** Whether an exit is under a test of nothing but fields, as in `if (!enabled) return null`. */
+function followsState({ body, locals, receiver }: FunctionIR, { statement }: Exit): boolean {
+  const isOfState = (test: Expression) =>
+    [...namesIn([test])].every((name) => name === receiver || !locals.includes(name));
+  if (statement?.value?.kind === 'conditional') return isOfState(statement.value.test);
+  return contains(
+    body,
+    (node) =>
+      node.kind === 'if' && [node.consequent.at(-1), node.alternate.at(-1)].includes(statement) && isOfState(node.test),
   );
+}
 
 function describe(context: FunctionContext, followsParameters: boolean): Contract | null {
   const lowered = context.function;
@@ -86,9 +103,9 @@ function describe(context: FunctionContext, followsParameters: boolean): Contrac
   if (lowered.abstract) return returnType?.nullable ? { ...DECLARED, pending: lowered.async } : null;
   // Its arguments are counted in two ways, so nothing is said of them.
   const isExtension = lowered.directives?.includes('extension');
-  const { implicit: isImplicit = false, needsOpenKey } = knowledgeOf(context.language).nulls ?? {};
+  const { implicit: isImplicit = false, onlyFinders } = knowledgeOf(context.language).nulls ?? {};
   const givesValue =
-    !isImplicit && (plainlyGivesValue(lowered) || (!needsOpenKey && isAccessor(lowered) && !returnType?.nullable));
+    !isImplicit && (plainlyGivesValue(lowered) || (onlyFinders && !returnType?.nullable && !isFinder(lowered)));
   if (givesValue && !followsParameters) return { isExtension, follows: [], needs: [], ensures: [] };
   const hooks = {
     followsParameters,
@@ -103,7 +120,9 @@ function describe(context: FunctionContext, followsParameters: boolean): Contrac
   const empty = exits.filter(isEmpty);
   // A function that only ever returns null is a hook for others to override.
   const hasValue = exits.some(({ statement, fact }) => statement?.value && fact?.kind !== 'null');
-  const open = hasValue ? empty.filter((exit) => decidersOf(lowered, exit).length === 0) : [];
+  const isOpen = (exit: Exit) =>
+    decidersOf(lowered, exit).length === 0 && !(onlyFinders && followsState(lowered, exit));
+  const open = hasValue ? empty.filter(isOpen) : [];
   const isDeclared =
     hasValue && empty.length === 0 && returnType?.nullable === true && parameters.every(({ type }) => !type?.nullable);
   const nullable = !givesValue && (open.length > 0 || isDeclared);

@@ -3,7 +3,7 @@ import { textOf } from '../../ir/positions.ts';
 import type { FunctionContext } from '../../rule.ts';
 import type { Lookup } from '../knowledge.ts';
 import { isCallTo, isNamed } from '../names.ts';
-import { contains, isNull, lastName, namesIn, placeOf, spelled, unwrapped } from '../syntax.ts';
+import { contains, isName, isNull, lastName, namesIn, placeOf, sitesOf, spelled, unwrapped } from '../syntax.ts';
 import type { Fact } from './facts.ts';
 
 /** SQL that always gives a row. */
@@ -39,6 +39,13 @@ function patternOf(context: FunctionContext, call: Call): string | undefined {
   const receiver = call.callee.kind === 'member' ? call.callee.object : call.callee;
   const [first] = call.arguments.map(({ value }) => value);
   for (const part of [receiver, first]) if (part?.kind === 'regex') return part.pattern;
+  // A summary may look only at its own function.
+  const assignments = 'report' in context ? sitesOf(context.file, 'assign') : [];
+  const compiled = assignments.find(({ node }) => receiver.kind === 'name' && isName(node.target, receiver.name))?.node
+    .value;
+  const source =
+    compiled?.kind === 'call' && lastName(compiled.callee) === 'compile' ? compiled.arguments[0]?.value : undefined;
+  if (source?.kind === 'literal' && typeof source.value === 'string') return source.value;
   const written = first && isNamed(context, receiver, 're') ? context.constantOf(first)?.value : undefined;
   if (typeof written === 'string') return written;
   const isRegex = (part?: Expression) =>

@@ -1,18 +1,12 @@
-import type { Expression, FileIR, Span } from '../../ir/nodes.ts';
+import type { Expression } from '../../ir/nodes.ts';
 import { fileRule, inJavaScript } from '../define.ts';
-import { lastName, spelled, unwrapped } from '../syntax.ts';
+import { isAsserted, lastName, spelled, unwrapped } from '../syntax.ts';
 import { contractsOf, nullContract, nullResult } from './contract.ts';
 import { NullFlow } from './flow.ts';
 
 function describe(node: Expression): string {
   const name = lastName(unwrapped(node));
   return name && !name.startsWith('%') ? spelled(name) : 'This value';
-}
-
-/** The author has told a type checker that the line is right, as `!` does. */
-function isAsserted({ text }: FileIR, { start }: Span): boolean {
-  const end = text.indexOf('\n', start);
-  return /# *(?:type|pyright): *ignore/.test(text.slice(start, end < 0 ? undefined : end));
 }
 
 export const rules = [

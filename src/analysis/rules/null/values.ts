@@ -32,6 +32,7 @@ export interface Hooks {
 
 const THROWS =
   /^_*(?:throw|raise|fail|abort|panic|die|fatal|exit|unreachable|bail|skip|notFound|forbidden|unauthorized)/i;
+const METHOD_THROWS = /^(?:[tT]hrow|raise[A-Z]|(?!send|log|print|add|set|on|show|write)[a-z]+Error$)/;
 const ASSERTS = /assert|ensure|require|check|valid|verify|invariant|expect|guard|^ok$/i;
 const FILLS =
   /^(?:set|put|add|push|append|insert|setdefault|update|create|save|Add|keys|Keys|keySet|(?:put|compute)IfAbsent|compute|merge|firstKey|lastKey|TryAdd)$/;
@@ -259,7 +260,7 @@ export abstract class Values {
     );
     const contracts = (isUsed || isWhole) && this.state ? this.hooks.contractsOf(node, isWhole) : [];
     if (!isCutShort) this.pass(node, facts, contracts);
-    if (!isUsed && (context.neverReturns(node) || (THROWS.test(name) && node.callee.kind === 'name')))
+    if (!isUsed && (context.neverReturns(node) || (node.callee.kind === 'name' ? THROWS : METHOD_THROWS).test(name)))
       this.state = undefined;
     if (!isUsed || isCutShort || node.construct || this.state?.has(lookupPlace(node) ?? '')) return undefined;
     if (contracts.length > 0) {
