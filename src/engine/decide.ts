@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { withInput } from '../agents/protocol.ts';
 import type { Effect } from '../core/effect.ts';
 import { messageOf } from '../core/errors.ts';
@@ -49,17 +50,28 @@ export function failure(event: Event, cause: string): Verdict {
 }
 
 /** Rejects when time is up, whether or not `work` heeds its signal. */
-async function withDeadline<T>(seconds: number, outer: AbortSignal | undefined, work: (signal: AbortSignal) => T) {
+type InTime = <T>(work: (signal: AbortSignal) => T | Promise<T>) => Promise<T>;
+
+/** One limit for all that `stage` runs through `inTime`. */
+async function withDeadline<T>(seconds: number, outer: AbortSignal | undefined, stage: (inTime: InTime) => Promise<T>) {
   const controller = new AbortController();
+  const { signal } = controller;
+  // Each check of a stage may listen, and so may each handler.
+  setMaxListeners(0, signal);
   const abandon = () => controller.abort(new Error('the agent stopped waiting'));
   const timer = setTimeout(() => controller.abort(new Error(`it took more than ${seconds} s`)), seconds * 1000);
+  if (outer?.aborted) abandon();
   outer?.addEventListener('abort', abandon);
+  const overdue = new Promise<never>((_resolve, reject) =>
+    signal.addEventListener('abort', () => reject(signal.reason)),
+  );
+  // Nothing may be racing it.
+  overdue.catch(() => {});
   try {
-    outer?.throwIfAborted();
-    const overdue = new Promise<never>((_resolve, reject) => {
-      controller.signal.addEventListener('abort', () => reject(controller.signal.reason));
+    return await stage(async (work) => {
+      signal.throwIfAborted();
+      return Promise.race([overdue, work(signal)]);
     });
-    return await Promise.race([overdue, work(controller.signal)]);
   } finally {
     clearTimeout(timer);
     outer?.removeEventListener('abort', abandon);
@@ -83,17 +95,18 @@ export async function decide(
     if (event.moment !== 'before-tool' || event.actions.length === 0) return PASS;
     try {
       const { effectsOf } = await import('../shell/effects.ts');
-      effects = await withDeadline(CHECK_SECONDS, outer, (signal) => effectsOf(event, { signal, facts }));
+      effects = await withDeadline(CHECK_SECONDS, outer, (inTime) =>
+        inTime((signal) => effectsOf(event, { signal, facts })),
+      );
       return PASS;
     } catch (error) {
       return failure(event, messageOf(error));
     }
   }
 
-  async function run(check: Check): Promise<Verdict | undefined> {
+  async function run(check: Check, inTime: InTime): Promise<Verdict | undefined> {
     try {
-      const seconds = STAGE_SECONDS[check.stage];
-      return await withDeadline(seconds, outer, (signal) =>
+      return await inTime((signal) =>
         check.run({ ...setting, event, effects, policyOf, runGate, commandsEnd, trace, signal }),
       );
     } catch (error) {
@@ -104,9 +117,9 @@ export async function decide(
     }
   }
 
-  async function runTraced(check: Check): Promise<Verdict | undefined> {
+  async function runTraced(check: Check, inTime: InTime): Promise<Verdict | undefined> {
     const began = performance.now();
-    const verdict = await run(check);
+    const verdict = await run(check, inTime);
     // Handlers report one by one.
     if (check.stage !== 'handle') trace?.({ name: check.name, verdict, milliseconds: performance.now() - began });
     return verdict;
@@ -132,7 +145,9 @@ export async function decide(
   let verdict = await workOutEffects();
   for (const stage of stages) {
     const due = checks.filter((check) => check.stage === stage && check.moments.includes(event.moment));
-    const given = await Promise.all(due.map(trace ? runTraced : run));
+    const given = await withDeadline(STAGE_SECONDS[stage], outer, (inTime) =>
+      Promise.all(due.map((check) => (trace ? runTraced : run)(check, inTime))),
+    );
     // The guard's question comes before a handler's, since to approve one is to approve both.
     verdict = combine(stage === 'judge' ? [...given, verdict] : [verdict, ...given]);
     if (stage === 'handle') {

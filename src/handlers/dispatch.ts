@@ -102,7 +102,11 @@ async function runHandler(handler: Handler, views: ClaudeView[], pins: Pins, con
     const batch = views
       .slice(first, first + AT_ONCE)
       .map((view) =>
-        answerOf({ rule: HANDLER.id, label: labelOf(handler), onFailure, view }, context, () => hear(view)),
+        answerOf(
+          { rule: HANDLER.id, label: labelOf(handler), onFailure, asksApprover: handler.asksApprover, view },
+          context,
+          () => hear(view),
+        ),
       );
     answers.push(...(await Promise.all(batch)).flat());
   }
@@ -113,7 +117,7 @@ function runCheck(check: CheckFile, pins: Pins, context: CheckContext): Promise<
   const id = commandId(check.file);
   const isUnseen = isProjectRelative(check.file) && !pins.has(id);
   const held = isUnseen ? { failure: 'did not run: it waits for `gatehook trust`' } : heldBack(id, pins);
-  const speaker = { rule: CHECK.id, label: check.file, onFailure: check.onFailure };
+  const speaker = { ...check, rule: CHECK.id, label: check.file };
   return answerOf(speaker, context, async () => held ?? runOwnCheck(check, context));
 }
 
@@ -159,7 +163,8 @@ export async function dispatch(context: CheckContext): Promise<Verdict | undefin
   if (due.length + policy.checks.length === 0) return notes;
 
   const pins = new Pins(project, locations);
-  const ownChecks = new Map(policy.checks.map((check) => [check.file, check]));
+  // Of two entries for one file, the earlier layer's holds.
+  const ownChecks = new Map(policy.checks.toReversed().map((check) => [check.file, check]));
   const answers = await Promise.all([
     ...due.map(({ handler, views: own }) => runHandler(handler, [...own], pins, context)),
     ...[...ownChecks.values()].map((check) => runCheck(check, pins, context)),

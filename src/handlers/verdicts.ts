@@ -13,6 +13,7 @@ export interface Speaker {
   rule: string;
   label: string;
   onFailure?: 'continue' | 'block';
+  asksApprover?: boolean;
   /** What a handler was shown. */
   view?: ClaudeView;
 }
@@ -45,7 +46,8 @@ export function toVerdict(said: Said, speaker: Speaker, context: CheckContext): 
   }
   if (decision === 'pass')
     return { ...extras, input, decision, rule: input || extras.context || extras.allow ? rule : undefined };
-  return { ...extras, input, decision, rule, reason: reason ?? `The ${rule} \`${label}\` objects.`, instead };
+  const given = decision === 'ask' && speaker.asksApprover ? 'defer' : decision;
+  return { ...extras, input, decision: given, rule, reason: reason ?? `The ${rule} \`${label}\` objects.`, instead };
 }
 
 /** The strictest wins, with the reasons of all that are as strict. `views` are those of the whole call. */

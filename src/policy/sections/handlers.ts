@@ -56,6 +56,8 @@ export interface Handler extends HandlerDefinition {
   type: HandlerType;
   /** A key of `HOOK_EVENTS`. */
   event: string;
+  /** Set for the team's: its `ask` goes to an approver. */
+  asksApprover?: boolean;
 }
 
 /** A handler, or a group of them under one matcher as Claude Code's settings have it. */
@@ -181,6 +183,8 @@ export interface CheckFile {
   /** In seconds. */
   timeout: number;
   onFailure: 'continue' | 'block';
+  /** Set for the team's: its `ask` goes to an approver. */
+  asksApprover?: boolean;
 }
 
 export const checks = defineSection({
