@@ -172,8 +172,7 @@ function argumentPlaces(run: Run, node: IR.Call): Cell[] {
 function construct(run: Run, node: IR.Call, owner: FunctionRef & { name: string }): Value {
   const object = new Cell(new Block(false));
   object.class = owner;
-  const isConstructor = (method: IR.Method) => method.role === 'constructor' && method.name === owner.name;
-  const callee = run.linker.method(owner, isConstructor, node.arguments.length);
+  const callee = run.linker.method(owner, owner.name, node.arguments.length);
   enter(run, callee, node, 'operator new', argumentPlaces(run, node), pointerTo(object));
   return run.memory.load(object);
 }
@@ -205,14 +204,7 @@ function callMethod(run: Run, node: IR.Call, callee: IR.Member): Value {
     for (const place of places) memory.load(place);
     return new Value('result');
   }
-  return enter(
-    run,
-    owner && linker.method(owner, (method) => method.name === name, places.length),
-    node,
-    name,
-    places,
-    self,
-  );
+  return enter(run, owner && linker.method(owner, name, places.length), node, name, places, self);
 }
 
 export function evaluateCall(run: Run, node: IR.Call): Value {

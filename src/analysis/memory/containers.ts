@@ -64,10 +64,7 @@ export function callContainer(
   const elements = memory.known(container);
   // Room that was reserved, anywhere, keeps the elements in place.
   const mayMove =
-    isVector &&
-    elements?.target &&
-    elements.container === container &&
-    !run.linker.program.fileAt(run.frame.path)?.text.includes('reserve');
+    isVector && elements?.target && elements.container === container && !run.linker.mentions(run.frame.path, 'reserve');
   if (mayMove) free(run, elements, node, undefined, `${name}() may move or destroy the vector's elements`);
   const grown = new Value('guess');
   memory.store(container, grown);

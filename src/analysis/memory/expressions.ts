@@ -156,7 +156,8 @@ function sum(run: Run, node: IR.Binary, a: Value, b: Value): Value | undefined {
 }
 
 function evaluateBinary(run: Run, node: IR.Binary): Value {
-  const [a, b] = [evaluate(run, node.left), evaluate(run, node.right)];
+  const isWithNull = node.right.kind === 'literal' && node.right.value === null;
+  const [a, b] = [evaluate(run, node.left), isWithNull ? numberValue(0) : evaluate(run, node.right)];
   const orderings = ORDERINGS[node.operator];
   if (orderings !== undefined) return numberValue(Number(holds(run, orderings, a, b, node)));
   const isSum = node.operator === 'plus' || node.operator === 'minus';

@@ -1,18 +1,19 @@
 import type { Location } from '../../core/finding.ts';
 import type { FileIR, FunctionIR, Span } from '../ir/nodes.ts';
-import { locate } from '../ir/positions.ts';
+import { locate, textOf } from '../ir/positions.ts';
 import type { FileContext } from '../rule.ts';
 import { newFrame } from './calls.ts';
 import { Choices } from './choices.ts';
-import { Linker, sizeOf } from './linker.ts';
+import { Linker, type Reading, sizeOf } from './linker.ts';
 import { END, type Fault, type Frame, Run, THROWN } from './run.ts';
+import { shapeOf } from './shapes.ts';
 import { executeBody } from './statements.ts';
 import { Block, Cell, pointerTo } from './store.ts';
 
 /** The steps that all the runs of one function may take together. */
-const STEPS_PER_NODE = 30;
+const STEPS_PER_NODE = 20;
 const SPARE_STEPS = 1500;
-const MOST_STEPS = 40_000;
+const MOST_STEPS = 20_000;
 
 export interface PlacedFault extends Fault {
   path: string;
@@ -77,6 +78,25 @@ function explore(linker: Linker, file: FileIR, code: FunctionIR, report: (fault:
   }
 }
 
+/** A function in which nothing was found, with all that the search depended on. */
+interface Cleared {
+  text: string;
+  shape: string;
+  readings: Reading[];
+}
+
+/** An edit changes few of a file's functions, so the others' searches are kept for the files that were last analysed. */
+const clearedByPath = new Map<string, Map<string, Cleared>>();
+const MOST_KEPT_FILES = 32;
+
+function clearedIn(path: string): Map<string, Cleared> {
+  const cleared = clearedByPath.get(path) ?? new Map<string, Cleared>();
+  clearedByPath.delete(path);
+  clearedByPath.set(path, cleared);
+  for (const oldest of clearedByPath.keys()) if (clearedByPath.size > MOST_KEPT_FILES) clearedByPath.delete(oldest);
+  return cleared;
+}
+
 const found = new WeakMap<FileContext['summaryOf'], PlacedFault[]>();
 
 /** The faults that start in a file's functions. One search serves all the rules of one analysis. */
@@ -88,8 +108,14 @@ export function faultsIn(context: FileContext): PlacedFault[] {
   if (known) return known;
   const linker = new Linker(program);
   const faults = new Map<string, PlacedFault>();
+  const cleared = clearedIn(file.path);
   for (const code of file.functions) {
     if (code === file.main || code.abstract) continue;
+    const [text, shape, before] = [textOf(file, code), shapeOf(code), cleared.get(code.key)];
+    if (before?.text === text && before.shape === shape && before.readings.every((each) => linker.stillHolds(each)))
+      continue;
+    linker.readings.clear();
+    let isClear = true;
     explore(linker, file, code, (fault) => {
       const where = placed(fault, file.path);
       // One cause is reported once, at the first use that was found.
@@ -98,8 +124,10 @@ export function faultsIn(context: FileContext): PlacedFault[] {
           ? `${where?.path} ${where?.place.end}`
           : `${code.key} ${(callsTo(fault.cause.frame)[0] ?? fault.cause).at.end}`;
       const earlier = faults.get(key);
+      isClear &&= !where;
       if (where && (!earlier || where.place.start < earlier.place.start)) faults.set(key, { ...fault, ...where });
     });
+    if (isClear) cleared.set(code.key, { text, shape, readings: [...linker.readings] });
   }
   const all = [...faults.values()].map((fault) => ({ ...fault, trace: traceOf(context, fault) }));
   found.set(analysis, all);

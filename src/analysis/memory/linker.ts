@@ -4,6 +4,7 @@ import { type Origin, originOfName } from '../index/symbols.ts';
 import type { ClassIR, FunctionIR, Method, Span, TypeRef } from '../ir/nodes.ts';
 import { walk } from '../ir/walk.ts';
 import type { FunctionRef } from '../rule.ts';
+import { shapeOf } from './shapes.ts';
 
 export interface Callee {
   path: string;
@@ -24,28 +25,55 @@ export function sizeOf(code: FunctionIR): number {
   return size;
 }
 
-function cached<T>(table: Map<string, T>, key: string, find: () => T): T {
-  if (!table.has(key)) table.set(key, find());
-  return table.get(key) as T;
+/** All that the search reads of the project, besides the function that it starts in. */
+const LOOKUPS = {
+  origin: originOfName,
+  function: (program: Program, path: string, key: string) => program.functionAt(path, key),
+  lineage: (program: Program, path: string, key: string): { path: string; code: ClassIR }[] =>
+    (ancestryOf(program, { path, key })?.classes ?? [{ path, key }]).flatMap((part) => {
+      const code = program.classAt(part.path, part.key);
+      return code ? { path: part.path, code } : [];
+    }),
+  mentions: (program: Program, path: string, word: string) => program.fileAt(path)?.text.includes(word),
+};
+
+type Kind = keyof typeof LOOKUPS;
+
+/** A look-up with the shape of its answer. While all of a function's have the same answers, so has its search. */
+export interface Reading {
+  kind: Kind;
+  path: string;
+  name: string;
+  shape: string;
+}
+
+interface Answer {
+  reading: Reading;
+  value: unknown;
+  /** What has been worked out from it. */
+  methods?: Map<string, { path: string; code: ClassIR; method: Method } | undefined>;
 }
 
 /** Finds the project's code by name, asking the index once for each. */
 export class Linker {
-  private readonly origins = new Map<string, Map<string, Origin | undefined>>();
-  private readonly functions = new Map<string, FunctionIR | undefined>();
-  private readonly lineages = new Map<string, { path: string; code: ClassIR }[]>();
+  /** What has been read since this was last emptied. */
+  readonly readings = new Set<Reading>();
+  private readonly answers = new Map<string, Record<Kind, Map<string, Answer>>>();
 
-  constructor(readonly program: Program) {}
+  constructor(private readonly program: Program) {}
 
   /** `undefined` for a library's name. */
   originOf(path: string, name: string): Origin | undefined {
-    const names = cached(this.origins, path, () => new Map<string, Origin | undefined>());
-    return cached(names, name, () => originOfName(this.program, path, name));
+    return this.read('origin', path, name);
   }
 
   functionAt({ path, key }: FunctionRef): Callee | undefined {
-    const code = cached(this.functions, `${path}\0${key}`, () => this.program.functionAt(path, key));
+    const code = this.read('function', path, key);
     return code && !code.abstract ? { path, code } : undefined;
+  }
+
+  mentions(path: string, word: string): boolean {
+    return this.read('mentions', path, word) ?? false;
   }
 
   classNamed(path: string, type: TypeRef | undefined): FunctionRef | undefined {
@@ -55,31 +83,36 @@ export class Linker {
 
   /** The class that a field is declared to hold, or to point to. */
   classOfField(owner: FunctionRef, name: string): FunctionRef | undefined {
-    for (const { path, code } of this.lineageOf(owner)) {
-      const field = code.fields.find((candidate) => candidate.name === name);
-      if (field) return this.classNamed(path, field.type);
+    for (const { path, code } of this.read('lineage', owner.path, owner.key)) {
+      for (const field of code.fields) if (field.name === name) return this.classNamed(path, field.type);
     }
     return undefined;
   }
 
-  /** The method that a call with this many arguments runs, when only one can be meant. */
-  method(owner: FunctionRef, isWanted: (method: Method) => boolean, count: number): Callee | undefined {
-    const fits = ({ function: { parameters } }: Method) =>
-      parameters.length >= count && parameters.filter((parameter) => !parameter.default).length <= count;
-    const candidates = this.lineageOf(owner).flatMap(({ path, code }) =>
-      code.methods.filter((method) => isWanted(method) && fits(method)).map((method) => ({ path, code, method })),
-    );
-    const [first, second] = candidates;
-    if (!first || second?.code.name === first.code.name) return undefined;
-    const callee = this.functionAt({ path: first.path, key: first.method.function.key });
-    return callee && { ...callee, owner: { path: first.path, key: first.code.key } };
+  /** The method that a call with this many arguments runs, when only one can be meant. A constructor has its class's name. */
+  method(owner: FunctionRef, name: string, count: number): Callee | undefined {
+    const methods = (this.answer('lineage', owner.path, owner.key).methods ??= new Map());
+    const key = `${count}${name}`;
+    if (!methods.has(key)) {
+      const fits = ({ name: own, function: { parameters } }: Method) =>
+        own === name &&
+        parameters.length >= count &&
+        parameters.filter((parameter) => !parameter.default).length <= count;
+      const [first, second] = this.read('lineage', owner.path, owner.key).flatMap(({ path, code }) =>
+        code.methods.filter(fits).map((method) => ({ path, code, method })),
+      );
+      methods.set(key, second?.code.name === first?.code.name ? undefined : first);
+    }
+    const found = this.answer('lineage', owner.path, owner.key).methods?.get(key);
+    const callee = found && this.functionAt({ path: found.path, key: found.method.function.key });
+    return callee && { path: callee.path, code: callee.code, owner: { path: found.path, key: found.code.key } };
   }
 
-  /** Whether a class has a constructor or an `operator=` that takes one reference. */
-  hasOwnCopy(owner: FunctionRef): boolean {
+  /** Whether a class has a constructor or an `operator=` that takes a reference. */
+  hasOwnCopy({ path, key }: FunctionRef): boolean {
     const copies = ({ name, role, function: { parameters } }: Method) =>
       (role === 'constructor' && parameters[0]?.byReference) || name === 'operator=';
-    return this.lineageOf(owner).some(({ code }) => code.methods.some(copies));
+    return this.read('lineage', path, key).some(({ code }) => code.methods.some(copies));
   }
 
   /** A macro is written for all its uses, so a test in it says nothing about this one. */
@@ -87,12 +120,30 @@ export class Linker {
     return this.program.fileAt(path)?.expansions?.some((use) => use.start <= start && end <= use.end) ?? false;
   }
 
-  private lineageOf(owner: FunctionRef) {
-    return cached(this.lineages, `${owner.path}\0${owner.key}`, () =>
-      (ancestryOf(this.program, owner)?.classes ?? [owner]).flatMap(({ path, key }) => {
-        const code = this.program.classAt(path, key);
-        return code ? { path, code } : [];
-      }),
-    );
+  stillHolds({ kind, path, name, shape }: Reading): boolean {
+    return this.answer(kind, path, name).reading.shape === shape;
+  }
+
+  private read<K extends Kind>(kind: K, path: string, name: string) {
+    return this.answer(kind, path, name).value as ReturnType<(typeof LOOKUPS)[K]>;
+  }
+
+  private answer(kind: Kind, path: string, name: string): Answer {
+    let tables = this.answers.get(path);
+    if (!tables)
+      this.answers.set(
+        path,
+        (tables = { origin: new Map(), function: new Map(), lineage: new Map(), mentions: new Map() }),
+      );
+    let answer = tables[kind].get(name);
+    if (!answer) {
+      const value = LOOKUPS[kind](this.program, path, name);
+      tables[kind].set(
+        name,
+        (answer = { value, reading: { kind, path, name, shape: shapeOf(value, kind !== 'lineage') } }),
+      );
+    }
+    this.readings.add(answer.reading);
+    return answer;
   }
 }

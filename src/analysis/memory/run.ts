@@ -60,6 +60,8 @@ export class Run {
   readonly called = new Set<string>();
   private readonly globals = new Map<string, Cell>();
   private latestCause = 0;
+  /** How many of the first causes are in doubt already. */
+  private doubted = 0;
   /** The way to take at a branch when neither is new. */
   usualWay = false;
   /** Set by a call that is not known to return. */
@@ -107,7 +109,8 @@ export class Run {
 
   /** What has happened since there were `count` causes may not lead here. */
   doubt(count = 0): void {
-    for (const cause of this.causes.slice(count)) cause.isDoubted = true;
+    for (const cause of this.causes.slice(Math.max(count, this.doubted))) cause.isDoubted = true;
+    if (count <= this.doubted) this.doubted = this.causes.length;
   }
 
   guess(at: Span, subjects: Value[]): boolean {
