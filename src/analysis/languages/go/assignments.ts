@@ -1,8 +1,9 @@
 import { assign, literal, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { combine, isTarget, unknown } from '../shorthand.ts';
 import { fieldOf, fieldsOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
-import { type Builder, type Note, unknown } from './builder.ts';
-import { combine, lowerExpression, operatorOf } from './expressions.ts';
+import { type Builder, type Note, operation } from './builder.ts';
+import { lowerExpression, operatorOf } from './expressions.ts';
 import { noteForType } from './functions.ts';
 import { isPrimitiveName, lowerType, zeroOf } from './types.ts';
 
@@ -10,8 +11,6 @@ import { isPrimitiveName, lowerType, zeroOf } from './types.ts';
 type Store = (value: IR.Expression, written?: SyntaxNode) => IR.Statement;
 
 const ERROR_NAME = /^e$|^err|Err(?:or)?\d*$|^.err$/;
-
-const isTarget = (node: IR.Expression): node is IR.Target => ['name', 'member', 'index'].includes(node.kind);
 
 const addressed = (node: SyntaxNode | undefined): SyntaxNode | undefined =>
   node?.type === 'unary_expression' && operatorOf(node) === '&' ? fieldOf(node, 'operand') : undefined;
@@ -101,11 +100,21 @@ function spread(builder: Builder, names: SyntaxNode[], stores: Store[], written:
   return [...before, second(isThere), first({ ...value, object, index })];
 }
 
+/** `v := m[k]` gives nil for a missing key of a map of pointers, unless the function sees to the key elsewhere. */
+function asLookup(builder: Builder, node: SyntaxNode, value: IR.Expression): IR.Expression {
+  const { node: owner } = builder.context;
+  if (!owner || node.type !== 'index_expression' || value.kind !== 'index' || value.index.kind === 'literal') return value;
+  const name = /\w+$/.exec(builder.textOf(value.object))?.[0];
+  if (name === undefined || !builder.mapsOfPointers.has(name)) return value;
+  const isOnlyUse = builder.textOf(owner).match(new RegExp(`\\b${name}\\[|\\brange\\b`, 'g'))?.length === 1;
+  return isOnlyUse ? operation('entry', [value], node) : value;
+}
+
 function storeAll(builder: Builder, names: SyntaxNode[], stores: Store[], written: SyntaxNode[]): IR.Statement[] {
   const [only] = written;
   if (only && written.length === 1 && stores.length > 1) return spread(builder, names, stores, only);
   const values = written.map((node, position) =>
-    lowerExpression(builder, node, builder.textOf(names[position]).slice(0, 40)),
+    asLookup(builder, node, lowerExpression(builder, node, builder.textOf(names[position]).slice(0, 40))),
   );
   // All are worked out before any is stored, as in `a, b = b, a`.
   const held = values.map((value) =>

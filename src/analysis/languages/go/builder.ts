@@ -2,6 +2,7 @@ import { member, named } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import { BlockScopes } from '../block-scopes.ts';
 import { Jumps } from '../jumps.ts';
+import { call } from '../shorthand.ts';
 import type { SyntaxNode } from '../tree-sitter-nodes.ts';
 
 /** What the declaration of a name shows it to be. */
@@ -28,23 +29,10 @@ export const newContext = (node?: SyntaxNode, panic?: IR.Name): Context => ({
   panic,
 });
 
+const MAP_OF_POINTERS = /\b(\w+)[ \t]+(?::?=[ \t]*(?:make\()?)?map\[[\w.]+\]\*/g;
+
 /** The specifier of the file's own package. */
 export const OWN_PACKAGE = '.';
-
-export const unknown = ({ start, end }: IR.Span, operands: IR.Expression[] = []): IR.Expression => ({
-  kind: 'unknown',
-  start,
-  end,
-  operands,
-});
-
-export const call = (callee: IR.Expression, values: IR.Expression[], { start, end }: IR.Span): IR.Call => ({
-  kind: 'call',
-  start,
-  end,
-  callee,
-  arguments: values.map((value) => ({ value })),
-});
 
 /** Syntax that acts as a library call does. Models know it as `go.NAME`, which no program can spell. */
 export const operation = (name: string, values: IR.Expression[], at: IR.Span): IR.Call =>
@@ -57,6 +45,8 @@ export class Builder extends BlockScopes<Note> {
   /** What each of the file's top-level types is declared as. */
   readonly underlying = new Map<string, SyntaxNode>();
   readonly usedImports = new Set<string>();
+  /** The names of variables, fields and parameters that the file declares as such. */
+  readonly mapsOfPointers = new Set([...this.text.matchAll(MAP_OF_POINTERS)].map(([, name]) => name));
 
   variable(name: string, at: IR.Span): IR.Expression {
     const binding = this.lookup(name);

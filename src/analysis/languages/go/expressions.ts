@@ -1,56 +1,24 @@
 import { literal, member } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { call, combine, index, list, unknown } from '../shorthand.ts';
 import { fieldOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
-import { type Builder, call, unknown } from './builder.ts';
+import type { Builder } from './builder.ts';
 import { lowerFunction } from './functions.ts';
 import { lowerComposite, lowerNumber, textValue } from './literals.ts';
-import { emptyList, emptyMap, isPrimitiveName, isSequence, lowerType, plainType, zeroOf } from './types.ts';
-
-const OPERATORS: Record<string, IR.Binary['operator']> = {
-  '+': 'plus',
-  '-': 'minus',
-  '*': 'times',
-  '/': 'divide',
-  '%': 'percent',
-  '==': 'equal',
-  '!=': 'notEqual',
-  '<': 'less',
-  '<=': 'lessOrEqual',
-  '>': 'greater',
-  '>=': 'greaterOrEqual',
-};
+import { emptyMap, isPrimitiveName, isSequence, lowerType, plainType, zeroOf } from './types.ts';
 
 export const operatorOf = (node: SyntaxNode | undefined): string => (node && fieldOf(node, 'operator')?.type) ?? '';
-
-export function combine(
-  sign: string,
-  left: IR.Expression,
-  right: IR.Expression,
-  { start, end }: IR.Span,
-): IR.Expression {
-  if (sign === '&&' || sign === '||')
-    return { kind: 'logical', start, end, operator: sign === '&&' ? 'and' : 'or', left, right };
-  return { kind: 'binary', start, end, operator: OPERATORS[sign] ?? 'other', left, right };
-}
 
 /** A channel is a list of what has been sent. Receiving lets the goroutines that are waiting run first. */
 export function waitFor(channel: IR.Expression): IR.Expression {
   return { kind: 'await', start: channel.start, end: channel.end, value: channel };
 }
 
-export const anyElement = (object: IR.Expression, at: IR.Span): IR.Expression => ({
-  kind: 'index',
-  start: at.start,
-  end: at.end,
-  object,
-  index: unknown(at),
-});
-
 function lowerUnary(builder: Builder, node: SyntaxNode): IR.Expression {
   const { start, end } = node;
   const operand = lowerField(builder, node, 'operand');
   const sign = operatorOf(node);
-  if (sign === '<-') return anyElement(waitFor(operand), node);
+  if (sign === '<-') return index(waitFor(operand), unknown(node), node);
   // A pointer is what it points to.
   if (sign === '&' || sign === '*') return operand;
   return { kind: 'unary', start, end, operator: sign === '!' ? 'not' : sign === '-' ? 'negate' : 'other', operand };
@@ -85,7 +53,7 @@ function lowerBuiltIn(
   if (name !== 'make') return undefined;
   const type = plainType(first);
   if (type?.type === 'map_type') return emptyMap(node);
-  if (type?.type === 'channel_type' || (isSequence(type) && builder.textOf(size) === '0')) return emptyList(node);
+  if (type?.type === 'channel_type' || (isSequence(type) && builder.textOf(size) === '0')) return list([], node);
   if (!isSequence(type)) return zeroOf(builder, type, node);
   return { kind: 'list', start, end, type: 'list', elements: [{ value: unknown(node), spread: true }] };
 }

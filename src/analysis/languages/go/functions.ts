@@ -1,7 +1,8 @@
-import { assign, statementOf } from '../../ir/build.ts';
+import { assign, literal, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { unknown } from '../shorthand.ts';
 import { fieldOf, fieldsOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
-import { type Builder, type Context, newContext, type Note, unknown } from './builder.ts';
+import { type Builder, type Context, newContext, type Note } from './builder.ts';
 import { lowerExpression } from './expressions.ts';
 import { lowerStatements } from './statements.ts';
 import { declareTypeParameters, isSequence, lowerType, plainType, pointee, zeroOf } from './types.ts';
@@ -97,6 +98,8 @@ function lowerResult(
   const { start, end } = node;
   const type = plainType(written);
   if (node.type === 'nil' && (isSequence(type) || type?.type === 'map_type')) return zeroOf(builder, type, node);
+  // A type with a name may be a slice or a map, whose nil can be read.
+  if (node.type === 'nil' && type?.type !== 'pointer_type' && builder.textOf(type) !== 'error') return { kind: 'cast', start, end, value: literal(null, node) };
   const value = lowerExpression(builder, node);
   if (value.kind === 'literal') return value;
   if (/error$/i.test(builder.textOf(type)) && isFailure(builder, node, builder.context)) {

@@ -1,24 +1,13 @@
 import { literal } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { call, unescaped, unknown } from '../shorthand.ts';
 import { fieldOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
-import { type Builder, call, unknown } from './builder.ts';
+import type { Builder } from './builder.ts';
 import { lowerExpression } from './expressions.ts';
 import { isSequence, lowerType, pointee } from './types.ts';
 
-const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
-const ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|U00([\da-f]{6})|([0-7]{3})|(.))/gi;
-
-export function textValue(written: string): string {
-  const inner = written.slice(1, -1);
-  if (written.startsWith('`')) return inner.replaceAll('\r', '');
-  return inner.replaceAll(
-    ESCAPE,
-    (_, byte?: string, short?: string, long?: string, octal?: string, letter: string = '') => {
-      const code = octal ? Number.parseInt(octal, 8) : Number.parseInt(byte ?? short ?? long ?? '', 16);
-      return code <= 0x10_ff_ff ? String.fromCodePoint(code) : (ESCAPES[letter] ?? letter);
-    },
-  );
-}
+export const textValue = (written: string): string =>
+  written.startsWith('`') ? written.slice(1, -1).replaceAll('\r', '') : unescaped(written.slice(1, -1));
 
 export function lowerNumber(builder: Builder, node: SyntaxNode): IR.Expression {
   const value = Number(

@@ -1,10 +1,11 @@
 import { assign, literal, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import type { Labelled } from '../jumps.ts';
+import { index, unknown } from '../shorthand.ts';
 import { childOfType, fieldOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import { lowerAssignment, lowerDeclaration, storesFor, update } from './assignments.ts';
-import { type Builder, operation, unknown } from './builder.ts';
-import { anyElement, lowerExpression, lowerField, waitFor } from './expressions.ts';
+import { type Builder, operation } from './builder.ts';
+import { lowerExpression, lowerField, waitFor } from './expressions.ts';
 import { lowerReturn } from './functions.ts';
 import { lowerSelect, lowerSwitch, lowerTypeSwitch } from './switches.ts';
 import { defineLocalType } from './types.ts';
@@ -118,7 +119,7 @@ function lowerRange(builder: Builder, node: SyntaxNode, clause: SyntaxNode, labe
   const hasKey = second && builder.textOf(fieldOf(clause, 'left')?.children[0]) !== '_';
   const held = hasKey && source.kind !== 'name' && source.kind !== 'member' ? builder.temporary(source) : undefined;
   const iterable = held ? assign(held, source, source) : isChannel ? waitFor(source) : source;
-  const key = hasKey ? first?.(anyElement(operation('keys', [{ ...(held ?? source) }], clause), clause)) : undefined;
+  const key = hasKey ? first?.(index(operation('keys', [{ ...(held ?? source) }], clause), unknown(clause), clause)) : undefined;
   const element = (second ?? first)?.({ ...variable });
   const head = [key, element].flatMap((statement) => (statement ? { ...statement, synthetic: true } : []));
   return [

@@ -1,8 +1,9 @@
 import { assign, literal, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { combine, unknown } from '../shorthand.ts';
 import { fieldOf, fieldsOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
-import { type Builder, unknown } from './builder.ts';
-import { combine, lowerExpression, lowerField } from './expressions.ts';
+import type { Builder } from './builder.ts';
+import { lowerExpression, lowerField } from './expressions.ts';
 import { lowerInitializer, lowerStatements, statementsIn } from './statements.ts';
 import { lowerType } from './types.ts';
 

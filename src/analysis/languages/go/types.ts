@@ -1,7 +1,8 @@
 import { assign, literal, member, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { call, list, unknown } from '../shorthand.ts';
 import { fieldOf, fieldsOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
-import { type Builder, call, unknown } from './builder.ts';
+import type { Builder } from './builder.ts';
 import { lowerFunction } from './functions.ts';
 
 const NUMBER = /^(?:u?int(?:8|16|32|64|ptr)?|float(?:32|64)|complex(?:64|128))$/;
@@ -57,14 +58,6 @@ export function lowerType(builder: Builder, written: SyntaxNode | undefined): IR
   return { primitive: 'list', arguments: [lowerType(builder, element) ?? {}] };
 }
 
-export const emptyList = ({ start, end }: IR.Span): IR.Expression => ({
-  kind: 'list',
-  start,
-  end,
-  type: 'list',
-  elements: [],
-});
-
 export const emptyMap = ({ start, end }: IR.Span): IR.Expression => ({ kind: 'record', start, end, entries: [] });
 
 /** What a variable of the type starts as. A nil slice or map can be read, so it is an empty one. */
@@ -72,7 +65,7 @@ export function zeroOf(builder: Builder, written: SyntaxNode | undefined, at: IR
   const node = plainType(written);
   if (node?.type === 'pointer_type' || builder.textOf(node) === 'error') return literal(null, at);
   if (node?.type === 'map_type') return emptyMap(at);
-  if (isSequence(node)) return emptyList(at);
+  if (isSequence(node)) return list([], at);
   const { name, primitive } = lowerType(builder, node) ?? {};
   if (name) return { ...call(name, [], at), construct: true };
   if (primitive === 'number') return literal(0, at);

@@ -18,7 +18,7 @@ functions:
   extend: [copy, maps.Copy]
   keys: ['{go.keys, maps.Keys, lo.Keys}']
   values: ['{maps, slices, lo}.Values']
-  identity: ['slices.{Clone, Collect, Clip, Grow}', maps.Clone]
+  identity: [go.entry, 'slices.{Clone, Collect, Clip, Grow}', maps.Clone]
   reorder: ['slices.{Sorted, Compact}', lo.Uniq]
   contains: ['{slices, strings, bytes, lo}.Contains', strings.ContainsRune, sort.SearchStrings]
   index-of: ['{slices, strings, bytes}.Index', 'strings.{IndexByte, IndexRune}']
