@@ -50,7 +50,12 @@ const OPERATORS: Record<string, IR.Binary['operator']> = {
 const LOGICAL: Record<string, 'and' | 'or' | 'coalesce'> = { '&&': 'and', '||': 'or', '??': 'coalesce' };
 
 /** An operator between two operands, as the languages that descend from C spell it. */
-export function combine(sign: string, left: IR.Expression, right: IR.Expression, { start, end }: IR.Span): IR.Expression {
+export function combine(
+  sign: string,
+  left: IR.Expression,
+  right: IR.Expression,
+  { start, end }: IR.Span,
+): IR.Expression {
   const logical = LOGICAL[sign];
   if (logical) return { kind: 'logical', start, end, operator: logical, left, right };
   return { kind: 'binary', start, end, operator: OPERATORS[sign] ?? 'other', left, right };

@@ -11,19 +11,24 @@ export function lowerArguments(builder: Builder, written: SyntaxNode | undefined
   return (written?.children ?? []).map((node) => {
     const [keyword, last = node] = [fieldOf(node, 'name'), node.children.at(-1)];
     const isOut = hasToken(node, 'out') || hasToken(node, 'ref');
-    const value = isOut && builder.textOf(last) === '_' ? builder.temporary(last) : lowerExpression(builder, last, undefined, label);
+    const value =
+      isOut && builder.textOf(last) === '_'
+        ? builder.temporary(last)
+        : lowerExpression(builder, last, undefined, label);
     return { value, name: keyword && !isOut ? builder.nameOf(keyword) : undefined, out: isOut && isTarget(value) };
   });
 }
 
 /** Calls whose type argument is the type of what they give. */
-const GIVES_ITS_TYPE = /^(?:Get(?:Required)?(?:Keyed)?Service|Resolve|Deserialize\w*|Read(?:FromJson|As)Async|CreateInstance)$/;
+const GIVES_ITS_TYPE =
+  /^(?:Get(?:Required)?(?:Keyed)?Service|Resolve|Deserialize\w*|Read(?:FromJson|As)Async|CreateInstance)$/;
 
 export function lowerCall(builder: Builder, node: SyntaxNode): IR.Expression {
   const { start, end } = node;
   const [written = node, given] = node.children;
   const first = given?.children[0]?.children[0];
-  if (builder.textOf(written) === 'nameof') return literal(pathOf(builder, first)?.at(-1) ?? builder.textOf(first), node);
+  if (builder.textOf(written) === 'nameof')
+    return literal(pathOf(builder, first)?.at(-1) ?? builder.textOf(first), node);
   const callee = lowerExpression(builder, written);
   const name = callee.kind === 'member' || callee.kind === 'name' ? callee.name : '';
   // It changes only where the code after an `await` runs.
@@ -35,24 +40,41 @@ export function lowerCall(builder: Builder, node: SyntaxNode): IR.Expression {
 }
 
 /** What the braces after `new T` do to the object. */
-function initialise(builder: Builder, object: IR.Expression, node: SyntaxNode, type: SyntaxNode | undefined): IR.Statement[] {
+function initialise(
+  builder: Builder,
+  object: IR.Expression,
+  node: SyntaxNode,
+  type: SyntaxNode | undefined,
+): IR.Statement[] {
   const element = elementTypeOf(type);
   return node.children.flatMap((item) => {
     const [left, right] = item.children;
     if (item.type !== 'assignment_expression' && item.type !== 'with_initializer') {
       const values = item.type === 'initializer_expression' ? item.children : [item];
       const added = values.map((value) => lowerExpression(builder, value, element));
-      return statementOf(call(member({ ...object }, 'Add', { start: item.start, end: item.start + 1 }), added, item), true);
+      return statementOf(
+        call(member({ ...object }, 'Add', { start: item.start, end: item.start + 1 }), added, item),
+        true,
+      );
     }
     if (!left || !right) return [];
     const [key] = left.type === 'element_binding_expression' ? lowerArguments(builder, left) : [];
     const target = key ? index({ ...object }, key.value, left) : member({ ...object }, builder.nameOf(left), left);
     if (right.type === 'initializer_expression') return initialise(builder, target, right, undefined);
-    return statementOf(assign(target, lowerExpression(builder, right, key && element, builder.nameOf(left).slice(0, 40)), item), true);
+    return statementOf(
+      assign(target, lowerExpression(builder, right, key && element, builder.nameOf(left).slice(0, 40)), item),
+      true,
+    );
   });
 }
 
-function initialised(builder: Builder, made: IR.Expression, initializer: SyntaxNode, type: SyntaxNode | undefined, at: IR.Span): IR.Expression {
+function initialised(
+  builder: Builder,
+  made: IR.Expression,
+  initializer: SyntaxNode,
+  type: SyntaxNode | undefined,
+  at: IR.Span,
+): IR.Expression {
   const body: IR.Statement[] = [];
   const object = builder.held(made, body);
   return sequence([...body, ...initialise(builder, object, initializer, type)], object, at);
@@ -62,7 +84,9 @@ function initialised(builder: Builder, made: IR.Expression, initializer: SyntaxN
 export function lowerCreation(builder: Builder, node: SyntaxNode, expected: SyntaxNode | undefined): IR.Expression {
   const { start, end } = node;
   const type = fieldOf(node, 'type') ?? expected;
-  const callee = classOf(builder, type);
+  // Rules tell an exception by its plain name.
+  const isException = type?.type === 'identifier' && builder.textOf(type).endsWith('Exception');
+  const callee = isException ? lowerExpression(builder, type) : classOf(builder, type);
   const given = lowerArguments(builder, childOfType(node, 'argument_list'));
   const initializer = childOfType(node, 'initializer_expression');
   const sets = initializer?.children[0]?.type;
@@ -71,7 +95,10 @@ export function lowerCreation(builder: Builder, node: SyntaxNode, expected: Synt
       ? { kind: 'record', start, end, entries: [] }
       : sets
         ? list([], node)
-        : unknown(node, given.map(({ value }) => value));
+        : unknown(
+            node,
+            given.map(({ value }) => value),
+          );
   const made = callee ? { ...call(callee, [], node), arguments: given, construct: true } : unnamed;
   return initializer?.children.length ? initialised(builder, made, initializer, type, node) : made;
 }
@@ -119,7 +146,8 @@ export function lowerTuple(builder: Builder, node: SyntaxNode, expected: SyntaxN
 /** `[a, ..b]`, or the braces of an array. */
 export function lowerCollection(builder: Builder, node: SyntaxNode, expected: SyntaxNode | undefined): IR.Expression {
   const { start, end } = node;
-  if (node.children.length === 0 && /Dictionary/.test(builder.textOf(expected))) return { kind: 'record', start, end, entries: [] };
+  if (node.children.length === 0 && /Dictionary/.test(builder.textOf(expected)))
+    return { kind: 'record', start, end, entries: [] };
   const elements = node.children.map((item) => {
     const inner = item.type === 'collection_element' ? item.children[0] : undefined;
     const value = lowerExpression(builder, inner?.children[0] ?? item, elementTypeOf(expected));
@@ -141,17 +169,48 @@ export function lowerQuery(builder: Builder, node: SyntaxNode): IR.Expression {
       case 'from_clause':
       case 'join_clause': {
         const iterable = lowerExpression(builder, second);
-        return [{ kind: 'each', start, end, iterable, over: 'values', variable: declare(first), body: lowerClauses(rest), synthetic: true }];
+        const group = childOfType(clause, 'join_into_clause')?.children[0];
+        if (group) return [statementOf(assign(declare(group), iterable, clause), true), ...lowerClauses(rest)];
+        return [
+          {
+            kind: 'each',
+            start,
+            end,
+            iterable,
+            over: 'values',
+            variable: declare(first),
+            body: lowerClauses(rest),
+            synthetic: true,
+          },
+        ];
       }
       case 'let_clause': {
         const value = lowerExpression(builder, second);
         return [statementOf(assign(declare(first), value, clause), true), ...lowerClauses(rest)];
       }
       case 'where_clause':
-        return [{ kind: 'if', start, end, test: lowerExpression(builder, first), consequent: lowerClauses(rest), alternate: [], synthetic: true }];
+        return [
+          {
+            kind: 'if',
+            start,
+            end,
+            test: lowerExpression(builder, first),
+            consequent: lowerClauses(rest),
+            alternate: [],
+            synthetic: true,
+          },
+        ];
       case 'select_clause':
       case 'group_clause':
-        return [statementOf(call(member({ ...result }, 'Add', clause), [lowerExpression(builder, first)], clause), true)];
+        // `into` goes on with what was chosen.
+        if (rest[0]?.type === 'identifier') {
+          const value = lowerExpression(builder, first);
+          const chosen = clause.type === 'group_clause' ? unknown(clause, [value]) : value;
+          return [statementOf(assign(declare(rest[0]), chosen, clause), true), ...lowerClauses(rest)];
+        }
+        return [
+          statementOf(call(member({ ...result }, 'Add', clause), [lowerExpression(builder, first)], clause), true),
+        ];
       default:
         return lowerClauses(rest);
     }

@@ -1,15 +1,24 @@
-import { assign, member, named, statementOf } from '../../ir/build.ts';
+import { assign, literal, member, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import { call } from '../shorthand.ts';
 import { childOfType, fieldOf, hasToken, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import { type Builder, THIS, typeKey } from './builder.ts';
 import { lowerArguments } from './calls.ts';
 import { lowerExpression } from './expressions.ts';
-import { hasAttribute, lowerAttributes, lowerFunction, modifiersOf, parametersIn, setField, type Shape } from './functions.ts';
+import {
+  hasAttribute,
+  lowerAttributes,
+  lowerFunction,
+  modifiersOf,
+  parametersIn,
+  setField,
+  type Shape,
+} from './functions.ts';
 import { initialiserOf } from './statements.ts';
 import { classOf, declareTypeParameters, lowerType, pathOf } from './types.ts';
 
-export const isTypeDeclaration = ({ type }: SyntaxNode): boolean => /^(?:class|struct|record|interface|enum)_declaration$/.test(type);
+export const isTypeDeclaration = ({ type }: SyntaxNode): boolean =>
+  /^(?:class|struct|record|interface|enum)_declaration$/.test(type);
 
 const membersOf = (node: SyntaxNode): SyntaxNode[] =>
   node.children.find(({ type }) => type.endsWith('declaration_list'))?.children ?? [];
@@ -47,7 +56,17 @@ class ClassLowering {
     const form = type === 'interface_declaration' ? 'interface' : type === 'enum_declaration' ? 'enum' : 'class';
     const name = builder.nameOf(fieldOf(node, 'name'));
     const whole = modifiersOf(builder, node).includes('partial') ? `${namespace} ${keyOf(variable)}` : undefined;
-    this.lowered = { start, end, key: builder.uniqueKey(keyOf(variable)), name, form, whole, bases: [], methods: [], fields: [] };
+    this.lowered = {
+      start,
+      end,
+      key: builder.uniqueKey(keyOf(variable)),
+      name,
+      form,
+      whole,
+      bases: [],
+      methods: [],
+      fields: [],
+    };
     this.members = membersOf(node);
     this.primary = childOfType(node, 'parameter_list');
   }
@@ -56,7 +75,9 @@ class ClassLowering {
     const { builder, node, lowered, variable } = this;
     const { start, end } = node;
     declareTypeParameters(builder, node);
-    const nested = this.members.filter(isTypeDeclaration).map((inner) => ({ inner, local: declareType(builder, inner, variable) }));
+    const nested = this.members
+      .filter(isTypeDeclaration)
+      .map((inner) => ({ inner, local: declareType(builder, inner, variable) }));
     this.addBases();
     this.declareMembers();
     lowered.decorators = lowerAttributes(builder, node);
@@ -68,7 +89,9 @@ class ClassLowering {
     for (const item of this.members) this.addMember(item);
     if (this.primary) this.addPrimaryConstructor(this.primary);
     builder.classes.push(lowered);
-    builder.definitions.push(statementOf(assign(named(variable, node), { kind: 'class', start, end, class: lowered }, node, 'constant'), true));
+    builder.definitions.push(
+      statementOf(assign(named(variable, node), { kind: 'class', start, end, class: lowered }, node, 'constant'), true),
+    );
   }
 
   private addBases(): void {
@@ -83,7 +106,10 @@ class ClassLowering {
   }
 
   private isStatic(node: SyntaxNode): boolean {
-    return node.type === 'enum_member_declaration' || modifiersOf(this.builder, node).some((word) => word === 'static' || word === 'const');
+    return (
+      node.type === 'enum_member_declaration' ||
+      modifiersOf(this.builder, node).some((word) => word === 'static' || word === 'const')
+    );
   }
 
   private declareMembers(): void {
@@ -92,8 +118,11 @@ class ClassLowering {
       if (isTypeDeclaration(item) || /^(?:con|de)structor|^delegate/.test(item.type)) continue;
       for (const holder of [item, ...declaratorsOf(item)]) {
         const name = builder.nameOf(fieldOf(holder, 'name'));
-        const isStatic = this.isStatic(item) && builder.inThisBlock(name)?.note?.isStatic !== false;
-        if (name) builder.bind(name, { local: name, note: { owner: this.variable, isStatic, type: declaredTypeOf(item) } });
+        const isStatic =
+          (this.isStatic(item) || this.isConstant(item, name, initialiserOf(holder))) &&
+          builder.inThisBlock(name)?.note?.isStatic !== false;
+        if (name)
+          builder.bind(name, { local: name, note: { owner: this.variable, isStatic, type: declaredTypeOf(item) } });
       }
     }
   }
@@ -101,9 +130,17 @@ class ClassLowering {
   /** A private field that nothing assigns again is a constant in all but name. */
   private isConstant(item: SyntaxNode, name: string, value: SyntaxNode | undefined): boolean {
     const modifiers = modifiersOf(this.builder, item);
-    if (modifiers.includes('const') || (modifiers.includes('static') && modifiers.includes('readonly'))) return value !== undefined;
-    const isShared = modifiers.some((word) => /^(?:public|internal|protected)$/.test(word)) || this.lowered.whole !== undefined;
-    if (isShared || item.type !== 'field_declaration' || !value?.type.endsWith('_literal') || value.type === 'null_literal') return false;
+    if (modifiers.includes('const') || (modifiers.includes('static') && modifiers.includes('readonly')))
+      return value !== undefined;
+    const isShared =
+      modifiers.some((word) => /^(?:public|internal|protected)$/.test(word)) || this.lowered.whole !== undefined;
+    if (
+      isShared ||
+      item.type !== 'field_declaration' ||
+      !value?.type.endsWith('_literal') ||
+      value.type === 'null_literal'
+    )
+      return false;
     if (childOfType(item, 'attribute_list')) return false;
     this.assignedNames ??= assignedNamesIn(this.builder, this.node);
     return !this.assignedNames.has(name);
@@ -114,7 +151,8 @@ class ClassLowering {
     const [name, declared] = [builder.nameOf(fieldOf(holder, 'name')), declaredTypeOf(item)];
     const constant = this.isConstant(item, name, written);
     const isStatic = constant || this.isStatic(item);
-    const lowerValue = () => written && lowerExpression(builder, written, declared, name);
+    const start = item.type === 'event_field_declaration' ? literal(null, holder) : undefined;
+    const lowerValue = () => (written ? lowerExpression(builder, written, declared, name) : start);
     const isLate = written && this.primary && !isStatic;
     if (isLate) this.initialisers.push(() => setField(name, lowerValue(), holder));
     this.lowered.fields.push({
@@ -139,7 +177,11 @@ class ClassLowering {
   }
 
   private addProperty(item: SyntaxNode): void {
-    const [accessors, value, type] = [fieldOf(item, 'accessors')?.children ?? [], fieldOf(item, 'value'), fieldOf(item, 'type')];
+    const [accessors, value, type] = [
+      fieldOf(item, 'accessors')?.children ?? [],
+      fieldOf(item, 'value'),
+      fieldOf(item, 'type'),
+    ];
     const isIndexer = item.type === 'indexer_declaration';
     const name = isIndexer ? '[]' : this.builder.nameOf(fieldOf(item, 'name'));
     const parameters = parametersIn(fieldOf(item, 'parameters'));
@@ -155,8 +197,15 @@ class ClassLowering {
     }
     for (const accessor of written) {
       const body = fieldOf(accessor, 'body');
-      if (hasToken(accessor, 'get')) this.addMethod(item, isIndexer ? 'method' : 'getter', { name, parameters, returns: type, body }, accessor);
-      else this.addMethod(item, isIndexer ? 'method' : 'setter', { name: isIndexer ? '[]=' : name, parameters, sets: type, body }, accessor);
+      if (hasToken(accessor, 'get'))
+        this.addMethod(item, isIndexer ? 'method' : 'getter', { name, parameters, returns: type, body }, accessor);
+      else
+        this.addMethod(
+          item,
+          isIndexer ? 'method' : 'setter',
+          { name: isIndexer ? '[]=' : name, parameters, sets: type, body },
+          accessor,
+        );
     }
   }
 
@@ -187,7 +236,12 @@ class ClassLowering {
     const { builder } = this;
     const name = builder.nameOf(fieldOf(item, 'name'));
     const parameters = parametersIn(fieldOf(item, 'parameters'));
-    const shape = { name, parameters, returns: fieldOf(item, 'returns') ?? fieldOf(item, 'type'), body: fieldOf(item, 'body') };
+    const shape = {
+      name,
+      parameters,
+      returns: fieldOf(item, 'returns') ?? fieldOf(item, 'type'),
+      body: fieldOf(item, 'body'),
+    };
     switch (item.type) {
       case 'field_declaration':
       case 'event_field_declaration':
@@ -205,19 +259,28 @@ class ClassLowering {
         const isAction = modifiersOf(builder, item).includes('public') && !this.isStatic(item);
         const attributes = code.decorators?.filter((decorator) => decorator.kind === 'call');
         if (isAction && !hasAttribute(attributes, 'NonAction')) code.directives = ['public'];
-        if (parameters[0] && modifiersOf(builder, parameters[0]).includes('this')) builder.exports.set(`${this.namespace} .${name}`, this.variable);
+        if (!parameters[0] || !modifiersOf(builder, parameters[0]).includes('this')) break;
+        code.directives = ['extension'];
+        builder.exports.set(`${this.namespace} .${name}`, this.variable);
         break;
       }
       case 'constructor_declaration':
         if (this.isStatic(item)) this.addMethod(item, 'method', { ...shape, name: `static ${name}` });
-        else this.addMethod(item, 'constructor', { ...shape, prologue: () => this.chain(childOfType(item, 'constructor_initializer'), fieldOf(item, 'name') ?? item) });
+        else
+          this.addMethod(item, 'constructor', {
+            ...shape,
+            prologue: () => this.chain(childOfType(item, 'constructor_initializer'), fieldOf(item, 'name') ?? item),
+          });
         break;
       case 'destructor_declaration':
         this.addMethod(item, 'method', { ...shape, name: `~${name}` });
         break;
       case 'operator_declaration':
       case 'conversion_operator_declaration':
-        this.addMethod(item, 'method', { ...shape, name: `operator ${fieldOf(item, 'operator')?.type ?? builder.textOf(shape.returns)}` });
+        this.addMethod(item, 'method', {
+          ...shape,
+          name: `operator ${fieldOf(item, 'operator')?.type ?? builder.textOf(shape.returns)}`,
+        });
         break;
       case 'extension_declaration':
         for (const inner of childOfType(item, 'extension_body')?.children ?? []) this.addMember(inner);
@@ -232,7 +295,9 @@ function assignedNamesIn(builder: Builder, root: SyntaxNode): Set<string> {
   const names = new Set<string>();
   const visit = (node: SyntaxNode, isWritten: boolean): void => {
     if (isWritten && node.type === 'identifier') names.add(builder.nameOf(node));
-    const writesAll = node.tokens.some(({ type }) => type === '++' || type === '--' || type === 'ref' || type === 'out');
+    const writesAll = node.tokens.some(
+      ({ type }) => type === '++' || type === '--' || type === 'ref' || type === 'out',
+    );
     for (const child of node.children) {
       visit(child, isWritten || writesAll || (node.type === 'assignment_expression' && child.field === 'left'));
     }

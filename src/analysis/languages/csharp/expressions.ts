@@ -3,7 +3,16 @@ import type * as IR from '../../ir/nodes.ts';
 import { combine, index, isTarget, sequence, unescaped, unknown } from '../shorthand.ts';
 import { childOfType, fieldOf, hasToken, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import { type Builder, THIS } from './builder.ts';
-import { lowerAnonymous, lowerArguments, lowerCall, lowerCollection, lowerCreation, lowerQuery, lowerTuple, lowerWith } from './calls.ts';
+import {
+  lowerAnonymous,
+  lowerArguments,
+  lowerCall,
+  lowerCollection,
+  lowerCreation,
+  lowerQuery,
+  lowerTuple,
+  lowerWith,
+} from './calls.ts';
 import { lowerClosure } from './functions.ts';
 import { destructure, lowerIs, lowerSwitchExpression } from './patterns.ts';
 import { classOf, isLibraryNamespace, isNamespaceWord, lowerType, pathOf } from './types.ts';
@@ -13,7 +22,8 @@ function lowerInterpolated(builder: Builder, node: SyntaxNode): IR.Expression {
   const parts = node.children.flatMap((child): IR.Expression | [] => {
     const written = builder.textOf(child);
     if (child.type === 'escape_sequence') return literal(unescaped(written), child);
-    if (child.type === 'string_content') return literal(written.replaceAll(isVerbatim ? /(["{}])\1/g : /([{}])\1/g, '$1'), child);
+    if (child.type === 'string_content')
+      return literal(written.replaceAll(isVerbatim ? /(["{}])\1/g : /([{}])\1/g, '$1'), child);
     const inner = child.children.find(({ type }) => !type.startsWith('interpolation_'));
     return inner ? lowerExpression(builder, inner) : [];
   });
@@ -41,13 +51,28 @@ function lowerLiteral(builder: Builder, node: SyntaxNode): IR.Expression {
   }
 }
 
+const isOptional = (builder: Builder, object: IR.Span | undefined, link: IR.Span | undefined): boolean =>
+  /\?\.?\s*$/.test(builder.text.slice(object?.end, link?.start));
+
 function lowerMember(builder: Builder, node: SyntaxNode): IR.Expression {
-  const [last, written] = [builder.nameOf(node.children.at(-1)), node.children.length > 1 ? node.children[0] : undefined];
-  if (!written) return member(hasToken(node, 'base') ? { kind: 'super', start: node.start, end: node.start + 4 } : named(THIS, node), last, node);
+  const [last, written] = [
+    builder.nameOf(node.children.at(-1)),
+    node.children.length > 1 ? node.children[0] : undefined,
+  ];
+  if (!written)
+    return member(
+      hasToken(node, 'base') ? { kind: 'super', start: node.start, end: node.start + 4 } : named(THIS, node),
+      last,
+      node,
+    );
   if (last === 'Empty' && /^[sS]tring$/.test(builder.textOf(written))) return literal('', node);
-  const path = /^(?:global::)?[A-Z]/.test(builder.text.slice(node.start, node.start + 9)) ? pathOf(builder, written) : undefined;
-  if (path && isLibraryNamespace(path) && !isNamespaceWord(last) && !builder.lookup(path[0] ?? '')) return builder.libraryType(last, node);
-  return member(lowerExpression(builder, written), last, node);
+  const path = /^(?:global::)?[A-Z]/.test(builder.text.slice(node.start, node.start + 9))
+    ? pathOf(builder, written)
+    : undefined;
+  if (path && isLibraryNamespace(path) && !isNamespaceWord(last) && !builder.lookup(path[0] ?? ''))
+    return builder.libraryType(last, node);
+  const link = member(lowerExpression(builder, written), last, node);
+  return isOptional(builder, written, node.children[1]) ? { ...link, optional: true } : link;
 }
 
 /** The grammar has `this` and `base` as tokens, so an operand may be missing from the children. */
@@ -56,22 +81,28 @@ export function lowerOperand(builder: Builder, node: SyntaxNode, field?: string,
   return child ? lowerExpression(builder, child, expected) : unknown(node);
 }
 
-function lowerElement(builder: Builder, object: IR.Expression, subscript: SyntaxNode | undefined, node: SyntaxNode): IR.Expression {
+function lowerElement(
+  builder: Builder,
+  object: IR.Expression,
+  subscript: SyntaxNode | undefined,
+  node: SyntaxNode,
+): IR.Expression {
   const range = subscript?.children[0]?.children[0];
   if (range?.type === 'range_expression') {
     const bounds = range.children.map((bound) => lowerExpression(builder, bound));
     const isOpen = range.children[0]?.start !== range.start;
-    return { kind: 'slice', start: node.start, end: node.end, object, from: isOpen ? undefined : bounds[0], to: bounds[isOpen ? 0 : 1] };
+    return {
+      kind: 'slice',
+      start: node.start,
+      end: node.end,
+      object,
+      from: isOpen ? undefined : bounds[0],
+      to: bounds[isOpen ? 0 : 1],
+    };
   }
   const keys = lowerArguments(builder, subscript).map(({ value }) => value);
-  return keys.reduce((outer, key) => index(outer, key, node), object);
-}
-
-function lowerConditionalAccess(builder: Builder, node: SyntaxNode): IR.Expression {
-  const object = lowerOperand(builder, node, 'condition');
-  const binding = node.children.at(-1);
-  const link = binding?.type === 'member_binding_expression' ? member(object, builder.nameOf(binding.children[0]), node) : lowerElement(builder, object, binding, node);
-  return link.kind === 'member' || link.kind === 'index' ? { ...link, optional: true } : link;
+  const optional = isOptional(builder, fieldOf(node, 'expression'), subscript);
+  return keys.reduce((outer, key) => ({ ...index(outer, key, node), optional }), object);
 }
 
 function update(target: IR.Expression, sign: string, amount: IR.Expression, at: IR.Span): IR.Expression {
@@ -102,15 +133,28 @@ function lowerUnary(builder: Builder, node: SyntaxNode): IR.Expression {
     return isUsed ? combine(sign === '++' ? '-' : '+', updated, literal(1, node), node) : updated;
   }
   // `x!` silences the compiler, so `null!` says that something else will be put there.
-  if (node.type === 'postfix_unary_expression') return operand.kind === 'literal' ? unknown(node) : { kind: 'cast', start, end, value: operand, nonNull: true };
+  if (node.type === 'postfix_unary_expression')
+    return operand.kind === 'literal' ? unknown(node) : { kind: 'cast', start, end, value: operand, nonNull: true };
   if (sign === '&' || sign === '*') return operand;
-  return { kind: 'unary', start, end, operator: sign === '!' ? 'not' : sign === '-' || sign === '^' ? 'negate' : 'other', operand };
+  return {
+    kind: 'unary',
+    start,
+    end,
+    operator: sign === '!' ? 'not' : sign === '-' || sign === '^' ? 'negate' : 'other',
+    operand,
+  };
 }
 
 function lowerArray(builder: Builder, node: SyntaxNode): IR.Expression {
   const initializer = childOfType(node, 'initializer_expression');
   if (initializer) return lowerCollection(builder, initializer, fieldOf(node, 'type'));
-  return { kind: 'list', start: node.start, end: node.end, type: 'list', elements: [{ value: unknown(node), spread: true }] };
+  return {
+    kind: 'list',
+    start: node.start,
+    end: node.end,
+    type: 'list',
+    elements: [{ value: unknown(node), spread: true }],
+  };
 }
 
 /** `expected` is the type that its place wants, and `label` names a lambda. */
@@ -124,7 +168,7 @@ export function lowerExpression(builder: Builder, node: SyntaxNode, expected?: S
     case 'qualified_name':
       return lowerMember(builder, node);
     case 'invocation_expression':
-      return lowerCall(builder, node);
+      return node.children[0]?.type === 'is_pattern_expression' ? lowerIs(builder, node) : lowerCall(builder, node);
     case THIS:
     case 'base':
       return named(THIS, node);
@@ -136,7 +180,12 @@ export function lowerExpression(builder: Builder, node: SyntaxNode, expected?: S
     case 'interpolated_string_expression':
       return lowerInterpolated(builder, node);
     case 'binary_expression':
-      return combine(fieldOf(node, 'operator')?.type ?? '', lowerOperand(builder, node, 'left'), lowerOperand(builder, node, 'right', expected), node);
+      return combine(
+        fieldOf(node, 'operator')?.type ?? '',
+        lowerOperand(builder, node, 'left'),
+        lowerOperand(builder, node, 'right', expected),
+        node,
+      );
     case 'assignment_expression':
       return lowerAssignment(builder, node);
     case 'prefix_unary_expression':
@@ -148,19 +197,36 @@ export function lowerExpression(builder: Builder, node: SyntaxNode, expected?: S
       return lowerOperand(builder, node, undefined, expected);
     case 'await_expression':
       return { kind: 'await', start, end, value: lowerOperand(builder, node) };
-    case 'conditional_access_expression':
-      return lowerConditionalAccess(builder, node);
     case 'element_access_expression':
       return lowerElement(builder, lowerOperand(builder, node, 'expression'), fieldOf(node, 'subscript'), node);
     case 'conditional_expression': {
       const test = lowerOperand(builder, node, 'condition');
       const consequent = lowerOperand(builder, node, 'consequence', expected);
-      return { kind: 'conditional', start, end, test, consequent, alternate: lowerOperand(builder, node, 'alternative', expected) };
+      return {
+        kind: 'conditional',
+        start,
+        end,
+        test,
+        consequent,
+        alternate: lowerOperand(builder, node, 'alternative', expected),
+      };
     }
     case 'cast_expression':
-      return { kind: 'cast', start, end, value: lowerOperand(builder, node, 'value'), type: lowerType(builder, fieldOf(node, 'type')) };
+      return {
+        kind: 'cast',
+        start,
+        end,
+        value: lowerOperand(builder, node, 'value'),
+        type: lowerType(builder, fieldOf(node, 'type')),
+      };
     case 'as_expression':
-      return { kind: 'cast', start, end, value: lowerOperand(builder, node, 'left'), type: lowerType(builder, fieldOf(node, 'right')) };
+      return {
+        kind: 'cast',
+        start,
+        end,
+        value: lowerOperand(builder, node, 'left'),
+        type: lowerType(builder, fieldOf(node, 'right')),
+      };
     case 'is_expression':
     case 'is_pattern_expression':
       return lowerIs(builder, node);

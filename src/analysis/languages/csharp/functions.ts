@@ -15,9 +15,13 @@ export const modifiersOf = (builder: Builder, node: SyntaxNode): string[] =>
 export function lowerAttributes(builder: Builder, node: SyntaxNode): IR.Call[] | undefined {
   const written = node.children.flatMap((child) => (child.type === 'attribute_list' ? child.children : []));
   const attributes = written.flatMap((attribute) => {
-    const name = pathOf(builder, fieldOf(attribute, 'name'))?.at(-1)?.replace(/(?<=.)Attribute$/, '');
+    const name = pathOf(builder, fieldOf(attribute, 'name'))
+      ?.at(-1)
+      ?.replace(/(?<=.)Attribute$/, '');
     if (name === undefined) return [];
     const given = lowerArguments(builder, childOfType(attribute, 'attribute_argument_list'));
+    // Like Bean Validation's, its pattern must match the whole value.
+    if (name === 'RegularExpression' && given[0]) given[0].name = 'regexp';
     return { ...call(builder.libraryType(name, attribute), [], attribute), arguments: given };
   });
   return attributes.length > 0 ? attributes : undefined;
@@ -68,7 +72,11 @@ function lowerBody(builder: Builder, written: SyntaxNode | undefined, givesValue
   const node = written.type === 'arrow_expression_clause' ? (written.children[0] ?? written) : written;
   const value = lowerExpression(builder, node, builder.context.returns);
   if (node.type === 'throw_expression' && value.kind === 'sequence') return value.body;
-  return [givesValue ? { kind: 'return', start: node.start, end: node.end, value, synthetic: true } : statementOf(value, true)];
+  return [
+    givesValue
+      ? { kind: 'return', start: node.start, end: node.end, value, synthetic: true }
+      : statementOf(value, true),
+  ];
 }
 
 export function lowerFunction(builder: Builder, node: SyntaxNode, shape: Shape): IR.FunctionIR {
@@ -79,12 +87,20 @@ export function lowerFunction(builder: Builder, node: SyntaxNode, shape: Shape):
   const lower = () => {
     declareTypeParameters(builder, node);
     const parameters = (shape.parameters ?? []).map((parameter) => lowerParameter(builder, parameter));
-    if (sets) parameters.push({ start, end, name: builder.declare('value', node).name, type: lowerType(builder, sets) });
+    if (sets)
+      parameters.push({ start, end, name: builder.declare('value', node).name, type: lowerType(builder, sets) });
     const givesValue = !sets && !prologue && builder.textOf(returns) !== 'void';
     const body = [...(prologue?.(parameters) ?? []), ...lowerBody(builder, shape.body, givesValue)];
     // The compiler writes this one's body.
     const pattern = hasAttribute(decorators, 'GeneratedRegex')?.arguments[0]?.value;
-    if (pattern) body.push({ kind: 'return', start, end, value: call(builder.libraryType('Regex', node), [pattern], node), synthetic: true });
+    if (pattern)
+      body.push({
+        kind: 'return',
+        start,
+        end,
+        value: call(builder.libraryType('Regex', node), [pattern], node),
+        synthetic: true,
+      });
     const lowered = builder.addFunction({
       start,
       end,

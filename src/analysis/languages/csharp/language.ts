@@ -11,6 +11,7 @@ export const language: Language = {
     typesAreEnforced: true,
     implicitMembers: true,
     extensionMethods: true,
+    overloadsOperators: true,
   },
   definedWords,
   // A form's controls are declared there.

@@ -7,7 +7,7 @@ export const SCOPE = 'scope:';
 /** Before the name of a type that is written with a library's namespace. */
 export const LIBRARY = 'library:';
 
-const GLOBAL_USING = /^\uFEFF?global using\s+([\w.]+)\s*;|<Using\s+Include="([\w.]+)"\s*\/>/gm;
+const GLOBAL_USING = /^global using\s+([\w.]+)\s*;|<Using\s+Include="([\w.]+)"\s*\/>/gm;
 
 /** Without a designer file, only a form's markup declares its controls, so their names have to tell what they are. */
 const CONTROLS: [RegExp, string][] = [
@@ -42,7 +42,9 @@ class CSharpResolver implements Resolver {
     // `using static`, or an alias.
     const dot = specifier.lastIndexOf('.');
     const [path] = this.files.defining(words.member(specifier.slice(0, Math.max(dot, 0)), specifier.slice(dot + 1)));
-    return path === undefined ? { kind: 'library', name: specifier } : { kind: 'package', path: `${specifier}|${project}`, files: [path] };
+    return path === undefined
+      ? { kind: 'library', name: specifier }
+      : { kind: 'package', path: `${specifier}|${project}`, files: [path] };
   }
 
   submodule(module: string, name: string): Resolution | undefined {
@@ -58,7 +60,8 @@ class CSharpResolver implements Resolver {
     }
     for (const namespace of namespaces) {
       const inner = namespace ? `${namespace}.${name}` : name;
-      if (this.files.defining(words.within(inner)).length > 0) return { kind: 'package', path: `${inner}|${project}`, files: [] };
+      if (this.files.defining(words.within(inner)).length > 0)
+        return { kind: 'package', path: `${inner}|${project}`, files: [] };
     }
     if (name.startsWith('.')) return undefined;
     return { kind: 'library', name: CONTROLS.find(([pattern]) => pattern.test(name))?.[1] ?? name };
@@ -75,7 +78,9 @@ class CSharpResolver implements Resolver {
     if (!found) {
       const holders = this.files.defining(words.globalUsings).filter((path) => this.projectOf(path) === project);
       const texts = [...holders, this.projects.get(project)].map((path) => (path && this.files.read(path)) ?? '');
-      found = texts.flatMap((text) => [...text.matchAll(GLOBAL_USING)].flatMap(([, written, listed]) => written ?? listed ?? []));
+      found = texts.flatMap((text) =>
+        [...text.matchAll(GLOBAL_USING)].flatMap(([, written, listed]) => written ?? listed ?? []),
+      );
       this.globalUsings.set(project, found);
     }
     return found;

@@ -1,16 +1,17 @@
-import { assign, statementOf } from '../../ir/build.ts';
+import { assign, literal, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import type { Labelled } from '../jumps.ts';
-import { sequence, unknown } from '../shorthand.ts';
+import { combine, sequence, unknown } from '../shorthand.ts';
 import { childOfType, fieldOf, fieldsOf, hasToken, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import type { Builder } from './builder.ts';
 import { lowerExpression, lowerOperand } from './expressions.ts';
 import { lowerClosure } from './functions.ts';
 import { destructure, lowerSwitch } from './patterns.ts';
-import { classOf, lowerType } from './types.ts';
+import { lowerType } from './types.ts';
 
 export const initialiserOf = (declarator: SyntaxNode): SyntaxNode | undefined =>
-  declarator.tokens.find(({ type }) => type === 'this') ?? (hasToken(declarator, '=') ? declarator.children.at(-1) : undefined);
+  declarator.tokens.find(({ type }) => type === 'this') ??
+  (hasToken(declarator, '=') ? declarator.children.at(-1) : undefined);
 
 export const lowerBlock = (builder: Builder, node: SyntaxNode | undefined): IR.Statement[] =>
   node ? builder.inBlock(() => lowerStatements(builder, node.type === 'block' ? node.children : [node])) : [];
@@ -22,7 +23,10 @@ export function lowerStatements(builder: Builder, nodes: SyntaxNode[]): IR.State
     .map((node) => ({ node, variable: builder.declare(builder.nameOf(fieldOf(node, 'name')), node) }));
   const body = lowerList(builder, nodes);
   const hoisted = functions.map(({ node, variable }) =>
-    statementOf(assign(variable, lowerClosure(builder, node, builder.nameOf(fieldOf(node, 'name'))), node, 'constant'), true),
+    statementOf(
+      assign(variable, lowerClosure(builder, node, builder.nameOf(fieldOf(node, 'name'))), node, 'constant'),
+      true,
+    ),
   );
   return [...hoisted, ...body];
 }
@@ -33,13 +37,20 @@ function lowerList(builder: Builder, nodes: SyntaxNode[]): IR.Statement[] {
   for (const [position, node] of nodes.entries()) {
     if (node.type === 'local_declaration_statement' && hasToken(node, 'using')) {
       const span = { start: node.start, end: nodes.at(-1)?.end ?? node.end };
-      parts.push({ body: lowerUsing(builder, childOfType(node, 'variable_declaration'), span, () => lowerList(builder, nodes.slice(position + 1))) });
+      parts.push({
+        body: lowerUsing(builder, childOfType(node, 'variable_declaration'), span, () =>
+          lowerList(builder, nodes.slice(position + 1)),
+        ),
+      });
       break;
     }
     const name = node.type === 'labeled_statement' ? builder.textOf(node.children[0]) : undefined;
     if (name) jumps.pass(name);
     const inner = name ? node.children[1] : node;
-    parts.push({ label: name ? { name, start: node.start, end: node.end } : undefined, body: inner ? lowerStatement(builder, inner) : [] });
+    parts.push({
+      label: name ? { name, start: node.start, end: node.end } : undefined,
+      body: inner ? lowerStatement(builder, inner) : [],
+    });
   }
   return jumps.arrange(parts);
 }
@@ -50,18 +61,33 @@ function lowerVariables(builder: Builder, declaration: SyntaxNode | undefined): 
     if (declarator.type !== 'variable_declarator') return [];
     const [first = declarator] = declarator.children;
     const [name, initialiser] = [builder.nameOf(first), initialiserOf(declarator)];
-    if (first.type === 'tuple_pattern') return destructure(builder, first, lowerExpression(builder, initialiser ?? first), true);
+    if (first.type === 'tuple_pattern')
+      return destructure(builder, first, lowerExpression(builder, initialiser ?? first), true);
     const type = lowerType(builder, written);
     const value = initialiser ? lowerExpression(builder, initialiser, written, name) : unknown(declarator);
-    return statementOf({ ...assign(builder.declare(name, first, { type: written }), value, declarator, 'variable'), type });
+    return statementOf({
+      ...assign(builder.declare(name, first, { type: written }), value, declarator, 'variable'),
+      type,
+    });
   });
 }
 
-function lowerUsing(builder: Builder, head: SyntaxNode | undefined, { start, end }: IR.Span, lowerBody: () => IR.Statement[]): IR.Statement[] {
-  const opened = head?.type === 'variable_declaration' ? lowerVariables(builder, head) : head ? [statementOf(lowerExpression(builder, head))] : [];
+function lowerUsing(
+  builder: Builder,
+  head: SyntaxNode | undefined,
+  { start, end }: IR.Span,
+  lowerBody: () => IR.Statement[],
+): IR.Statement[] {
+  const opened =
+    head?.type === 'variable_declaration'
+      ? lowerVariables(builder, head)
+      : head
+        ? [statementOf(lowerExpression(builder, head))]
+        : [];
   return opened.reduceRight<IR.Statement[]>((body, statement) => {
     const written = statement.kind === 'expression' ? statement.expression : unknown(statement);
-    if (written.kind !== 'assign' || written.target.kind !== 'name') return [{ kind: 'using', start, end, resource: written, body }];
+    if (written.kind !== 'assign' || written.target.kind !== 'name')
+      return [{ kind: 'using', start, end, resource: written, body }];
     const { value, type, target: variable } = written;
     const resource: IR.Expression = type ? { kind: 'cast', start: value.start, end: value.end, value, type } : value;
     return [{ kind: 'using', start, end, resource, variable, body }];
@@ -70,12 +96,19 @@ function lowerUsing(builder: Builder, head: SyntaxNode | undefined, { start, end
 
 function lowerFor(builder: Builder, node: SyntaxNode): IR.Statement[] {
   const { start, end } = node;
-  const run = (part: SyntaxNode) => (part.type === 'variable_declaration' ? lowerVariables(builder, part) : statementOf(lowerExpression(builder, part)));
+  const run = (part: SyntaxNode) =>
+    part.type === 'variable_declaration' ? lowerVariables(builder, part) : statementOf(lowerExpression(builder, part));
   const before = fieldsOf(node, 'initializer').flatMap(run);
   const test = fieldOf(node, 'condition') && lowerOperand(builder, node, 'condition');
   const steps = fieldsOf(node, 'update').map((step) => lowerExpression(builder, step));
   const last = steps.pop();
-  const update = last && sequence(steps.map((step) => statementOf(step)), last, last);
+  const update =
+    last &&
+    sequence(
+      steps.map((step) => statementOf(step)),
+      last,
+      last,
+    );
   const body = lowerBlock(builder, fieldOf(node, 'body'));
   return [...before, { kind: 'loop', start, end, test, update, body, bodyFirst: node.type === 'do_statement' }];
 }
@@ -88,7 +121,17 @@ function lowerEach(builder: Builder, node: SyntaxNode): IR.Statement[] {
   const variable = isPlain ? builder.declare(builder.nameOf(left), left) : builder.temporary(left);
   const element: IR.Expression = { kind: 'cast', start: left.start, end: left.end, value: { ...variable }, type };
   const head = isPlain ? [] : destructure(builder, left, element, left.type !== 'tuple_expression');
-  return [{ kind: 'each', start, end, iterable, over: 'values', variable, body: [...head, ...lowerBlock(builder, fieldOf(node, 'body'))] }];
+  return [
+    {
+      kind: 'each',
+      start,
+      end,
+      iterable,
+      over: 'values',
+      variable,
+      body: [...head, ...lowerBlock(builder, fieldOf(node, 'body'))],
+    },
+  ];
 }
 
 function lowerHandler(builder: Builder, node: SyntaxNode): IR.Try['handlers'][number] {
@@ -96,7 +139,7 @@ function lowerHandler(builder: Builder, node: SyntaxNode): IR.Try['handlers'][nu
   const [declaration, filter] = [childOfType(node, 'catch_declaration'), childOfType(node, 'catch_filter_clause')];
   const name = declaration && fieldOf(declaration, 'name');
   const variable = name && builder.declare(builder.nameOf(name), name);
-  const type = declaration && (classOf(builder, fieldOf(declaration, 'type')) ?? unknown(declaration));
+  const type = declaration && lowerOperand(builder, declaration, 'type');
   // With a filter it does not catch all of its type.
   const types = filter ? [unknown(filter, [lowerOperand(builder, filter)])] : type ? [type] : [];
   return { start, end, types, variable, body: lowerBlock(builder, fieldOf(node, 'body')) };
@@ -104,13 +147,26 @@ function lowerHandler(builder: Builder, node: SyntaxNode): IR.Try['handlers'][nu
 
 function lowerTry(builder: Builder, node: SyntaxNode): IR.Statement {
   const body = lowerBlock(builder, fieldOf(node, 'body'));
-  const handlers = node.children.filter(({ type }) => type === 'catch_clause').map((clause) => builder.inBlock(() => lowerHandler(builder, clause)));
+  const handlers = node.children
+    .filter(({ type }) => type === 'catch_clause')
+    .map((clause) => builder.inBlock(() => lowerHandler(builder, clause)));
   const last = childOfType(node, 'finally_clause');
-  return { kind: 'try', start: node.start, end: node.end, body, handlers, finalizer: last && lowerBlock(builder, last.children[0]) };
+  return {
+    kind: 'try',
+    start: node.start,
+    end: node.end,
+    body,
+    handlers,
+    finalizer: last && lowerBlock(builder, last.children[0]),
+  };
 }
 
 /** A loop or a `switch`, which is what a `break` inside it leaves. */
-function lowerBreakable(builder: Builder, node: SyntaxNode, lower: (builder: Builder, node: SyntaxNode) => IR.Statement[]): IR.Statement[] {
+function lowerBreakable(
+  builder: Builder,
+  node: SyntaxNode,
+  lower: (builder: Builder, node: SyntaxNode) => IR.Statement[],
+): IR.Statement[] {
   const { context } = builder;
   const { exit } = context;
   context.exit = undefined;
@@ -119,19 +175,44 @@ function lowerBreakable(builder: Builder, node: SyntaxNode, lower: (builder: Bui
   return body;
 }
 
+/** `ArgumentNullException.ThrowIfNull(x)` is the test that it stands for. */
+function asGuard(statement: IR.Statement): IR.Statement {
+  const { start, end } = statement;
+  const made =
+    statement.kind === 'expression' && statement.expression.kind === 'call' ? statement.expression : undefined;
+  const subject =
+    made?.callee.kind === 'member' && made.callee.name.startsWith('ThrowIfNull') && made.arguments[0]?.value;
+  if (!subject) return statement;
+  const test = combine('==', subject, literal(null, statement), statement);
+  return {
+    kind: 'if',
+    start,
+    end,
+    test,
+    consequent: [{ kind: 'throw', start, end, synthetic: true }],
+    alternate: [],
+    synthetic: true,
+  };
+}
+
 function lowerStatement(builder: Builder, node: SyntaxNode): IR.Statement[] {
   const { start, end } = node;
   const { context } = builder;
-  const operand = () => (node.children.length > 0 || hasToken(node, 'this') ? lowerOperand(builder, node, undefined, context.returns) : undefined);
+  const operand = () =>
+    node.children.length > 0 || hasToken(node, 'this')
+      ? lowerOperand(builder, node, undefined, context.returns)
+      : undefined;
   switch (node.type) {
     case 'expression_statement':
-      return [statementOf(lowerOperand(builder, node))];
+      return [asGuard(statementOf(lowerOperand(builder, node)))];
     case 'local_declaration_statement':
       return lowerVariables(builder, childOfType(node, 'variable_declaration'));
     case 'if_statement': {
       const test = lowerOperand(builder, node, 'condition');
       const consequent = lowerBlock(builder, fieldOf(node, 'consequence'));
-      return [{ kind: 'if', start, end, test, consequent, alternate: lowerBlock(builder, fieldOf(node, 'alternative')) }];
+      return [
+        { kind: 'if', start, end, test, consequent, alternate: lowerBlock(builder, fieldOf(node, 'alternative')) },
+      ];
     }
     case 'return_statement':
       return [{ kind: 'return', start, end, value: operand() }];
@@ -150,19 +231,35 @@ function lowerStatement(builder: Builder, node: SyntaxNode): IR.Statement[] {
     case 'try_statement':
       return [lowerTry(builder, node)];
     case 'using_statement':
-      return builder.inBlock(() => lowerUsing(builder, node.children.find(({ field }) => field !== 'body'), node, () => lowerBlock(builder, fieldOf(node, 'body'))));
+      return builder.inBlock(() =>
+        lowerUsing(
+          builder,
+          node.children.find(({ field }) => field !== 'body'),
+          node,
+          () => lowerBlock(builder, fieldOf(node, 'body')),
+        ),
+      );
     case 'break_statement':
       return [{ kind: 'break', start, end, label: context.exit }];
     case 'continue_statement':
       return [{ kind: 'continue', start, end }];
     case 'goto_statement':
       // A jump to another case is taken for falling into the next.
-      return hasToken(node, 'case') || hasToken(node, 'default') ? [] : [context.jumps.goTo(builder.textOf(node.children[0]), node)];
+      return hasToken(node, 'case') || hasToken(node, 'default')
+        ? []
+        : [context.jumps.goTo(builder.textOf(node.children[0]), node)];
     case 'yield_statement':
       context.yields = true;
-      return [hasToken(node, 'break') ? { kind: 'return', start, end } : statementOf({ kind: 'yield', start, end, value: operand() })];
+      return [
+        hasToken(node, 'break')
+          ? { kind: 'return', start, end }
+          : statementOf({ kind: 'yield', start, end, value: operand() }),
+      ];
     case 'fixed_statement':
-      return builder.inBlock(() => [...lowerVariables(builder, node.children[0]), ...lowerBlock(builder, node.children.at(-1))]);
+      return builder.inBlock(() => [
+        ...lowerVariables(builder, node.children[0]),
+        ...lowerBlock(builder, node.children.at(-1)),
+      ]);
     case 'lock_statement':
     case 'checked_statement':
     case 'unsafe_statement':

@@ -79,7 +79,8 @@ export function lowerType(builder: Builder, node: SyntaxNode | undefined): IR.Ty
   if (node.type === 'nullable_type') {
     // A missing number or date still has its methods.
     const type = lowerType(builder, first);
-    const isValue = type?.primitive === 'number' || type?.primitive === 'boolean' || VALUE_TYPES.test(builder.textOf(first));
+    const isValue =
+      type?.primitive === 'number' || type?.primitive === 'boolean' || VALUE_TYPES.test(builder.textOf(first));
     return { ...type, nullable: !isValue };
   }
   if (node.type === 'ref_type' || node.type === 'scoped_type') return lowerType(builder, first);

@@ -1,5 +1,5 @@
-const NAMESPACE = String.raw`^[ \t\uFEFF]*namespace\s+(?<space>[\w.]+)`;
-const TYPE = String.raw`^[ \t]*(?:\[[^\n]*\][ \t]*)?(?<marks>(?:[a-z]+[ \t]+){0,5}?)(?:class|interface|struct|enum|record(?:[ \t]+(?:class|struct))?)\s+(?<type>\w+)(?<header>[^{;]{0,2000})`;
+const NAMESPACE = String.raw`(?:^|(?<=;))[ \t]*namespace\s+(?<space>[\w.]+)`;
+const TYPE = String.raw`(?:^|(?<=[{};]))[ \t]*(?:\[[^\n]*\][ \t]*)?(?<marks>(?:[a-z]+[ \t]+){0,5}?)(?:class|interface|struct|enum|record(?:[ \t]+(?:class|struct))?)\s+(?<type>\w+)(?<header>[^{;]{0,2000})`;
 const EXTENSION = String.raw`\b(?<extension>\w+)(?:<[\w, ]+>)?\(\s*(?:\[[^\]\n]*\]\s*)?this\s`;
 const DEFINITION = new RegExp(`${NAMESPACE}|${TYPE}|${EXTENSION}`, 'gm');
 
@@ -18,7 +18,7 @@ export const enclosingNamespaces = (name: string): string[] =>
   name.split('.').map((_, position, parts) => parts.slice(0, parts.length - position).join('.'));
 
 export function* definedWords(text: string): Iterable<string> {
-  if (/^\uFEFF?global using/m.test(text)) yield words.globalUsings;
+  if (/^global using/m.test(text)) yield words.globalUsings;
   let namespace = '';
   for (const { groups: { space, marks, type, header = '', extension } = {} } of text.matchAll(DEFINITION)) {
     if (space) {

@@ -103,7 +103,8 @@ function spread(builder: Builder, names: SyntaxNode[], stores: Store[], written:
 /** `v := m[k]` gives nil for a missing key of a map of pointers, unless the function sees to the key elsewhere. */
 function asLookup(builder: Builder, node: SyntaxNode, value: IR.Expression): IR.Expression {
   const { node: owner } = builder.context;
-  if (!owner || node.type !== 'index_expression' || value.kind !== 'index' || value.index.kind === 'literal') return value;
+  if (!owner || node.type !== 'index_expression' || value.kind !== 'index' || value.index.kind === 'literal')
+    return value;
   const name = /\w+$/.exec(builder.textOf(value.object))?.[0];
   if (name === undefined || !builder.mapsOfPointers.has(name)) return value;
   const isOnlyUse = builder.textOf(owner).match(new RegExp(`\\b${name}\\[|\\brange\\b`, 'g'))?.length === 1;
@@ -164,6 +165,13 @@ export function lowerAssignment(builder: Builder, node: SyntaxNode): IR.Statemen
 export const specsOf = (node: SyntaxNode): SyntaxNode[] =>
   node.children.flatMap((child) => (child.type.endsWith('_list') ? child.children : child));
 
+function emptyCollectionType(builder: Builder, value: SyntaxNode | undefined, declared: SyntaxNode | undefined) {
+  const [first, second] = value?.children ?? [];
+  const isEmpty = value?.type === 'composite_literal' && second?.children.length === 0;
+  const written = declared ?? (isEmpty ? first : builder.isBuiltIn(first, 'make') ? second?.children[0] : undefined);
+  return written?.type === 'slice_type' || written?.type === 'map_type' ? lowerType(builder, written) : undefined;
+}
+
 /** `var` and `const`. */
 export function lowerDeclaration(builder: Builder, node: SyntaxNode): IR.Statement[] {
   const declares = node.type === 'const_declaration' ? 'constant' : 'variable';
@@ -175,11 +183,23 @@ export function lowerDeclaration(builder: Builder, node: SyntaxNode): IR.Stateme
     const stores = names.map((name) => declaring(builder, name, spec, { declares, type }, noteForType(written)));
     if (values) isCounting = builder.textOf(values) === 'iota';
     if (isCounting) return stores.map((store) => store(literal(position, spec)));
+    // What other files put into a package's empty collection is known only by its type.
+    const made = builder.isInFunction
+      ? undefined
+      : emptyCollectionType(builder, values?.children[0], values ? undefined : written);
+    if (made?.arguments?.[0]?.name)
+      return stores.map((store) =>
+        store({ kind: 'cast', start: spec.start, end: spec.end, value: unknown(spec), type: made }),
+      );
     if (values) return storeAll(builder, names, stores, values.children);
     // Any file of the package may set one of its variables.
     const isZero =
       declares === 'variable' &&
       (builder.isInFunction || (written?.type !== 'pointer_type' && !isPrimitiveName(builder.textOf(written))));
-    return stores.map((store) => store(isZero ? zeroOf(builder, written, spec) : unknown(spec)));
+    // A pointer that is passed on is taken to be set whenever its users need it.
+    const rest = builder.text.slice(spec.end, builder.context.node?.end ?? spec.end);
+    const isPassedOn =
+      written?.type === 'pointer_type' && new RegExp(`[(,] ?${builder.textOf(names[0])}[,)]`).test(rest);
+    return stores.map((store) => store(isZero && !isPassedOn ? zeroOf(builder, written, spec) : unknown(spec)));
   });
 }

@@ -44,6 +44,9 @@ export class Builder extends BlockScopes<Note> {
   readonly definitions: IR.Statement[] = [];
   /** What each of the file's top-level types is declared as. */
   readonly underlying = new Map<string, SyntaxNode>();
+  readonly ownFunctions = new Set<string>();
+  /** By `Type.field`, the file's functions that a literal puts there. */
+  readonly storedFunctions = new Map<string, IR.Expression[]>();
   readonly usedImports = new Set<string>();
   /** The names of variables, fields and parameters that the file declares as such. */
   readonly mapsOfPointers = new Set([...this.text.matchAll(MAP_OF_POINTERS)].map(([, name]) => name));

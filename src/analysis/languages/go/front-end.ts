@@ -2,7 +2,7 @@ import { dirname } from 'node:path/posix';
 import { assign, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import type { FrontEnd } from '../language.ts';
-import { unknown } from '../shorthand.ts';
+import { list, unknown } from '../shorthand.ts';
 import { fieldOf, fieldsOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import { loadGrammar } from '../tree-sitter.ts';
 import { lowerDeclaration, specsOf } from './assignments.ts';
@@ -12,14 +12,22 @@ import { textValue } from './literals.ts';
 import { createResolver, RENAMED } from './resolver.ts';
 import { addDefinition, declareTypeParameters, describeType, lowerType, newClass, plainType } from './types.ts';
 
+/**
+ * Valid code that the grammar refuses, as code of the same length that it takes: Go 1.26's `new(value)` becomes a plain
+ * call, and the `)` of a group of constants gets a line of its own.
+ */
+const respelled = (text: string): string =>
+  text
+    .replaceAll(/\bnew\(/g, 'n_w(')
+    .replaceAll(/(\bconst \((?:[^()`"]|`[^`]*`|"[^"\n]*")*[^\s()])\)(\r?\n)\s/g, '$1$2);');
+
 export async function loadFrontEnd(): Promise<FrontEnd> {
   const parse = await loadGrammar('go');
   return {
     lower(path, text) {
       const whole = text.endsWith('\n') ? text : `${text}\n`;
       const first = parse(whole);
-      // The grammar wants a type in `new(…)`, where Go 1.26 also takes a value. Under another name it is a plain call.
-      const { root, fault } = first.fault ? parse(whole.replaceAll(/\bnew\(/g, 'n_w(')) : first;
+      const { root, fault } = first.fault ? parse(respelled(whole)) : first;
       return fault ?? lowerFile(new Builder(text), path, root);
     },
     createResolver,
@@ -98,9 +106,11 @@ function defineTypes(builder: Builder, whole: string, specs: SyntaxNode[], metho
 function defineFunction(builder: Builder, node: SyntaxNode): IR.Statement {
   const { start, end } = node;
   const name = builder.textOf(fieldOf(node, 'name'));
-  const local = name === 'init' || name === '_' ? undefined : builder.lookup(name)?.local;
-  const value: IR.Expression = { kind: 'function', start, end, function: lowerFunction(builder, node, name) };
-  return statementOf(assign(local ? named(local, node) : builder.temporary(node), value, node, 'constant'), true);
+  // A file may have several of these.
+  const variable =
+    name === 'init' || name === '_' ? builder.declare(name, node) : named(builder.lookup(name)?.local ?? name, node);
+  const value: IR.Expression = { kind: 'function', start, end, function: lowerFunction(builder, node, variable.name) };
+  return statementOf(assign(variable, value, node, 'constant'), true);
 }
 
 function lowerFile(builder: Builder, path: string, { children }: SyntaxNode): IR.FileIR {
@@ -108,11 +118,21 @@ function lowerFile(builder: Builder, path: string, { children }: SyntaxNode): IR
   const importSpecs = ofType('import_declaration').flatMap(specsOf);
   const imports = lowerImports(builder, importSpecs);
   const exports = declareAll(builder, children);
+  for (const node of ofType('function_declaration', 'method_declaration'))
+    builder.ownFunctions.add(builder.textOf(fieldOf(node, 'name')));
   defineTypes(builder, dirname(path), ofType('type_declaration').flatMap(specsOf), ofType('method_declaration'));
   const functions = ofType('function_declaration').map((node) => defineFunction(builder, node));
   const values = [...ofType('const_declaration'), ...ofType('var_declaration')].flatMap((node) =>
     lowerDeclaration(builder, node),
   );
+
+  for (const [name, stored] of builder.storedFunctions) {
+    const [first] = stored;
+    if (!first) continue;
+    const variable = builder.temporary(first);
+    exports.set(name, variable.name);
+    values.push(statementOf(assign(variable, list(stored, first), first, 'constant'), true));
+  }
 
   builder.wildcards.push({ specifier: OWN_PACKAGE, exported: false, visible: true });
   // Every import is used, so one that seems not to be is a package whose name is not that of its folder.

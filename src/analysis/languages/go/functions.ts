@@ -99,7 +99,8 @@ function lowerResult(
   const type = plainType(written);
   if (node.type === 'nil' && (isSequence(type) || type?.type === 'map_type')) return zeroOf(builder, type, node);
   // A type with a name may be a slice or a map, whose nil can be read.
-  if (node.type === 'nil' && type?.type !== 'pointer_type' && builder.textOf(type) !== 'error') return { kind: 'cast', start, end, value: literal(null, node) };
+  if (node.type === 'nil' && type?.type !== 'pointer_type' && builder.textOf(type) !== 'error')
+    return { kind: 'cast', start, end, value: literal(null, node) };
   const value = lowerExpression(builder, node);
   if (value.kind === 'literal') return value;
   if (/error$/i.test(builder.textOf(type)) && isFailure(builder, node, builder.context)) {

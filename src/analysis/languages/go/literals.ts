@@ -81,5 +81,13 @@ function construct(builder: Builder, callee: IR.Expression, body: SyntaxNode, { 
         ? lowerComposite(builder, undefined, value, value)
         : lowerExpression(builder, value ?? body),
   }));
+  for (const { name, value } of given) {
+    const isFunction =
+      value.kind === 'function' ||
+      ((value.kind === 'name' || value.kind === 'member') && builder.ownFunctions.has(value.name));
+    if (!name || !isFunction || (callee.kind !== 'name' && callee.kind !== 'member')) continue;
+    const place = `${callee.name}.${name}`;
+    builder.storedFunctions.set(place, [...(builder.storedFunctions.get(place) ?? []), { ...value }]);
+  }
   return { kind: 'call', start, end, callee, arguments: given, construct: true };
 }

@@ -61,7 +61,7 @@ class GoResolver implements Resolver {
   submodule(module: string, name: string): Resolution | undefined {
     const target = module.startsWith(RENAMED) ? this.packageAt(module.slice(RENAMED.length)) : undefined;
     const text = target?.files[0] === undefined ? undefined : this.files.read(target.files[0]);
-    return /^\uFEFF?package\s+(\w+)/m.exec(text ?? '')?.[1] === name ? target : undefined;
+    return /^package\s+(\w+)/m.exec(text ?? '')?.[1] === name ? target : undefined;
   }
 
   private addModule(folder: string, text: string): void {

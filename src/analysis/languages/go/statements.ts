@@ -119,7 +119,9 @@ function lowerRange(builder: Builder, node: SyntaxNode, clause: SyntaxNode, labe
   const hasKey = second && builder.textOf(fieldOf(clause, 'left')?.children[0]) !== '_';
   const held = hasKey && source.kind !== 'name' && source.kind !== 'member' ? builder.temporary(source) : undefined;
   const iterable = held ? assign(held, source, source) : isChannel ? waitFor(source) : source;
-  const key = hasKey ? first?.(index(operation('keys', [{ ...(held ?? source) }], clause), unknown(clause), clause)) : undefined;
+  const key = hasKey
+    ? first?.(index(operation('keys', [{ ...(held ?? source) }], clause), unknown(clause), clause))
+    : undefined;
   const element = (second ?? first)?.({ ...variable });
   const head = [key, element].flatMap((statement) => (statement ? { ...statement, synthetic: true } : []));
   return [

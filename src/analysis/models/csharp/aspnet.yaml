@@ -6,8 +6,19 @@ aliases:
     - '{HttpContext.Current, HttpContextBase(), HttpListenerContext()}'
     - '{IHttpContextAccessor, Controller, ActionExecutingContext, EndpointFilterInvocationContext}().HttpContext'
     - Page().Context
-  HttpRequest(): ['{Request, HttpRequestBase(), HttpListenerRequest()}', '{HttpContext, Controller, Page}().Request', HttpContext.Request, HttpRequest().Unvalidated]
-  HttpResponse(): ['{Response, HttpResponseBase(), HttpListenerResponse()}', '{HttpContext, Controller, Page}().Response', HttpContext.Response]
+  HttpRequest():
+    [
+      '{Request, HttpRequestBase(), HttpListenerRequest()}',
+      '{HttpContext, Controller, Page}().Request',
+      HttpContext.Request,
+      HttpRequest().Unvalidated,
+    ]
+  HttpResponse():
+    [
+      '{Response, HttpResponseBase(), HttpListenerResponse()}',
+      '{HttpContext, Controller, Page}().Response',
+      HttpContext.Response,
+    ]
   HttpServerUtility(): [Server, '{HttpContext, Controller, Page}().Server']
   HttpSessionState(): [Session, '{HttpContext, Controller, Page}().Session']
   Results: TypedResults
@@ -22,7 +33,12 @@ sources:
   # Another site cannot set the headers of a request that it sends a browser to make.
   - { name: HttpRequest().Headers, container: true, harmless: [nosql, redirect] }
   - { name: 'HttpRequest().{UserAgent, UrlReferrer}', harmless: [nosql, redirect] }
-  - name: ['HttpRequest()[]', 'HttpRequest().{Body, BodyReader, InputStream, ReadFromJsonAsync()}', HttpContext().GetRouteValue()]
+  - name:
+      [
+        'HttpRequest()[]',
+        'HttpRequest().{Body, BodyReader, InputStream, ReadFromJsonAsync()}',
+        HttpContext().GetRouteValue(),
+      ]
     harmless: [nosql]
   - name: HttpRequest().{Path, PathInfo, RawUrl}
     local: true
@@ -33,7 +49,8 @@ parameters:
   - decorator: '{FromQuery, FromRoute, FromBody, FromForm, FromHeader, FromUri, BindProperty, SupplyParameterFromQuery, SupplyParameterFromForm}'
     is: untrusted
 
-dataTypes: ['{IFormFile, IFormFileCollection, FormCollection, HttpPostedFileBase, Uri, JsonElement, JObject, Dictionary}']
+dataTypes:
+  ['{IFormFile, IFormFileCollection, FormCollection, HttpPostedFileBase, Uri, JsonElement, JObject, Dictionary}']
 
 handlers:
   - decorator: '{HttpGet, HttpPost, HttpPut, HttpPatch, HttpDelete, Route, WebMethod}'
@@ -74,8 +91,16 @@ sinks:
   - { kind: path, call: [Results.File, Controller().File], when: { text: '[^\x00]' } }
 
   - { kind: xss, call: ['{HtmlString, MarkupString, MvcHtmlString{, .Create}}', '*.{Raw, AppendHtml, SetHtmlContent}'] }
-  - { kind: xss, call: '{Content, Controller().Content, Results.Content, Results.Text}', when: { argument: [1, contentType], text: html|svg } }
-  - { kind: xss, call: '{Content, Controller().Content, Results.Content}', when: { argument: 1, is: MediaTypeNames.Text.Html } }
+  - {
+      kind: xss,
+      call: '{Content, Controller().Content, Results.Content, Results.Text}',
+      when: { argument: [1, contentType], text: html|svg },
+    }
+  - {
+      kind: xss,
+      call: '{Content, Controller().Content, Results.Content}',
+      when: { argument: 1, is: MediaTypeNames.Text.Html },
+    }
   - { kind: xss, assign: ContentResult().Content, when: { text: < } }
   # System.Web sends HTML unless it is told otherwise. ASP.NET Core sends no type, so the browser goes by the content.
   - { kind: xss, call: 'HttpResponse().{Write, Output.Write}', unless: { mark: not-html } }

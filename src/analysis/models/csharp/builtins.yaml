@@ -1,10 +1,14 @@
 # Text, numbers, collections and tasks. A library's type goes by its simple name, and `string` by `String`.
 aliases:
-  List: ['{HashSet, SortedSet, LinkedList, Queue, Stack, ArrayList, Collection, ObservableCollection, ConcurrentBag, ConcurrentQueue, BlockingCollection}']
+  List:
+    [
+      '{HashSet, SortedSet, LinkedList, Queue, Stack, ArrayList, Collection, ObservableCollection, ConcurrentBag, ConcurrentQueue, BlockingCollection}',
+    ]
   Dictionary: ['{SortedDictionary, SortedList, ConcurrentDictionary, OrderedDictionary, Hashtable}']
   Int32: ['{Int16, Int64, UInt16, UInt32, UInt64, Byte, Single, Double, Decimal, Boolean, BigInteger}']
   DateTime: ['{DateTimeOffset, DateOnly, TimeOnly, TimeSpan}']
-  Encoding(): ['Encoding.{UTF8, ASCII, Unicode, UTF32, Latin1, Default, GetEncoding()}', '{UTF8, ASCII, Unicode}Encoding()']
+  Encoding():
+    ['Encoding.{UTF8, ASCII, Unicode, UTF32, Latin1, Default, GetEncoding()}', '{UTF8, ASCII, Unicode}Encoding()']
   StringBuilder: StringWriter
 
 functions:
@@ -32,7 +36,8 @@ functions:
 
 methods:
   # With two arguments it is a dictionary's.
-  set: ['*.{Add, TryAdd}']
+  set: '*.Add'
+  set-absent: '*.TryAdd'
   append: ['*.{Add, AddLast, Enqueue}']
   prepend: ['*.{Push, AddFirst}']
   insert: '*.Insert'
@@ -46,20 +51,24 @@ methods:
   clear: '*.Clear'
   slice: '*.Skip'
   reorder: ['*.{Sort, Reverse}']
-  identity: ['*.{ToList, ToArray, ToHashSet, ToFrozenSet, ToFrozenDictionary, ToImmutableArray, ToImmutableList, ToImmutableHashSet, AsReadOnly, AsEnumerable, AsQueryable, AsSpan, Cast, OfType, GetAwaiter, GetResult}']
+  identity:
+    [
+      '*.{ToList, ToArray, ToHashSet, ToFrozenSet, ToFrozenDictionary, ToImmutableArray, ToImmutableList, ToImmutableHashSet, AsReadOnly, AsEnumerable, AsQueryable, AsSpan, Cast, OfType, GetAwaiter, GetResult}',
+    ]
   each: '*.ForEach'
   map: ['*.{Select, ConvertAll}']
   flat-map: '*.SelectMany'
   filter: ['*.{Where, FindAll, TakeWhile}']
   find: ['*.{First, Single, Last}{, OrDefault}', '*.Find']
-  element: ['*.{First, Single, Last}{, OrDefault}', '*.Peek']
+  first-element: ['*.{First, Single}{, OrDefault}', '*.Peek']
+  last-element: '*.Last{, OrDefault}'
   every: ['*.{All, Any, Exists, TrueForAll}']
   reduce: '*.Aggregate'
   contains: ['*.{Contains, ContainsKey, ContainsValue}']
   equals: '*.Equals'
   starts-with: '*.StartsWith'
   ends-with: '*.EndsWith'
-  index-of: '*.IndexOf'
+  index-of: '*.IndexOf{, Any}'
   text: '*.ToString'
   replace: '*.Replace'
   search: ['Regex().{IsMatch, Match}', '*.IsMatch']
@@ -93,7 +102,7 @@ sanitizers:
       - '{Int32, Guid, DateTime, Enum}.{Parse, ParseExact, TryParse, TryParseExact}'
       - Convert.To{Int16, Int32, Int64, UInt32, UInt64, Double, Single, Decimal, Boolean, DateTime, HexString}
       - '{Guid, Math.*, BitConverter.ToString}'
-      - '*.{Count, GetHashCode, CompareTo, LastIndexOf, IndexOfAny, GetInt32, GetInt64, GetGuid, GetBoolean}'
+      - '*.{Count, GetHashCode, CompareTo, LastIndexOf, GetInt32, GetInt64, GetGuid, GetBoolean}'
   - { call: Convert.ToBase64String, kinds: [sql, nosql, command, code, template, ldap, xpath, xss, ssrf, redirect] }
   - { read: '*.{Length, Count}' }
 

@@ -11,7 +11,8 @@ aliases:
 sources:
   # What one request stored, another may put into a query.
   - name: SqlDataReader().GetString()
-    harmless: [nosql, command, code, template, ldap, xpath, path, xss, ssrf, redirect, xxe, deserialization, trust, format]
+    harmless:
+      [nosql, command, code, template, ldap, xpath, path, xss, ssrf, redirect, xxe, deserialization, trust, format]
 
 sinks:
   - kind: sql
@@ -20,7 +21,10 @@ sinks:
   - { kind: sql, assign: ['*.CommandText', 'SqlDataSource().{Select, Insert, Update, Delete}Command'] }
   # Entity Framework and NHibernate. The methods that take an interpolated string make parameters of its holes.
   - kind: sql
-    call: ['*.{FromSqlRaw, SqlQueryRaw, ExecuteSqlRaw, ExecuteSqlRawAsync, ExecuteSqlCommand, ExecuteSqlCommandAsync, CreateSQLQuery}']
+    call:
+      [
+        '*.{FromSqlRaw, SqlQueryRaw, ExecuteSqlRaw, ExecuteSqlRawAsync, ExecuteSqlCommand, ExecuteSqlCommandAsync, CreateSQLQuery}',
+      ]
     argument: [0, sql]
   # Dapper.
   - kind: sql

@@ -5,7 +5,11 @@ aliases:
 
 marks:
   - { mark: external-entities, assign: '*.XmlResolver', when: { is: XmlUrlResolver() } }
-  - { mark: type-names, assign: '*.TypeNameHandling', when: { is: [TypeNameHandling.All, TypeNameHandling.Auto, TypeNameHandling.Objects, TypeNameHandling.Arrays] } }
+  - {
+      mark: type-names,
+      assign: '*.TypeNameHandling',
+      when: { is: [TypeNameHandling.All, TypeNameHandling.Auto, TypeNameHandling.Objects, TypeNameHandling.Arrays] },
+    }
   - { mark: type-binder, assign: '*.SerializationBinder' }
   - { mark: no-dtd, assign: '*.DtdProcessing', when: { is: [DtdProcessing.Prohibit, DtdProcessing.Ignore] } }
 
@@ -20,7 +24,13 @@ sinks:
     call: ['XmlDocument().Load{, Xml}', XmlReader.Create]
     when: { mark: external-entities }
     unless: { mark: no-dtd }
-  - { kind: xxe, call: XmlTextReader().Read, argument: receiver, when: { mark: external-entities }, unless: { mark: no-dtd } }
+  - {
+      kind: xxe,
+      call: XmlTextReader().Read,
+      argument: receiver,
+      when: { mark: external-entities },
+      unless: { mark: no-dtd },
+    }
   - { kind: deserialization, call: 'BinaryFormatter().{Deserialize, UnsafeDeserialize, ReadObject}' }
   - { kind: deserialization, call: ['XamlReader.{Load, Parse}', XmlSerializer, 'DataContract{, Json}Serializer'] }
   - kind: deserialization

@@ -1,5 +1,7 @@
 # Processes, files, streams and HTTP clients.
 aliases:
+  # A test for one of these is a test for a separator.
+  Path.Separator: ['Path.{DirectorySeparatorChar, GetInvalidFileNameChars()}']
   ProcessStartInfo(): Process().StartInfo
   HttpClient(): ['{IHttpClientFactory, HttpClientFactory}().CreateClient()']
   ZipArchive(): ['ZipFile.Open{, Read}()']
@@ -7,6 +9,10 @@ aliases:
   TcpClient(): ['TcpListener().AcceptTcpClient{, Async}()']
 
 sources:
+  - {
+      name: Console.ReadLine(),
+      harmless: [nosql, code, template, path, xss, ssrf, redirect, xxe, deserialization, trust],
+    }
   # The name of an entry in an archive may lead out of the folder that it is unpacked into.
   - name: ZipArchiveEntry().FullName
     harmless: [sql, nosql, command, code, template, ldap, xpath, xss, ssrf, redirect]
@@ -78,17 +84,15 @@ sanitizers:
   - { call: 'Path.Get{FileName, FileNameWithoutExtension, Extension}', kinds: [path] }
   - { read: '{FileInfo, DirectoryInfo}().Name', kinds: [path] }
   - { read: 'Uri().{PathAndQuery, AbsolutePath, Query}', kinds: [ssrf] }
-  - { call: ['{WebUtility, HttpUtility, HttpServerUtility()}.UrlEncode', Uri.EscapeDataString, UrlEncoder.Default.Encode] }
+  - {
+      call:
+        ['{WebUtility, HttpUtility, HttpServerUtility()}.UrlEncode', Uri.EscapeDataString, UrlEncoder.Default.Encode],
+    }
   - { call: IPAddress.Parse, kinds: &notAddresses [sql, nosql, command, code, template, ldap, xpath, path, xss] }
 
 validators:
   - { call: IPAddress.TryParse, argument: 0, kinds: *notAddresses }
   - { call: '*.IsBaseOf', argument: 0, kinds: [ssrf, redirect] }
-  - call: '*.IndexOfAny'
-    argument: receiver
-    kinds: [path]
-    outcome: returns
-    when: { is: Path.GetInvalidFileNameChars() }
 
 vouchers:
   - { member: '{Host, IdnHost, DnsSafeHost, Authority}', kinds: [ssrf, redirect] }

@@ -85,6 +85,7 @@ validators:
     argument: 0
     outcome: false
   - { call: 'time.{Parse, ParseInLocation}', argument: 1, outcome: false }
+  - { call: 'unicode.Is{Letter, Digit, Number}', argument: 0 }
   - { call: uuid.MustParse, argument: 0, outcome: returns }
   - { call: strings.ContainsAny, argument: 0, outcome: false, kinds: [path], when: { argument: 1, text: '[/.]' } }
   - { call: strings.ContainsAny, argument: 0, outcome: false, kinds: [xss], when: { argument: 1, text: < } }

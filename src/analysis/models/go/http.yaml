@@ -42,7 +42,7 @@ marks:
   - mark: not-html
     call: http.ResponseWriter().Header().{Set, Add}
     when: { argument: 0, text: ^content-type$ }
-    unless: { argument: 1, text: html|svg }
+    unless: { argument: 1, text: 'html|svg|^text/\x00' }
   - mark: html
     call: http.ResponseWriter().Header().{Set, Add}
     when: [{ argument: 0, text: ^content-type$ }, { argument: 1, text: html|svg }]

@@ -1,5 +1,6 @@
 # Processes, files and streams.
 aliases:
+  filepath.Separator: os.PathSeparator
   exec: [os/exec, golang.org/x/sys/execabs]
   filepath: [path/filepath, path]
   ioutil: io/ioutil

@@ -23,7 +23,11 @@ const settings: Knowledge['settings'] = {
   'weak-cipher': [{ call: made('{DES,TripleDES,RC2}') }, { read: 'CipherMode.ECB' }],
   'weak-key': [{ call: made('{RSA,DSA}'), when: [{ argument: 0, below: 2048 }] }],
   'fixed-iv': [
-    { assign: `${made('{Aes,Rijndael}')}().IV`, when: [{ argument: 0, fixed: true }] },
+    {
+      assign: '*.IV',
+      when: [{ argument: 0, fixed: true }],
+      unless: [{ argument: 0, named: 'RandomNumberGenerator.*' }],
+    },
     { call: '*.CreateEncryptor', when: [{ argument: 1, fixed: true }] },
   ],
   'weak-random': [{ call: 'Random{(),.Shared}.{Next*,GetItems,GetString}', purpose: 'secrets' }],
@@ -42,7 +46,9 @@ const settings: Knowledge['settings'] = {
     { assign: 'HttpCookie().Secure', when: is(false), message: 'This cookie is also sent in clear text.' },
   ],
   'unverified-token': [{ assign: '*.RequireSignedTokens', when: is(false) }],
-  'permissive-cors': [{ call: '*.SetIsOriginAllowed', when: [{ argument: 0, acceptsAll: true }], beside: 'AllowCredentials' }],
+  'permissive-cors': [
+    { call: '*.SetIsOriginAllowed', when: [{ argument: 0, acceptsAll: true }], beside: 'AllowCredentials' },
+  ],
 };
 
 export const knowledge: Knowledge = {
@@ -58,8 +64,9 @@ export const knowledge: Knowledge = {
       { call: ['Environment.GetEnvironmentVariable', '*.User.FindFirst', 'User.FindFirst'], count: 1 },
     ],
     absentIf: 'String.IsNullOr{Empty,WhiteSpace}',
-    safeMembers: /^(?:HasValue|GetValueOrDefault|IsNullOr\w+|Is(?:Missing|Present)|Should\w*|OrEmpty\w*|AsSpan)$/,
-    errors: ['%NullReferenceException'],
+    safeMembers: /^(?:HasValue|Key|GetValueOrDefault|IsNullOr\w+|Is(?:Missing|Present)|Should\w*|OrEmpty\w*|AsSpan)$/,
+    hasExtensions: true,
+    errors: ['NullReferenceException'],
   },
   resources: [
     {
@@ -68,10 +75,18 @@ export const knowledge: Knowledge = {
       close: ['Close', 'Dispose', 'DisposeAsync'],
       borrowers: /^(?:CopyTo|Serialize|Deserialize|ComputeHash|HashData)(?:Async)?$/,
     },
-    { open: 'SqlConnection', close: ['Close', 'CloseAsync', 'Dispose', 'DisposeAsync'], borrowers: /(?:Command|DataAdapter)$/ },
+    {
+      open: 'SqlConnection',
+      close: ['Close', 'CloseAsync', 'Dispose', 'DisposeAsync'],
+      borrowers: /(?:Command|DataAdapter)$/,
+    },
   ],
   pureMethods: '*.{Trim,TrimStart,TrimEnd,To{Lower,Upper}{,Invariant},Substring,PadLeft,PadRight}',
-  pureFunctions: ['DateTime().{Add*,ToUniversalTime}', 'Path.{Combine,GetFullPath,GetFileName}', 'String.{Format,Concat,Join}'],
+  pureFunctions: [
+    'DateTime().{Add*,ToUniversalTime}',
+    'Path.{Combine,GetFullPath,GetFileName}',
+    'String.{Format,Concat,Join}',
+  ],
   resizers: ['Remove', 'RemoveAt', 'Add', 'Insert', 'Clear'],
   regexCalls: 'Regex',
   notANumber: 'Int32.NaN',

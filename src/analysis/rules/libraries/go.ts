@@ -8,6 +8,8 @@ const cookieLacking = (flag: string, position: number): Usage[] => [
   {
     call: 'http.Cookie',
     lacks: flag,
+    // That is a client sending one.
+    notBeside: 'AddCookie',
     when: [{ argument: 'Name', text: SESSION_COOKIE }, { argument: 'Value' }, { argument: flag, off: true }],
     // An empty value clears the cookie.
     unless: [{ argument: 'Value', is: [''] }],
@@ -30,7 +32,10 @@ const settings: Knowledge['settings'] = {
   'weak-cipher': [{ call: '{crypto/des,crypto/rc4,golang.org/x/crypto/blowfish}.New{,TripleDES}Cipher' }],
   'weak-key': [{ call: 'crypto/rsa.GenerateKey', when: [{ argument: 1, below: 2048 }] }],
   'fixed-iv': [
-    { call: 'crypto/cipher.{NewCBCEncrypter,NewCFBEncrypter,NewCTR,NewOFB,{NewGCM,AEAD}().Seal}', when: [{ argument: 1, fixed: true }] },
+    {
+      call: 'crypto/cipher.{NewCBCEncrypter,NewCFBEncrypter,NewCTR,NewOFB,{NewGCM,AEAD}().Seal}',
+      when: [{ argument: 1, fixed: true }],
+    },
   ],
   'weak-random': [{ call: `${RANDOM}.{Int*,Uint*,N,Read,Perm,Float*}`, purpose: 'secrets' }],
   'disabled-tls-check': [
@@ -44,7 +49,11 @@ const settings: Knowledge['settings'] = {
   ],
   'obsolete-tls': [
     { option: '{Min,Max}Version', when: [{ argument: 0, named: 'crypto/tls.Version{SSL30,TLS10,TLS11}' }] },
-    { assign: '*.{Min,Max}Version', when: [{ argument: 0, named: 'crypto/tls.Version{SSL30,TLS10,TLS11}' }], unconditional: true },
+    {
+      assign: '*.{Min,Max}Version',
+      when: [{ argument: 0, named: 'crypto/tls.Version{SSL30,TLS10,TLS11}' }],
+      unconditional: true,
+    },
   ],
   'insecure-cookie': [...cookieLacking('Secure', 5), ...cookieLacking('HttpOnly', 6)],
   'unverified-token': [{ call: `${JWT}.*.ParseUnverified` }, { read: `${JWT}.UnsafeAllowNoneSignatureType` }],
@@ -65,6 +74,7 @@ export const knowledge: Knowledge = {
     word: 'nil',
     lookups: [{ call: '*.go.entry' }, { call: 'encoding/pem.Decode' }],
     hasEmptyCollections: true,
+    needsOpenKey: true,
   },
   resources: [
     {
