@@ -145,6 +145,7 @@ export async function decide(
   let verdict = await workOutEffects();
   for (const stage of stages) {
     const due = checks.filter((check) => check.stage === stage && check.moments.includes(event.moment));
+    if (due.length === 0 && stage !== 'judge') continue;
     const given = await withDeadline(STAGE_SECONDS[stage], outer, (inTime) =>
       Promise.all(due.map((check) => (trace ? runTraced : run)(check, inTime))),
     );

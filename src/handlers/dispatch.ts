@@ -30,9 +30,21 @@ const AT_ONCE = 4;
 
 const inBackground = (handler: Handler) => Boolean(handler.async || handler.asyncRewake);
 
-/** Handlers that differ only in when they apply do the same thing. */
-const identity = ({ matcher: _matcher, if: _if, statusMessage: _status, timeout: _timeout, ...rest }: Handler) =>
-  JSON.stringify(Object.entries(rest).toSorted(([a], [b]) => (a < b ? -1 : 1)));
+/** The keys that say when a handler applies or how its answer is taken, not what it does. */
+const INCIDENTAL = new Set(['matcher', 'if', 'statusMessage', 'timeout', 'onFailure', 'asksApprover', 'settings']);
+
+const identity = (handler: Handler) =>
+  JSON.stringify(
+    Object.entries(handler)
+      .filter(([key]) => !INCIDENTAL.has(key))
+      .toSorted(([a], [b]) => (a < b ? -1 : 1)),
+  );
+
+const settingsFor = ({ settings: own }: Handler, { policy: { handlers } }: CheckContext): Job['settings'] => ({
+  allowedUrls: handlers.allowedUrls,
+  model: own.model ?? handlers.model,
+  mcpServers: { ...handlers.mcpServers, ...own.mcpServers },
+});
 
 /** A script with a relative path would be lost, or be another, once the agent has changed its directory. */
 const namesFileIn = (root: string, { command = '', args = [] }: Handler) =>
@@ -41,8 +53,7 @@ const namesFileIn = (root: string, { command = '', args = [] }: Handler) =>
   );
 
 function jobFor(handler: Handler, { payload }: ClaudeView, context: CheckContext): Job {
-  const { event, policy, project, locations, commandsEnd } = context;
-  const { list: _list, ...settings } = policy.handlers;
+  const { event, project, locations, commandsEnd } = context;
   const usual = Math.min(SECONDS[handler.type], event.moment === 'prompt' ? SECONDS.onPrompt : Infinity);
   const left = inBackground(handler) ? Infinity : Math.max(0, (commandsEnd - performance.now()) / 1000);
   // The trusted policy is this project's, so its scripts are looked for here, wherever the session began.
@@ -50,7 +61,7 @@ function jobFor(handler: Handler, { payload }: ClaudeView, context: CheckContext
   return {
     handler,
     payload,
-    settings,
+    settings: settingsFor(handler, context),
     agent: event.agent,
     sessionId: event.sessionId,
     root: project.root,
@@ -86,7 +97,7 @@ async function answerOf(
 }
 
 async function runHandler(handler: Handler, views: ClaudeView[], pins: Pins, context: CheckContext): Promise<Answer[]> {
-  const { command, args } = context.policy.handlers.mcpServers[handler.server ?? ''] ?? handler;
+  const { command, args } = settingsFor(handler, context).mcpServers[handler.server ?? ''] ?? handler;
   const held = heldBack(commandId(command, args), pins);
   const hear = async (view: ClaudeView) => {
     const job = jobFor(handler, view, context);
@@ -128,6 +139,7 @@ async function dueHandlers(handlers: Handler[], views: ClaudeView[], context: Ch
     for (const view of views) {
       if (!(await applies(handler, view, context))) continue;
       const entry = due.get(identity(handler)) ?? { handler, views: new Set() };
+      if (handler.onFailure === 'block') entry.handler = { ...entry.handler, onFailure: 'block' };
       entry.views.add(view);
       due.set(identity(handler), entry);
     }

@@ -130,13 +130,17 @@ function readJson(text: string, { agent, path }: Place): Pick<Source, 'lineOf' |
   };
 }
 
+/** Claude Code puts up with front matter that is not quite YAML, so only the keys that can run something are parsed. */
+function runnablePart(markdown: string): string {
+  const keys = (/^---\r?\n(.*?)\n---/s.exec(markdown)?.[1] ?? '').split(/^(?=[\w"'])/m);
+  return keys.filter((key) => /^["']?(?:hooks|mcpServers)["']? *:/.test(key)).join('\n');
+}
+
 async function parseOther(text: string, path: string): Promise<unknown> {
   if (path.endsWith('.env')) return { env: parseEnv(text) };
   if (path.endsWith('.toml')) return (await import('smol-toml')).parse(text, { integersAsBigInt: 'asNeeded' });
-  const yaml = path.endsWith('.md') ? /^---\r?\n(.*?)\n---/s.exec(text)?.[1] : text;
-  // Claude Code puts up with front matter that is not quite YAML, and most of it names nothing to run.
-  const isRelevant = yaml !== undefined && (yaml === text || /^(?:hooks|mcpServers):/m.test(yaml));
-  return isRelevant ? ((await import('yaml')).parse(yaml, { merge: true, logLevel: 'error' }) ?? {}) : {};
+  const yaml = path.endsWith('.md') ? runnablePart(text) : text;
+  return (await import('yaml')).parse(yaml, { merge: true, logLevel: 'error' });
 }
 
 async function read(place: Place): Promise<Source> {

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { shellQuote } from '../../src/core/text.ts';
-import { BIN } from '../support/home.ts';
+import { BIN, writeFiles } from '../support/home.ts';
 import { playAgent, SILENT } from '../support/hook.ts';
 import { HANG, loopbackServer } from '../support/loopback.ts';
 import { FIXTURES, withHandlers } from './support.ts';
@@ -112,6 +112,16 @@ describe.each([
   test('names the key that it lacks', async () => {
     expect(await asking('', {})).toMatchObject({ reply: refusal('needs KEY'), requests: [] });
   });
+});
+
+test("a project's model does not take over the user's prompt handler", async () => {
+  const [own, other] = [await loopbackServer(), await loopbackServer()];
+  const model = ({ url }) => ({ api: 'openai', url, name: 'small' });
+  const { home, agent } = await withHandlers({ model: model(other) });
+  const handlers = { model: model(own), Stop: [{ type: 'prompt', prompt: 'Done?' }] };
+  writeFiles(home.locations.config, { 'gatehook.yaml': JSON.stringify({ handlers }) });
+  await agent.stop();
+  expect([own.requests.length, other.requests.length]).toEqual([1, 0]);
 });
 
 describe('mcp_tool', () => {

@@ -56,6 +56,8 @@ export interface Handler extends HandlerDefinition {
   type: HandlerType;
   /** A key of `HOOK_EVENTS`. */
   event: string;
+  /** Those of its own file, which a later file cannot redirect. */
+  settings: Omit<Settings, 'allowedUrls'>;
   /** Set for the team's: its `ask` goes to an approver. */
   asksApprover?: boolean;
 }
@@ -155,8 +157,15 @@ export const handlers = defineSection({
     const { allowedUrls, model, mcpServers } = written;
     const entries = eventsIn(written).flatMap(([event, list]) =>
       list.map((entry) => {
-        const has = (type: HandlerType) => (entry.hooks ?? [entry]).some((handler) => handler.type === type);
-        return { [event]: [entry], ...(has('http') && { allowedUrls }), ...(has('prompt') && { model }) };
+        const own = entry.hooks ?? [entry];
+        const has = (type: HandlerType) => own.some((handler) => handler.type === type);
+        const called = Object.entries(mcpServers ?? {}).filter(([name]) => own.some(({ server }) => server === name));
+        return {
+          [event]: [entry],
+          ...(has('http') && { allowedUrls }),
+          ...(has('prompt') && { model }),
+          ...(called.length > 0 && { mcpServers: Object.fromEntries(called) }),
+        };
       }),
     );
     const servers = Object.entries(mcpServers ?? {}).map(([name, server]) => ({ mcpServers: { [name]: server } }));
@@ -164,9 +173,10 @@ export const handlers = defineSection({
   },
   apply(current, written, trusted) {
     if (!trusted) return current;
+    const settings = { model: written.model, mcpServers: written.mcpServers };
     const added = eventsIn(written).flatMap(([event, entries]) =>
       entries.flatMap(({ hooks, ...entry }) =>
-        (hooks ?? [{}]).map((handler): Handler => ({ type: 'command', ...entry, ...handler, event })),
+        (hooks ?? [{}]).map((handler): Handler => ({ type: 'command', ...entry, ...handler, event, settings })),
       ),
     );
     return {
