@@ -48,6 +48,9 @@ const exportedNamesQuery: ProgramQuery<string[]> = {
   },
 };
 
+export const exportedNames = (program: Program, path: string): string[] =>
+  program.queries.get(exportedNamesQuery, path);
+
 const MOST_LINKED_FILES = 8;
 
 const isPrototype = (origin: Origin) => origin.kind === 'function' && origin.abstract;

@@ -217,6 +217,8 @@ export interface PropagatorModel extends Conditional {
   read?: Many<string>;
   /** The default is the receiver and every argument. */
   from?: Arguments;
+  /** What is inside a list or an object does not pass. */
+  shallow?: boolean;
   /** Receives the data, in place of the result. */
   to?: Arguments;
   /** Validating the result validates the input, for these kinds: `toLowerCase`, `path.resolve`. */

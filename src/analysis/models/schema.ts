@@ -77,6 +77,7 @@ export function modelSchema(z: typeof zod): zod.ZodType<Model> {
       from: argument,
       to: argument,
       vouches: z.union([kinds, z.literal('all')]).optional(),
+      shallow: flag,
       normalizes: flag,
       decodes: flag,
       parses: flag,

@@ -104,6 +104,7 @@ propagators:
   - { call: path.dirname, vouches: [path] }
   - { call: 'path.{format,parse,toNamespacedPath}' }
   - { call: 'url.{format,fileURLToPath,pathToFileURL}' }
+  - { call: Buffer.from, from: 0, when: { argument: 1, is: [base64, base64url] }, decodes: true }
   - { call: '{Buffer,Buffer.from,Buffer.concat,zlib.gunzipSync,zlib.inflateSync,util.inspect}' }
   - { call: '{querystring.parse,querystring.decode,qs.parse}', parses: true }
   - { call: querystring.unescape, decodes: true }

@@ -18,10 +18,16 @@ sanitizers:
       - '{int, float, bool, complex, abs, round, ord, hash, id, hex, oct, bin, sum, pow, divmod, range, type, callable}'
       - '{uuid, decimal, math, ipaddress, hashlib, hmac, zlib, time}.*'
       - datetime.{date, datetime, time}.{fromisoformat, strptime, fromtimestamp}
-      - base64.{b16, b32, b64, urlsafe_b64}encode
-      - binascii.{hexlify, b2a_hex}
       - 'hmac.{new, digest}'
       - '*.{hexdigest, digest, hex, count, bit_length}'
+  # Decoding undoes these, unlike those that are harmless for every kind.
+  - call:
+      [
+        'base64.{b16, b32, b64, standard_b64, urlsafe_b64}encode',
+        'binascii.{hexlify, b2a_hex}',
+        'urllib.parse.{quote_plus, urlencode}',
+      ]
+    kinds: [sql, nosql, command, code, template, ldap, xpath, path, xss, ssrf, redirect, xxe, deserialization, trust]
   - call: [shlex.quote, shlex.join, pipes.quote]
     kinds: [command]
   - call: [html.escape, cgi.escape, 'xml.sax.saxutils.{escape, quoteattr}']

@@ -53,6 +53,11 @@ sinks:
     call: [django.shortcuts.redirect, 'django.http.HttpResponse{, Permanent}Redirect']
     argument: [0, to, redirect_to]
   - { kind: trust, assign: 'django.http.HttpRequest().session[]', argument: 1 }
+  - {
+      kind: trust,
+      assign: 'django.http.HttpRequest().session[]',
+      when: { argument: 1, text: '^(roles?|(is_?)?admin|permissions|u(ser_?)?id)$' },
+    }
 
 sanitizers:
   - { call: 'django.utils.html.{escape, conditional_escape, escapejs, format_html, format_html_join}', kinds: [xss] }

@@ -40,6 +40,7 @@ sinks:
       - { argument: [mimetype, content_type], text: '^(?!.*(html|svg))[^\x00]' }
       - { argument: [2, headers], field: content-type, text: '^(?!.*(html|svg))[^\x00]' }
   - { kind: xss, call: '{flask, quart}.make_response', when: { text: < } }
+  - { kind: xss, call: '{flask, quart}.make_response', field: '0', unless: { field: '*.content-type' } }
   - { kind: template, call: '{flask, quart}.render_template_string', argument: [0, source] }
   - { kind: redirect, call: '{flask, quart, werkzeug.utils}.redirect', argument: [0, location] }
   - { kind: redirect, assign: 'flask.Response().{location, headers.Location}' }
@@ -47,10 +48,15 @@ sinks:
   - { kind: path, call: '{flask, quart}.send_from_directory', argument: [0, directory] }
   - { kind: path, call: 'flask.request.files{[], .get(), .getlist()[]}.save', argument: [0, dst] }
   - { kind: trust, assign: 'flask.session[]', argument: 1 }
+  - {
+      kind: trust,
+      assign: 'flask.session[]',
+      when: { argument: 1, text: '^(roles?|(is_?)?admin|permissions|u(ser_?)?id)$' },
+    }
 
 # A response that does not look like HTML may yet be given another type, so it is judged when it is returned.
 propagators:
-  - { call: '{flask, quart}.make_response', from: 0, unless: { text: < } }
+  - { call: '{flask, quart}.make_response', from: 0, shallow: true, unless: { text: < } }
 
 marks:
   - mark: not-html

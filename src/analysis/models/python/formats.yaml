@@ -1,4 +1,14 @@
 # Serialisation, XML, templates and HTML.
+aliases:
+  configparser.ConfigParser: [configparser.RawConfigParser]
+
+rearranged:
+  - { call: 'configparser.ConfigParser().{set, get}', as: [receiver, 1, 2] }
+
+methods:
+  keep: configparser.ConfigParser().set
+  recall: configparser.ConfigParser().get
+
 sinks:
   - kind: deserialization
     call:

@@ -18,7 +18,6 @@ sinks:
   - { kind: ssrf, call: socket.create_connection, field: '0' }
 
 sanitizers:
-  - { call: 'urllib.parse.{quote_plus, urlencode}' }
   # By default `quote` leaves slashes alone.
   - { call: urllib.parse.quote, kinds: [sql, nosql, command, code, template, ldap, xpath, xss, ssrf] }
   - { call: urllib.parse.quote, when: { argument: [1, safe], is: '' } }

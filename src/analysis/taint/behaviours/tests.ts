@@ -24,6 +24,8 @@ function harmlessWithoutText(text: string): K.Mask {
 
 export function contains(machine: Machine, whole: Value, part: Value, at: Span): Value {
   const subjects = [whole, part];
+  const [text, wanted] = subjects.map((value) => (V.isExactConstant(value) ? value.constants[0] : undefined));
+  if (typeof text === 'string' && typeof wanted === 'string') return V.constant(text.includes(wanted));
   if (whole.taints.length === 0) {
     return outcome(
       machine,
@@ -151,6 +153,7 @@ export const testBehaviours = {
     } = use;
     if (!part) return undefined;
     const found = contains(machine, subject, part, invocation);
+    if (V.isExactConstant(found)) return V.UNKNOWN;
     // `path.indexOf(base) === 0`
     const atStart = typeof V.likelyConstant(part) === 'string' ? undefined : startsWith(use)?.ifTrue;
     return V.altered(found, { ifTrue: subject.taints.length > 0 ? atStart : found.ifTrue, text: POSITION });

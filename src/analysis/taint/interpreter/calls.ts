@@ -289,7 +289,8 @@ export function reasonToFollow(
   // Beside untrusted data, what a call links an object to decides where later writes show.
   const isLinking = machine.hasData && machine.language.semantics.typesAreEnforced && frame.depth <= 1;
   const isWiring = isConstruction || isLinking || frame.code === undefined;
-  if (target.scope || values.some((value) => isTelling(machine, value, false))) return 'detour';
+  // A plain function that is used as a constructor leaves its work on the receiver, which no summary holds.
+  if (target.scope || invocation.construct || values.some((value) => isTelling(machine, value, false))) return 'detour';
   if (!isWiring || !values.some((value) => isTelling(machine, value, true))) return undefined;
   // Parts are wired once or twice. What is built over and over, such as a table's columns, is only data.
   const count = machine.wirings.in(target.path).get(target.key) ?? 0;

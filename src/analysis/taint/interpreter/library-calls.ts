@@ -37,7 +37,10 @@ function inputTaints(
 
 function propagate(machine: Machine, model: PropagatorModel, invocation: Invocation): Value {
   const vouches = model.vouches === 'all' ? EVERYTHING : maskOf(model.vouches, 0);
-  const taints = inputTaints(machine, invocation, model.from).map((taint) => {
+  const inputs = model.shallow
+    ? selectArguments(invocation, model.from ?? ALL_INPUTS).flatMap((value) => value.taints)
+    : inputTaints(machine, invocation, model.from);
+  const taints = inputs.map((taint) => {
     const kept = model.decodes ? decoded(taint) : taint;
     const cleared = model.parses && machine.isHarmful(taint) ? kept.cleared & ~AS_TEXT : kept.cleared | AS_TEXT;
     const form = model.normalizes

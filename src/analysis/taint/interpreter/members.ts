@@ -1,7 +1,7 @@
 import type { Span } from '../../ir/nodes.ts';
 import { HARMLESS, type Mask, maskOf } from '../domain/kinds.ts';
 import { type Collection, isCollection, type Obj, ofKind, SLOT } from '../domain/objects.ts';
-import { check, decoded, partOf, type Taint } from '../domain/taints.ts';
+import { check, decoded, NO_CHECKS, partOf, type Taint } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { perform } from '../behaviours/perform.ts';
 import { invoke } from './calls.ts';
@@ -19,7 +19,7 @@ import {
 import type { Machine } from './machine.ts';
 import { checkWrite } from './sinks.ts';
 import { libraryValue } from './sources.ts';
-import { importValue, writeExport } from './variables.ts';
+import { anyDefinitionIn, importValue, writeExport } from './variables.ts';
 
 type Value = V.Value;
 
@@ -132,6 +132,7 @@ export function readKey(machine: Machine, value: Value, key: Value, at: Span): V
   const parts = value.objects.map((item) => {
     // `Repository[User]`
     if (item.kind === 'class') return V.object(item);
+    if (item.kind === 'module' && name === undefined) return anyDefinitionIn(machine, item.module, at);
     return callIndexer(machine, item, '[]', [key], at) ?? readEntry(machine, item, name) ?? V.UNKNOWN;
   });
   if (value.names.length > 0 || value.taints.length > 0) {
@@ -159,8 +160,11 @@ function writeProperty(machine: Machine, owner: Value, name: string, value: Valu
       if (!isWorthKeeping && before.taints.length === 0) continue;
       machine.properties.set(key, (cell = { value: undefined }));
     }
-    // The branch that does not write it keeps what it was.
+    // The branch that does not write it keeps what it was, without what has been checked on this one.
+    const { checks } = machine.state;
+    machine.state.checks = NO_CHECKS;
     cell.value ??= opaqueMember(machine, owner, name, at);
+    machine.state.checks = checks;
     machine.state.write(cell, V.doubted(value, V.LIKELY));
   }
 }

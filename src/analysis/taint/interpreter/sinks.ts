@@ -47,8 +47,12 @@ function holds(machine: Machine, condition: Condition, invocation: Invocation): 
   const { extra: _, ...written } = invocation;
   return selectArguments(written, argument ?? 0).some((whole) => {
     const value = field === undefined ? whole : selectField(machine, whole, field);
-    if (!value || (text !== undefined && !machine.library.regex(text, 'i').test(V.textOf(asText(machine, value)))))
-      return false;
+    if (!value) return false;
+    const texts = () => [
+      V.textOf(asText(machine, value)),
+      ...value.constants.filter((item) => typeof item === 'string'),
+    ];
+    if (text !== undefined && !texts().some((each) => machine.library.regex(text, 'i').test(each))) return false;
     const isOne = (wanted: string | number | boolean | null) =>
       value.constants.includes(wanted) || value.names.includes(String(wanted));
     return is === undefined || listOf(is).some(isOne);

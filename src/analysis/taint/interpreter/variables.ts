@@ -1,4 +1,4 @@
-import { type Origin, originOfImport, originOfName } from '../../index/symbols.ts';
+import { exportedNames, type Origin, originOfImport, originOfName } from '../../index/symbols.ts';
 import type { Span } from '../../ir/nodes.ts';
 import { assignedFromWithin } from '../../ir/variables.ts';
 import type { Resolution } from '../../languages/language.ts';
@@ -54,6 +54,18 @@ function initialValue(machine: Machine, path: string, name: string): Value {
 
 export const importValue = (machine: Machine, module: Resolution, name: string | undefined, at: Span): Value =>
   valueOfOrigin(machine, originOfImport(machine.program, machine.language, module, name), at);
+
+const MOST_DEFINITIONS = 12;
+
+/** What a look-up by a computed name may find in a small module: one of its own functions or classes. */
+export function anyDefinitionIn(machine: Machine, module: Resolution, at: Span): Value {
+  const names = module.kind === 'file' ? exportedNames(machine.program, module.path) : [];
+  const origins = (names.length > MOST_DEFINITIONS ? [] : names).map((name) =>
+    originOfImport(machine.program, machine.language, module, name),
+  );
+  const own = origins.filter((origin) => origin?.kind === 'function' || origin?.kind === 'class');
+  return V.joinAll(own.map((origin) => valueOfOrigin(machine, origin, at))) ?? V.UNKNOWN;
+}
 
 export function writeExport(machine: Machine, module: Resolution, name: string, value: Value): void {
   const origin = originOfImport(machine.program, machine.language, module, name);
