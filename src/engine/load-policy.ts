@@ -16,7 +16,7 @@ import { Trust } from '../policy/trust.ts';
 import { readText } from '../state/files.ts';
 import type { Locations } from '../state/locations.ts';
 import { Stored } from '../state/stored.ts';
-import { isInTeam, teamPolicyFile } from '../team/membership.ts';
+import { isInTeam, membershipFile, teamPolicyFile } from '../team/membership.ts';
 import { POLICY_FILE, type Project } from '../workspace/project.ts';
 
 export interface LoadedPolicy {
@@ -90,12 +90,16 @@ async function readPolicyFile(path: string, project: Project, locations: Locatio
 
 /** From the copy that the last pull left. The server has checked its examples, which this disk has no say in. */
 async function readTeamPolicy(locations: Locations) {
-  const { url, version, text = '' } = teamPolicyFile(locations).read() ?? { url: 'the team', version: 0 };
-  const name = `the policy of ${url}`;
-  const parse = async () => (await import('../policy/parse.ts')).parsePolicy(text, name).file;
-  const { file, problem } = await readPolicy(name, locations, () => text, parse);
+  const copy = teamPolicyFile(locations).read();
+  const name = `the policy of ${(copy ?? membershipFile(locations).read())?.url ?? 'the team'}`;
+  function textOf(): string {
+    if (!copy) throw new Error('its copy here is damaged. `gatehook sync` fetches another.');
+    return copy.text;
+  }
+  const parse = async (text: string) => (await import('../policy/parse.ts')).parsePolicy(text, name).file;
+  const { file, problem } = await readPolicy(name, locations, textOf, parse);
   const { TeamLayer } = await import('../team/layer.ts');
-  return { layer: new TeamLayer(file), version, problem };
+  return { layer: new TeamLayer(file), version: copy?.version ?? 0, problem };
 }
 
 /**

@@ -1,6 +1,8 @@
+import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Approvals } from '../../src/engine/approvals.ts';
 import { loadPolicy } from '../../src/engine/load-policy.ts';
+import { teamPolicyFile } from '../../src/team/membership.ts';
 import { findProject } from '../../src/workspace/project.ts';
 import { testServer } from '../server/support.ts';
 import { testHome, writeFiles } from '../support/home.ts';
@@ -119,6 +121,9 @@ test('offline, the last policy holds, and what needs an approver is refused', as
     decision: 'deny',
     text: expect.stringContaining('cannot be reached'),
   });
+
+  writeFileSync(teamPolicyFile(home.locations).path, '{');
+  expect(await agent.shell('git push --force origin main')).toMatchObject({ decision: 'deny', message: expect.stringContaining('damaged') });
 });
 
 test('a new version arrives by itself', async () => {
