@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import * as z from 'zod';
-import { messageOf } from '../core/errors.ts';
 import { Access } from './access.ts';
-import { openDatabase } from './database/open.ts';
+import { causeOf, IN_MEMORY, openDatabase } from './database/open.ts';
 import { redactBlind } from './judge.ts';
 import { listen, type Running } from './listen.ts';
 import { Metrics } from './metrics.ts';
@@ -18,6 +17,7 @@ import { createSite } from './site.ts';
 import { slackRoute } from './slack/buttons.ts';
 import { Slack, type SlackSettings } from './slack/slack.ts';
 import { Approvals } from './store/approvals.ts';
+import { WriterThread } from './store/writer-thread.ts';
 import { EventWriter } from './store/events.ts';
 import { Policies } from './store/policies.ts';
 import { removeOld } from './store/retention.ts';
@@ -43,7 +43,7 @@ function reporter(log: ServerOptions['log'], count: () => void): (error: unknown
   let last = { message: '', time: 0 };
   return (error) => {
     count();
-    const message = redactBlind(messageOf(error instanceof AggregateError ? error.errors[0] : error));
+    const message = redactBlind(causeOf(error));
     if (message === last.message && Date.now() - last.time < REPEAT_MILLISECONDS) return;
     last = { message, time: Date.now() };
     log(`${new Date().toISOString()} error: ${message}`);
@@ -55,7 +55,10 @@ export async function startTeamServer(options: ServerOptions): Promise<Running &
   const database = await openDatabase(options.database);
   const stop = new AbortController();
   const stopping = stop.signal;
-  const [tokens, policies, writer] = [new Tokens(database), new Policies(database), new EventWriter(database)];
+  const [tokens, policies] = [new Tokens(database), new Policies(database)];
+  // Only this thread can reach a database in memory.
+  const thread = options.database.endsWith(IN_MEMORY) ? undefined : new WriterThread(options.database);
+  const writer = thread ?? new EventWriter(database);
   const approvals = new Approvals(database, policies, stopping, options.slack !== undefined);
   const slack = options.slack && new Slack(options.slack, database);
   const metrics = new Metrics(() => approvals.countPending());
@@ -122,7 +125,7 @@ export async function startTeamServer(options: ServerOptions): Promise<Running &
     async close() {
       stop.abort();
       await Promise.all([running.close(), ...chores]);
-      await writer.idle();
+      await thread?.close();
       await database.sql.destroy();
     },
   };

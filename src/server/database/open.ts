@@ -18,7 +18,9 @@ async function openSqlite(file: string): Promise<Database> {
   const database = new Sqlite(file, { timeout: 5000 });
   // What the server has acknowledged must outlast a power cut.
   database.exec('pragma journal_mode = wal; pragma synchronous = full; pragma cache_size = -65536');
-  const dialect = new SqliteDialect({ database: database as unknown as SqliteDatabase });
+  // A transaction that begins by reading could not wait for another thread's, and would fail at its first write.
+  const prepare = (text: string) => database.prepare(text === 'begin' ? 'begin immediate' : text);
+  const dialect = new SqliteDialect({ database: { prepare, close: () => void database.close() } as SqliteDatabase });
   return { kind: 'sqlite', sql: new Kysely<Tables>({ dialect }) };
 }
 
@@ -41,23 +43,33 @@ async function openPostgres(connectionString: string): Promise<Database> {
   return { kind: 'postgres', sql: new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) }) };
 }
 
-/** Opens a `postgres://` URL or an SQLite file, and brings its tables up to date. */
-export async function openDatabase(address: string): Promise<Database> {
-  const isPostgres = /^postgres(?:ql)?:\/\//.test(address);
+const isPostgres = (address: string) => /^postgres(?:ql)?:\/\//.test(address);
+
+/** A connection that fails on each of a host's addresses has no message of its own. */
+export const causeOf = (error: unknown): string => messageOf(error instanceof AggregateError ? error.errors[0] : error);
+
+/** `address` is a `postgres://` URL or an SQLite file. */
+export function connect(address: string): Promise<Database> {
+  if (isPostgres(address)) return openPostgres(address);
   const file = address.replace(/^(?:sqlite|file):(?:\/\/)?/, '');
-  if (!isPostgres && (/:\/\/|^postgres.*:|\bhost=/.test(file) || file === '')) {
+  if (/:\/\/|^postgres.*:|\bhost=/.test(file) || file === '') {
     throw new UserError('the database is either a postgres:// URL or the path of an SQLite file.');
   }
+  return openSqlite(file === IN_MEMORY ? file : resolve(file));
+}
+
+/** Connects, and brings the tables up to date. */
+export async function openDatabase(address: string): Promise<Database> {
   let database: Database | undefined;
   try {
-    database = await (isPostgres ? openPostgres(address) : openSqlite(file === IN_MEMORY ? file : resolve(file)));
+    database = await connect(address);
     await migrate(database);
     return database;
   } catch (error) {
     await database?.sql.destroy();
     if (error instanceof UserError) throw error;
-    const cause: unknown = error instanceof AggregateError ? error.errors[0] : error;
     // The URL may hold a password.
-    throw new UserError(`${isPostgres ? 'the PostgreSQL database' : file} cannot be opened: ${messageOf(cause)}.`);
+    const name = isPostgres(address) ? 'the PostgreSQL database' : address;
+    throw new UserError(`${name} cannot be opened: ${causeOf(error)}.`);
   }
 }

@@ -9,7 +9,7 @@ import { MEGABYTE } from '../access.ts';
 import type { Database } from '../database/tables.ts';
 import { redactBlind } from '../judge.ts';
 import { refusal } from '../refusal.ts';
-import type { EventWriter } from '../store/events.ts';
+import type { Recorder } from '../store/events.ts';
 import { eventById, searchEvents } from '../store/search.ts';
 import { HOUR, readStats } from '../store/tallies.ts';
 import { answers, byId, FAILED, jsonBody, openTo, problemOf, type Site } from './describe.ts';
@@ -152,7 +152,7 @@ function withoutSecrets(record: AuditRecord): AuditRecord {
   return { ...(JSON.parse(text) as AuditRecord), id: record.id };
 }
 
-export function shippingRoute(site: Site, writer: EventWriter, count: (stored: number) => void): void {
+export function shippingRoute(site: Site, writer: Recorder, count: (stored: number) => void): void {
   site.app.openapi(
     {
       ...openTo(site, ['agent'], 8 * MEGABYTE),

@@ -13,7 +13,7 @@ import { MEGABYTE, type Env } from '../access.ts';
 import { judgeBlind, placesOf, redactBlind as redact } from '../judge.ts';
 import type { Metrics } from '../metrics.ts';
 import type { Approvals } from '../store/approvals.ts';
-import type { EventWriter } from '../store/events.ts';
+import type { Recorder } from '../store/events.ts';
 import type { Policies } from '../store/policies.ts';
 import { answers, jsonBody, openTo, type Site } from './describe.ts';
 
@@ -22,7 +22,7 @@ const PATH = '/v1/hooks/claude';
 interface Services {
   policies: Policies;
   approvals: Approvals;
-  writer: EventWriter;
+  writer: Recorder;
   metrics: Metrics;
   report: (error: unknown) => void;
 }

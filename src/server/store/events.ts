@@ -37,10 +37,12 @@ const inPieces = <T>(items: T[]): T[][] =>
     items.slice(index * ROWS_IN_STATEMENT, (index + 1) * ROWS_IN_STATEMENT),
   );
 
+export type Recorder = Pick<EventWriter, 'add'>;
+
 /** Stores audit records, each id once. Records that arrive together share one transaction, and so one flush to disk. */
 export class EventWriter {
   private readonly queue: Delivery[] = [];
-  private writing: Promise<void> | undefined;
+  private isWriting = false;
   /** Keeps replicas that write in the same millisecond apart. */
   private readonly offset = randomInt(900);
   private last = { time: 0, position: 0 };
@@ -52,13 +54,9 @@ export class EventWriter {
     const entries = records.map((record): Entry => ({ record, row: this.rowOf(record, machine) }));
     await new Promise<void>((resolve, reject) => {
       this.queue.push({ entries, resolve, reject });
-      this.writing ??= this.drain();
+      if (!this.isWriting) void this.drain();
     });
     return entries.filter(({ isNew }) => isNew).length;
-  }
-
-  async idle(): Promise<void> {
-    await this.writing;
   }
 
   private rowOf(record: AuditRecord, machine: string): Row {
@@ -78,6 +76,7 @@ export class EventWriter {
   }
 
   private async drain(): Promise<void> {
+    this.isWriting = true;
     do {
       await nextTurn();
       let rows = 0;
@@ -90,7 +89,7 @@ export class EventWriter {
         for (const { reject } of batch) reject(error);
       }
     } while (this.queue.length > 0);
-    this.writing = undefined;
+    this.isWriting = false;
   }
 
   private async write(entries: Entry[]): Promise<void> {
