@@ -14,6 +14,8 @@ export class TeamLayer {
     this.policy = {
       ...laid,
       rules: Object.fromEntries(Object.entries(settings).map(([id, each]) => [id, { setting: toApprover(each) }])),
+      handlers: { ...laid.handlers, list: laid.handlers.list.map((handler) => ({ ...handler, asksApprover: true })) },
+      checks: laid.checks.map((check) => ({ ...check, asksApprover: true })),
       commands: laid.commands.map((command) => ({ ...command, decision: toApprover(command.decision) })),
     };
     // One section can undo another, as `rules` can undo `secrets`. So a policy locks them all, whatever it mentions.

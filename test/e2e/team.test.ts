@@ -97,8 +97,9 @@ describe.each(['http', 'login'])('headless Claude Code, by %s', (way) => {
     const inherited = { CLAUDECODE: '1', CLAUDE_CODE_ENTRYPOINT: 'sdk-cli', CLAUDE_CODE_SESSION_ATTENDED: '0' };
     const finish = () => (home.write({ finished: '' }), { text: 'Done.' });
     // `script` gives it a terminal, and the loop types nothing until the model has had its last turn.
-    const terminal =
-      'until [ -e finished ]; do sleep 0.2; done | script -qc "$0 Go --model claude-sonnet-4-5 --allowedTools Bash" /dev/null & until [ -e finished ]; do sleep 0.2; done; kill $!; wait';
+    const wait = 'timeout 120 sh -c "until [ -e finished ]; do sleep 0.2; done"';
+    const client = '"$0 Go --model claude-sonnet-4-5 --allowedTools Bash"';
+    const terminal = `${wait} | script -qc ${client} /dev/null & ${wait}; kill $!; wait`;
     const { told } = await play([RELEASE, finish], {
       env: { ...inherited, GATEHOOK_TOKEN: team.agent.secret },
       wrap: ['sh', '-c', terminal],

@@ -16,6 +16,8 @@ const HEADLESS = {
   CLAUDE_CODE_SESSION_ATTENDED: '0',
 };
 
+const HOOK_ASKS = { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'ask' } };
+
 async function under(policy, files = {}) {
   const team = await testServer();
   await team.setPolicy({ ...policy, server: { waitSeconds: 0, ...policy.server } });
@@ -76,6 +78,7 @@ test.each([
   [{ rules: { publish: 'ask' } }, 'rm notes.txt && npm publish'],
   [{ commands: [{ match: 'make deploy', decision: 'ask' }] }, 'rm notes.txt && make deploy'],
   [{ protect: { paths: ['notes.txt'] } }, 'rm notes.txt'],
+  [{ handlers: { PreToolUse: [{ command: `echo '${JSON.stringify(HOOK_ASKS)}'` }] } }, 'rm notes.txt'],
 ])("a local approval does not lift %j, and an approver's does", async (policy, command) => {
   const team = await testServer();
   const home = await memberHome(team);
@@ -123,7 +126,10 @@ test('offline, the last policy holds, and what needs an approver is refused', as
   });
 
   writeFileSync(teamPolicyFile(home.locations).path, '{');
-  expect(await agent.shell('git push --force origin main')).toMatchObject({ decision: 'deny', message: expect.stringContaining('damaged') });
+  expect(await agent.shell('git push --force origin main')).toMatchObject({
+    decision: 'deny',
+    message: expect.stringContaining('damaged'),
+  });
 });
 
 test('a new version arrives by itself', async () => {
