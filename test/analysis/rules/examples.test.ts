@@ -7,7 +7,7 @@ const rules = Object.values(lists)
   .filter(({ checkFile }) => checkFile);
 
 async function rulesBrokenBy(language, code, folder = '') {
-  const path = folder + (language === 'python' ? 'example.py' : 'example.ts');
+  const path = `${folder}example.${{ python: 'py', go: 'go' }[language] ?? 'ts'}`;
   const { findings, notVerified } = await analyzeFiles({ [path]: `${code}\n` });
   expect(notVerified).toEqual([]);
   return findings.map(({ rule }) => rule);

@@ -157,7 +157,19 @@ export class NullFlow extends Values {
     const [a, b] = [this.branch(ifTrue, node.consequent), this.branch(ifFalse, node.alternate)];
     this.state = join(a, b, flagsOf(node, node.test));
     // A chain of tests without an `else` may well cover every case.
-    if (node.alternate.length === 1 && node.alternate[0]?.kind === 'if') this.dropDoubts(assignedIn(node.consequent));
+    if (node.alternate.length !== 1 || node.alternate[0]?.kind !== 'if') return;
+    const isDeclaredNullable = (name: string) =>
+      contains(
+        this.context.function.body,
+        (each) => each.kind === 'assign' && each.declares && each.type?.nullable && isName(each.target, name),
+      );
+    this.dropDoubts(
+      new Set(
+        [...assignedIn(node.consequent)].filter(
+          (name) => !(isDoubtful(this.state?.get(name)) && isDeclaredNullable(name)),
+        ),
+      ),
+    );
   }
 
   private dropDoubts(names: Set<string>): void {

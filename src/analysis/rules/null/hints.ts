@@ -4,7 +4,7 @@ import { lastName, namesIn, placeOf } from '../syntax.ts';
 import { isOptionalChain, objectOf } from './checks.ts';
 import { type Fact, rootOf, type State } from './facts.ts';
 
-const MEMBERSHIP = /^(?:includes|has|contains|containsKey|Contains|ContainsKey|hasOwn)$/;
+const MEMBERSHIP = /^(?:includes|has|contains|containsKey|Contains|ContainsKey|hasOwn)$|Exists?$|^exists/;
 
 /** Signs that a function has ruled a null out indirectly. They only ever take a doubt away. */
 export class Hints {

@@ -264,7 +264,10 @@ export abstract class Values {
       this.state = undefined;
     if (!isUsed || isCutShort || node.construct || this.state?.has(lookupPlace(node) ?? '')) return undefined;
     if (contracts.length > 0) {
-      const isOpen = !nulls.needsOpenKey || node.arguments.some(({ value }) => isOpenKey(context, value));
+      const isUnchecked = ({ value }: IR.Argument) =>
+        ![...namesIn([value])].some((each) => this.hints.vouched.has(`key ${each}`));
+      const isOpen =
+        !nulls.needsOpenKey || node.arguments.some((each) => isOpenKey(context, each.value) && isUnchecked(each));
       return isOpen ? this.resultOf(node, facts, contracts) : undefined;
     }
 
