@@ -19,7 +19,24 @@ architecture:
     workspace: src/workspace/**
     state: src/state/**
     core: src/core/**
-  order: [cli, frontends, install, daemon, engine, checks, team, shell, analysis, records, policy, agents, workspace, state, core]
+  order:
+    [
+      cli,
+      frontends,
+      install,
+      daemon,
+      engine,
+      checks,
+      team,
+      shell,
+      analysis,
+      records,
+      policy,
+      agents,
+      workspace,
+      state,
+      core,
+    ]
   cycles: allow # A front end's files call one another, as the grammar's parts do.
   forbid:
     - { from: [engine, checks, shell], packages: [oxc-parser, web-tree-sitter], reason: Work on the IR. }
