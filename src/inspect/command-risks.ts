@@ -27,7 +27,9 @@ const NETWORK_SHELL =
 const DECODED_CODE =
   /^(?:eval\b.*\bbase64 +(?:-[dD]|--decode)\b|[^'"]*(?:(['"])[\w+/=]+\1[^'"]*)?\bbase64 +(?:-[dD]|--decode)\b[^'"]*\|\s*(?:(?:ba|z)?sh|python3?|node)\s*$)/s;
 
-export const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(host);
+const UNREADABLE = risk('unreadable-command', 'It could not be followed to its end.');
+
+const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(host);
 
 /** An agent's key that `text` uses, beside a URL that is not its provider's. */
 export function straySend(text: string, urls: string[]): Concern[] {
@@ -100,11 +102,13 @@ export async function commandRisks(
   env: Environment,
 ): Promise<Concern[]> {
   const texts = [...scripts].filter(([path, text]) => isShellScript(path, text));
-  const statements = [
+  const readings = [
     readCommand(command, env),
     ...texts.map(([path, text]) => readCommand(text, { ...env, SCRIPT_DIR: dirname(path) })),
-  ].flatMap((reading) => reading.statements);
+  ];
+  const statements = readings.flatMap((reading) => reading.statements);
   const concerns = statements.flatMap(statementRisks);
+  if (readings.some(({ isCutShort }) => isCutShort)) return [...concerns, UNREADABLE];
   const signal = AbortSignal.timeout(SECONDS * 1000);
   const telling = statements.filter((statement) => /[/~]|env/.test(statement)).slice(0, MOST_STATEMENTS);
   for (const text of new Set([command, ...telling])) {
@@ -113,7 +117,7 @@ export async function commandRisks(
       { kind: 'run', command: `the-agent | {\n${text.replaceAll('${/}', '/')}\n}`, shell: 'posix', cwd: base } as const,
     ];
     const effects = await effectsOf({ actions, cwd: base, env }, { signal }).catch(() => undefined);
-    if (!effects) return [...concerns, risk('unreadable-command', 'It could not be followed to its end.')];
+    if (!effects) return [...concerns, UNREADABLE];
     const isWhole = text === command;
     // Out of its place, a statement's variables are unset and its folder may be another.
     concerns.push(

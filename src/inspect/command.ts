@@ -5,7 +5,7 @@ import { forEachChild, parse, type Command, type SyntaxNode, type Word, type Wor
 import type { Environment } from '../core/event.ts';
 import { readText } from '../state/files.ts';
 
-const MOST = { characters: 1024 * 1024, scripts: 50 };
+const MOST = { characters: 1024 * 1024, scripts: 50, depth: 200 };
 
 const INTERPRETER =
   /^(?:(?:ba|z|da)?sh|source|\.|python[\d.]*|node|tsx|ts-node|deno|bun|ruby|perl|php|pwsh|powershell)$/;
@@ -29,6 +29,8 @@ export interface Reading {
   /** Each pipeline and each lone command, as written. */
   statements: string[];
   changesFolder: boolean;
+  /** It is nested too deeply to have been read whole. */
+  isCutShort?: boolean;
 }
 
 /** The variables by which agents tell a hook where it is. */
@@ -102,7 +104,9 @@ export function readCommand(command: string, env: Environment): Reading {
   const text = command.slice(0, MOST.characters).replaceAll('${/}', '/');
   const reading: Reading = { scripts: [], words: [], statements: [], changesFolder: false };
   const known = { ...env };
-  const visit = (node: SyntaxNode, isInPipeline: boolean): void => {
+  const visit = (node: SyntaxNode, isInPipeline: boolean, depth: number): void => {
+    reading.isCutShort ||= depth > MOST.depth;
+    if (reading.isCutShort) return;
     if (node.type === 'Word') reading.words.push(node);
     if (node.type === 'Assignment' && node.value.type === 'Word') known[node.name] = valueOf(node.value, known);
     if (node.type === 'Pipeline' || (node.type === 'Command' && !isInPipeline))
@@ -118,10 +122,14 @@ export function readCommand(command: string, env: Environment): Reading {
         reading.changesFolder = true;
       }
     }
-    forEachChild(node, (child) => visit(child, node.type === 'Pipeline'));
+    forEachChild(node, (child) => visit(child, node.type === 'Pipeline', depth + 1));
   };
-  visit(parse(text), false);
-  return reading;
+  visit(parse(text), false, 0);
+  return {
+    ...reading,
+    scripts: [...new Map(reading.scripts.map((script) => [script.path, script])).values()],
+    statements: [...new Set(reading.statements)],
+  };
 }
 
 /** Empty for what is missing, is no plain file or is too large to be a script. */

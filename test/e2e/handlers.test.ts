@@ -24,6 +24,9 @@ const OTHER_TOOL = {
   copilot: [{ tool: 'glob', input: { pattern: '*.txt' } }, 'Glob'],
 };
 
+/** Bounded, so that a failed run leaves nothing spinning. */
+const awaits = (file) => `for i in $(seq 600); do [ -e ${file} ] && break; sleep 0.1; done`;
+
 const TWO_FILES = '*** Begin Patch\n*** Add File: second.txt\n+a\n*** Delete File: frozen.txt\n*** End Patch\n';
 
 test.each(AGENTS)('hooks written for Claude Code run unchanged under %s', async (agent) => {
@@ -142,10 +145,8 @@ test('the allow that Codex wants with a rewritten command does not skip its own 
 
 test("an interactive Claude Code shows a handler's status, and is woken when idle", async () => {
   const handlers = {
-    PreToolUse: [{ statusMessage: 'Pondering', command: 'until [ -e seen ]; do sleep 0.1; done' }],
-    PostToolUse: [
-      { asyncRewake: true, command: 'until [ -e idle ]; do sleep 0.1; done; echo $((1 + 2)) tests fail >&2; exit 2' },
-    ],
+    PreToolUse: [{ statusMessage: 'Pondering', command: `${awaits('seen')}` }],
+    PostToolUse: [{ asyncRewake: true, command: `${awaits('idle')}; echo $((1 + 2)) tests fail >&2; exit 2` }],
   };
   const home = await agentHome('claude', policy({ handlers }));
   const trusted = { [home.project]: { hasTrustDialogAccepted: true } };
@@ -177,14 +178,14 @@ test("an interactive Claude Code shows a handler's status, and is woken when idl
 });
 
 test.each(['claude', 'codex'])("a background handler's complaint reaches a headless %s", async (agent) => {
-  const command = 'until [ -e go ]; do sleep 0.1; done; echo $((1 + 2)) tests fail >&2; touch done; exit 2';
+  const command = `${awaits('go')}; echo $((1 + 2)) tests fail >&2; touch done; exit 2`;
   const home = await agentHome(
     agent,
     policy({ handlers: { PostToolUse: [{ matcher: 'Write', asyncRewake: true, command, timeout: 100 }] } }),
   );
   const { told } = await home.play([
     { write: { path: 'a.txt', content: 'a\n' } },
-    { shell: 'touch go; until [ -e done ]; do sleep 0.1; done; sleep 2' },
+    { shell: `touch go; ${awaits('done')}; sleep 2` },
   ]);
   expect(told(1)).not.toContain('3 tests fail');
   expect(told().match(/3 tests fail/g)).toHaveLength(1);
