@@ -3,7 +3,7 @@ import { textOf } from '../ir/positions.ts';
 import { fileRule, inJavaScript, inPython } from './define.ts';
 import { has } from './knowledge.ts';
 import { isNamed } from './names.ts';
-import { contains, hasNoEffects, isSameCode, placeOf, sitesOf } from './syntax.ts';
+import { contains, hasNoEffects, isSameCode, lastName, placeOf, sitesOf } from './syntax.ts';
 
 const EQUALITIES = new Set(['equal', 'notEqual', 'same', 'notSame']);
 const ORDERINGS = new Set(['less', 'lessOrEqual', 'greater', 'greaterOrEqual']);
@@ -194,7 +194,13 @@ export const rules = [
       for (const { node } of sitesOf(context.file, 'binary')) {
         const isIdentity = has('boxed-values')(knowledge) && (node.operator === 'same' || node.operator === 'notSame');
         if (!isEquality(node) || isIdentity) continue;
-        if ([node.left, node.right].some((side) => isNamed(context, side, knowledge.notANumber))) {
+        if (
+          [node.left, node.right].some(
+            (side) =>
+              /nan$/i.test(lastName(side.kind === 'call' ? side.callee : side)) &&
+              isNamed(context, side, knowledge.notANumber),
+          )
+        ) {
           context.report(node, { message: 'A comparison with NaN has the same outcome for every value.' });
         }
       }

@@ -4,7 +4,7 @@ import type { Usage } from './knowledge.ts';
 import { enclosing, lastName, type Site, sitesOf } from './syntax.ts';
 
 const SECRET =
-  /\b(?:pass ?(?:word|wd|phrase|code)s?|pwd?|secrets?|token|otp|nonce|salt|csrf|credentials?|signature|remember me|session (?:id|key)|(?:api|access|private|signing|encryption) ?key|(?:reset|verification|confirmation|activation|recovery|invite|auth|login|security) (?:code|key|link|pin))\b/;
+  /\b(?:pass ?(?:word|wd|phrase|code)s?|pwd?|secrets?|token|otp|nonce|salt|csrf|credentials?|signature|remember me|cookie|session (?:id|key)|(?:api|access|private|signing|encryption) ?key|(?:reset|verification|confirmation|activation|recovery|invite|auth|login|security) (?:code|key|link|pin))\b/;
 const CHECKSUM =
   /\b(?:e ?tags?|cache[ds]?|checksums?|fingerprints?|g?r?avatars?|content|file ?names?|files?|dedupe?|shards?|buckets?|colou?rs?|ids?|keys?|slugs?|names?|suffix|chunks?|body|paths?|urls?|version|seed)\b/;
 const HARMLESS = /\b(?:cache|e ?tag|jitter|delay|retry|backoff|pwned|breach\w*)\b/;
@@ -35,7 +35,8 @@ function namesAround(file: FileIR, site: Site): string[] {
       // What stands beside it in an object or a call says nothing about it.
       else names.push(...inputsOf(node));
     }
-    if (node.kind === 'assign') names.push(lastName(node.target));
+    if (node.kind === 'assign')
+      names.push(node.target.kind === 'index' ? textOf(file, node.target) : lastName(node.target));
     top = outer;
   }
   return site.node.kind === 'call' ? [...names, ...inputsOf(site.node)] : names;

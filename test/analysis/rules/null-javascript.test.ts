@@ -490,3 +490,23 @@ interface Order {
 export const code = (order: Order) => order.coupon«¦?».code; ◀
 `,
 );
+
+twin(
+  476,
+  "a row, but not a write's count",
+  `export async function remove(db, id) {
+  const result = await db.«selectFrom¦deleteFrom»('jobs').where('id', '=', id).executeTakeFirst();
+  return result.count; ◀
+}`,
+);
+
+twin(
+  476,
+  'a chain of tests that leaves a declared gap',
+  `export function days(week: boolean, month: boolean) {
+  let range: { days: number } | undefined;
+  if (week) range = { days: 7 };
+  else «if (month) ¦»range = { days: 30 };
+  return range.days; ◀
+}`,
+);

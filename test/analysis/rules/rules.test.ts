@@ -213,3 +213,24 @@ def scoped(items):
         return first, last, file.read()
 `,
 );
+
+twin(697, 'NaN, but not what only may be', '--- app.js\nexport const same = (a, b) => b === «NaN¦(a ?? NaN)»; ◀');
+
+twin(
+  338,
+  'a random number that becomes a cookie',
+  `import random
+def remember(cookies, name):
+    value = str(random.random()) ◀
+    «cookie = name; cookies[cookie]¦scores = {}; scores[name]» = value
+`,
+);
+
+sound(
+  'a line that its author has vouched for',
+  `async def close(): pass
+def finish():
+    close()  # type: ignore[unused-coroutine]
+    return later  # noqa
+`,
+);

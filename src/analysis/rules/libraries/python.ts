@@ -26,6 +26,15 @@ const settings: Knowledge['settings'] = {
       unless: NOT_FOR_SECURITY,
       purpose: 'secrets',
     },
+    // Beside passwords, SHA-1 is judged as MD5 is.
+    { call: 'hashlib.sha1', unless: NOT_FOR_SECURITY, inFile: /password/i, purpose: 'not-checksums' },
+    {
+      call: 'hashlib.new',
+      when: [{ argument: [0, 'name'], text: /^sha-?1?$/i }],
+      unless: NOT_FOR_SECURITY,
+      inFile: /password/i,
+      purpose: 'not-checksums',
+    },
   ],
   'weak-cipher': [
     { call: `${CRYPTO}.Cipher.{DES,DES3,ARC2,ARC4,Blowfish}.new` },
@@ -55,7 +64,7 @@ const settings: Knowledge['settings'] = {
   ],
   'weak-random': [
     {
-      call: 'random.{,Random().}{random,randint,randrange,choice,choices,sample,getrandbits,randbytes}',
+      call: 'random.{,Random().}{random,randint,randrange,choice,choices,sample,getrandbits,randbytes,uniform,gauss,normalvariate,triangular}',
       purpose: 'secrets',
     },
   ],
@@ -91,6 +100,11 @@ const settings: Knowledge['settings'] = {
       [0, 'key'],
       [{ argument: [6, 'secure'] }, { argument: [7, 'httponly'] }],
     ),
+    {
+      call: '*.{set_cookie,set_signed_cookie}',
+      when: [given('secure', false)],
+      message: 'This cookie is also sent in clear text.',
+    },
     { assign: '*.SESSION_COOKIE_HTTPONLY', when: [given(0, false)] },
     { option: 'SESSION_COOKIE_HTTPONLY', when: [given(0, false)] },
   ],

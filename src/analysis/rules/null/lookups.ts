@@ -86,6 +86,15 @@ function canFail(context: FunctionContext, { form }: Lookup, call: Call): boolea
       return pattern !== undefined && !alwaysMatches(pattern);
     }
     case 'row':
+      // A write gives the count of its rows, unless it is asked for them.
+      if (
+        /^(?:deleteFrom|updateTable|insertInto|mergeInto)(?!.*returning)/.test(
+          chainOf(call)
+            .map((link) => lastName(link.callee))
+            .join(),
+        )
+      )
+        return false;
       return (
         /\bwhere\b|\bfilter/i.test(textOf(context.file, context.function)) &&
         !ALWAYS_A_ROW.test(textOf(context.file, context.function))
