@@ -3,7 +3,7 @@ import { plural } from '../../core/text.ts';
 import { type CodeFile, type CodeSymbol, fullName, ownerOf } from '../code/code-file.ts';
 import type { CodeIndex } from '../code/code-index.ts';
 import type { Linker } from '../code/linker.ts';
-import { prominence, signatureOf } from '../code/lookup.ts';
+import { isListed, prominence, signatureOf } from '../code/lookup.ts';
 import { addTo } from '../code/outline.ts';
 import { type Entry, paged } from '../pages.ts';
 import { type Question, underFilter } from '../question.ts';
@@ -19,7 +19,7 @@ interface Hit extends Entry {
 
 function inSignatures(index: CodeIndex, file: CodeFile, words: string[]): Hit[] {
   return file.symbols.flatMap((symbol) => {
-    if (!symbol.name) return [];
+    if (!isListed(symbol)) return [];
     const [name, signature] = [symbol.name.toLowerCase(), signatureOf(index, symbol, Infinity).toLowerCase()];
     const whole = `${fullName(symbol).toLowerCase()} ${signature}`;
     // A class's name alone would bring up every one of its members.

@@ -1,7 +1,7 @@
 import { plural } from '../../core/text.ts';
 import { type CodeSymbol, fullName, ownerOf } from '../code/code-file.ts';
 import type { Linker } from '../code/linker.ts';
-import { findSymbols, placeOf, shortened, signatureOf } from '../code/lookup.ts';
+import { findSymbols, isListed, placeOf, shortened, signatureOf } from '../code/lookup.ts';
 import {
   callsFrom,
   callsTo,
@@ -77,7 +77,7 @@ export function source(input: Input<'source'>, linker: Linker): string {
     let { first } = symbol;
     const isComment = (text = '') => /^\s*(?:\/\/|\/?\*|#(?![a-z]))/.test(text);
     while (symbol.first - first < MOST_COMMENT_LINES && isComment(lines[first - 2])) first--;
-    const members = file.symbols.filter((member) => member.isMember && ownerOf(member) === symbol);
+    const members = file.symbols.filter((member) => member.isMember && ownerOf(member) === symbol && isListed(member));
     if (isType(symbol) && last - first >= SOURCE_LINES_ON_A_PAGE) {
       const heading = `${file.path}:${first}-${last} ${signatureOf(index, symbol)}, by its members:`;
       return members

@@ -1,4 +1,5 @@
 import type { Language } from '../../analysis/languages/language.ts';
+import { writtenName } from './draft.ts';
 import { addTo, type Definition, type Outline, type TermId, type Use } from './outline.ts';
 
 export interface CodeSymbol extends Definition {
@@ -24,6 +25,11 @@ export class CodeFile {
     this.uses = new Map(outline.uses);
     this.exports = new Map(outline.exports);
     this.parameterTypes = new Map(outline.parameterTypes);
+  }
+
+  /** The full name under which it exports a symbol. */
+  exportedAs(name: string): string | undefined {
+    return this.exports.has(name) ? name : [...this.exports.keys()].find((full) => writtenName(full) === name);
   }
 
   mentions(name: string): boolean {

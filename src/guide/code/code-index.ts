@@ -12,7 +12,7 @@ import { buildId } from '../../core/package.ts';
 import { replaceSecrets, markerOf, secretsIn } from '../../secrets/redact.ts';
 import type { Origin } from '../../secrets/own-values.ts';
 import { CodeFile } from './code-file.ts';
-import { findWord } from './draft.ts';
+import { findWord, writtenName } from './draft.ts';
 import { outlineOf } from './extract.ts';
 import type { Outline } from './outline.ts';
 
@@ -110,10 +110,11 @@ export class CodeIndex {
 
   /** The files that define or use a name. Only those whose text holds it are parsed. */
   *mentioning(name: string, paths = this.paths): Generator<CodeFile> {
+    const word = writtenName(name);
     for (const path of paths) {
       const source = this.sources.get(path);
       const known = this.files.get(source);
-      const isCandidate = known instanceof CodeFile ? known.mentions(name) : findWord(source.text, name) >= 0;
+      const isCandidate = known instanceof CodeFile ? known.mentions(name) : findWord(source.text, word) >= 0;
       const file = isCandidate ? this.file(path) : undefined;
       if (file?.mentions(name)) yield file;
     }

@@ -1,5 +1,5 @@
 import type * as IR from '../../analysis/ir/nodes.ts';
-import { type Draft, isIdentifier, lookUp, type Scope } from './draft.ts';
+import { type Draft, isIdentifier, lookUp, type Scope, writtenName } from './draft.ts';
 import type { Extractor } from './extract.ts';
 import { addTo, type Kind, type TermId, UNKNOWN } from './outline.ts';
 
@@ -70,7 +70,8 @@ export class Declarations {
     draft.scopes.push(inner);
     this.decorate(code, inner);
     const bases = [...code.bases, ...(code.interfaces ?? [])].map((base) => extractor.visit(base, inner, 'base'));
-    Object.assign(draft.definitions[owner] ?? {}, { bases, whole: code.whole });
+    const isAddition = code.whole !== undefined && code.methods.some((method) => method.function.start === code.start) ? true : undefined;
+    Object.assign(draft.definitions[owner] ?? {}, { bases, whole: code.whole, isAddition });
 
     // Every member is known before any code that assigns to one.
     const methods = code.methods.map((method) => {
@@ -170,11 +171,16 @@ export class Declarations {
     const { name, value } = field;
     if (value?.kind === 'class') return void this.adopt(this.class(value.class, scope, name, field), name, owner);
     if (!isIdentifier(name)) return value ? void extractor.visit(value, scope) : undefined;
+    if (field.static && value?.kind === 'name' && value.name.endsWith(`.${name}`)) {
+      // A nested class that the front end has made a variable of the module.
+      const alias = { name, kind: 'field', owner, line: 0, first: 0, last: 0, isAlias: true } as const;
+      return void this.adopt(draft.definitions.push({ ...alias, value: lookUp(scope, value.name)?.term ?? UNKNOWN }) - 1, name, owner);
+    }
     const isMethod = value?.kind === 'function';
     const position = this.member(name, isMethod ? 'method' : 'field', owner, withDecorators(field), field);
     const inner = { ...scope, within: position };
     this.decorate(field, inner);
-    const declared = extractor.typed(field.type, inner);
+    const declared = extractor.typed(field.type, inner) || extractor.structOf(name, field, inner);
     if (isMethod) return this.function(value.function, scope, { position, owner, self: instance, handedTo: UNKNOWN });
     const assigned = value ? extractor.visit(value, inner) : UNKNOWN;
     draft.include(draft.definitions[position]?.value ?? draft.open(), declared || assigned);
@@ -208,7 +214,7 @@ export class Declarations {
     for (const parameter of code.parameters) {
       const { name, type } = parameter;
       this.decorate(parameter, around);
-      const typed = extractor.typed(type, around);
+      const typed = extractor.typed(type, around) || extractor.structOf(writtenName(name), parameter, around);
       const fallback = parameter.default ? extractor.visit(parameter.default, scope) : UNKNOWN;
       const variable = scope.variables.get(name);
       if (!variable) continue;

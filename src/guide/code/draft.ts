@@ -41,8 +41,8 @@ export function lookUp(scope: Scope | undefined, name: string): Variable | undef
   return scope && (scope.variables.get(name) ?? lookUp(scope.parent, name));
 }
 
-/** As it stands in the source: a front end numbers a variable that shadows another. */
-export const writtenName = (name: string): string => name.replace(/(?<=.)#\d+$/, '');
+/** As it stands in the source. A front end numbers a variable that shadows another, and may name one in full. */
+export const writtenName = (name: string): string => name.replace(/^.*[.: ]|(?<=.)#\d+$/g, '');
 
 export const isIdentifier = (name: string): boolean => /^[#~]?[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name);
 

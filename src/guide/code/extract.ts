@@ -2,10 +2,16 @@ import type * as IR from '../../analysis/ir/nodes.ts';
 import { forEachChild, type Node } from '../../analysis/ir/walk.ts';
 import type { Language } from '../../analysis/languages/language.ts';
 import { Declarations } from './declarations.ts';
-import { Draft, isIdentifier, lookUp, type Scope, type Variable, writtenName } from './draft.ts';
+import { Draft, findWord, isIdentifier, lookUp, type Scope, type Variable, writtenName } from './draft.ts';
 import { noteLeftovers } from './leftovers.ts';
 import { FOREIGN, type Outline, type Role, type TermId, TOP, UNKNOWN } from './outline.ts';
-import { notePreprocessed } from './preprocessed.ts';
+import { notePreprocessed, structNamed } from './preprocessed.ts';
+
+const LONGEST_TYPE = 80;
+
+/** The overloads of a function are one value, which may be any of them. */
+const choicesOf = (node: IR.Expression): IR.Expression[] =>
+  node.kind === 'conditional' && node.test.kind === 'unknown' ? [node.consequent, node.alternate].flatMap(choicesOf) : [node];
 
 const unwrapped = (node: IR.Expression): IR.Expression =>
   node.kind === 'await' || node.kind === 'cast' ? unwrapped(node.value) : node;
@@ -61,7 +67,7 @@ export class Extractor {
       case 'import': {
         if (node.name === undefined) return draft.term('import', node.specifier);
         const term = draft.term('import', node.specifier, node.name);
-        if (role !== 'import') draft.use(node.name, node, term, role, scope);
+        if (role !== 'import') draft.use(writtenName(node.name), node, term, role, scope);
         return term;
       }
       case 'super':
@@ -122,6 +128,14 @@ export class Extractor {
     const visited = node.kind === 'each' ? node.iterable : node.kind === 'using' ? node.resource : undefined;
     forEachChild(node, (child) => child !== visited && this.visit(child, scope));
     return node.kind === 'template' ? FOREIGN : UNKNOWN;
+  }
+
+  /** C's plain structs have no type in the IR, so it is read from the word before the name that is declared. */
+  structOf(name: string, declaration: IR.Span, scope: Scope): TermId {
+    const { draft } = this;
+    const at = this.language.semantics.linksByName ? findWord(draft.file.text, name, declaration.start, declaration.end) : -1;
+    const type = /(\w+)[\s*&]+(?:const\s+)?$/.exec(draft.file.text.slice(Math.max(0, at - LONGEST_TYPE), Math.max(0, at)))?.[1];
+    return type === undefined || type === 'auto' ? UNKNOWN : draft.term('instance', structNamed(draft, type, scope));
   }
 
   /** What a name that no function or file declares means here. */
@@ -195,18 +209,20 @@ export class Extractor {
       this.visit(target, scope, 'write');
       return this.visit(value, scope);
     }
-    const name = target.name === 'export default' ? 'default' : writtenName(target.name);
-    const declared = this.typed(node.type, scope);
+    const name = target.name === this.draft.file.exportsVariable ? '' : writtenName(target.name);
+    const declared = this.typed(node.type, scope) || (node.declares ? this.structOf(name, target, scope) : UNKNOWN);
     // In `{ a } = b`, one word is both the member and the variable.
     const isUnpacked = value.kind === 'member' && value.start <= target.start;
     if (this.isImported(value, scope, isUnpacked)) return this.assignImport(node, name, variable, scope);
     if (isUnpacked) this.visit(value, scope);
 
-    const isDeclaration = isIdentifier(name) && (value.kind === 'function' || value.kind === 'class');
-    if (isDeclaration) {
-      const position = this.declarations.named(name, value, scope, node, target);
+    const choices = choicesOf(value);
+    if (isIdentifier(name) && choices.every((one) => one.kind === 'function' || one.kind === 'class')) {
+      for (const one of choices) {
+        const position = this.declarations.named(name, one, scope, one === value ? node : one, one === value ? target : one);
+        this.draft.include(variable.term, this.draft.term('definition', position));
+      }
       variable.isNamed = true;
-      this.draft.include(variable.term, this.draft.term('definition', position));
       return variable.term;
     }
     const isNew = !variable.isNamed && isIdentifier(name) && lookUp(this.draft.scopes[0], target.name) === variable;
@@ -230,7 +246,7 @@ export class Extractor {
     const { draft } = this;
     const term = this.visit(value, scope, 'import');
     const node = unwrapped(value);
-    const imported = ('name' in node ? node.name : undefined) ?? 'default';
+    const imported = writtenName(('name' in node ? node.name : undefined) ?? 'default');
     variable.isNamed = variable.isImport = true;
     draft.include(variable.term, term);
     // The word is looked for from the left, where `a as b` has the imported one.
@@ -247,7 +263,7 @@ export function outlineOf(file: IR.FileIR, language: Language): Outline {
   const top = extractor.enter(file.main, { within: TOP });
   for (const statement of file.main.body) extractor.visit(statement, top);
   for (const { specifier, names } of file.imports) {
-    for (const named of names) draft.use(named.name, named, draft.term('import', specifier, named.name), 'import', top);
+    for (const named of names) draft.use(writtenName(named.name), named, draft.term('import', specifier, named.name), 'import', top);
   }
   const preprocessed = language.semantics.linksByName ? notePreprocessed(draft, top) : [];
   noteLeftovers(extractor, language);

@@ -74,7 +74,7 @@ export class Linker {
       const owner = symbol.isMember ? ownerOf(symbol) : undefined;
       if (owner && !isType(symbol)) return this.ownMembers(owner, name);
       const isLinked = (each: CodeSymbol) =>
-        each.file.language.semantics.linksByName && each.owner === TOP && each.file.exports.has(name);
+        each.file.language.semantics.linksByName && each.owner === TOP && each.file.exportedAs(name) !== undefined;
       if (whole === undefined && !isLinked(symbol)) {
         const isSame = (each: CodeSymbol) => each.owner === symbol.owner && each.kind === kind && kind !== 'method';
         return (file.byName.get(name) ?? []).filter((each) => each === symbol || isSame(each));
@@ -84,7 +84,7 @@ export class Linker {
         (each) =>
           isAkin(each.file.language, file.language) &&
           isType(each) === isType(symbol) &&
-          (whole === undefined ? isLinked(each) : each.whole === whole),
+          (whole === undefined ? isLinked(each) && each.file.exportedAs(name) === file.exportedAs(name) : each.whole === whole),
       );
     });
   }
@@ -149,9 +149,9 @@ export class Linker {
     return type.whole === undefined ? [type] : this.declarationsOf(type);
   }
 
-  /** One part of each type. */
-  private wholes(types: CodeSymbol[]): CodeSymbol[] {
-    return [...new Set(types.map((type) => this.partsOf(type)[0] ?? type))];
+  /** One part of each type: the one that declares it, if that can be told. */
+  wholes(types: CodeSymbol[]): CodeSymbol[] {
+    return [...new Set(types.map((type) => this.partsOf(type).find(({ isAddition }) => !isAddition) ?? type))];
   }
 
   private typesWith(method: string, { file }: CodeSymbol): CodeSymbol[] {
@@ -298,7 +298,7 @@ export class Linker {
       members.push(...this.ownMembers(type, name));
       if (members.some(({ isImplied }) => !isImplied)) break;
     }
-    return members.map((symbol) => ({ kind: 'symbol', symbol }));
+    return members.flatMap((symbol) => (symbol.isAlias ? this.evaluate(symbol.file, symbol.value) : { kind: 'symbol', symbol }));
   }
 
   private imported(module: Resolution, language: Language, name: string | undefined, seen: Set<CodeFile>): Value[] {

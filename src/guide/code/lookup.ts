@@ -29,6 +29,9 @@ export function signatureOf(
   return shortened(tidy.replace(/\( /g, '(').replace(/,? \)/g, ')'), most);
 }
 
+/** Whether it is a declaration that a person would point to. */
+export const isListed = ({ name, isAlias, isAddition }: CodeSymbol): boolean => name !== '' && !isAlias && !isAddition;
+
 /** Code that is shipped comes before tests, and what others can reach before what a function keeps to itself. */
 export function prominence(symbol: Pick<CodeSymbol, 'file'> & Partial<CodeSymbol>): number {
   const owner = symbol.file.symbols[symbol.owner ?? TOP];
@@ -58,7 +61,7 @@ export function findSymbols(index: CodeIndex, wanted: string): CodeSymbol[] {
     return paths.flatMap((path) => {
       const file = index.file(path);
       return (
-        file?.symbols.find(({ name, line }) => name && line === Number(what)) ?? file?.symbolAt(Number(what)) ?? []
+        file?.symbols.find((each) => isListed(each) && each.line === Number(what)) ?? file?.symbolAt(Number(what)) ?? []
       );
     });
   }
@@ -68,7 +71,7 @@ export function findSymbols(index: CodeIndex, wanted: string): CodeSymbol[] {
   const namesakes = [...index.mentioning(name, paths)].flatMap((file) => file.byName.get(name) ?? []);
   const withModule = (symbol: CodeSymbol) =>
     `/${symbol.file.path.replace(/(\/(index|__init__))?\.\w+$/, '')}/${fullName(symbol)}`.replaceAll('/', '.');
-  const matches = namesakes.filter((symbol) => withModule(symbol).endsWith(`.${dotted}`));
+  const matches = namesakes.filter((symbol) => isListed(symbol) && withModule(symbol).endsWith(`.${dotted}`));
   const best = matches.reduce((most, symbol) => Math.max(most, prominence(symbol)), 0);
   return matches.filter((symbol) => prominence(symbol) === best);
 }

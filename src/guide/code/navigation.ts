@@ -1,5 +1,6 @@
 import { basename, dirname, extname } from 'node:path/posix';
 import { type CodeFile, type CodeSymbol, isInside, ownerOf } from './code-file.ts';
+import { writtenName } from './draft.ts';
 import { isAkin, type Linker } from './linker.ts';
 import { isCallable, isType, type Role, type Use } from './outline.ts';
 
@@ -42,7 +43,7 @@ function possibleImporters({ index }: Linker, { path }: CodeFile): CodeFile[] {
 
 /** An export that the file does not import under that name is another name for something. */
 const isRenamed = (file: CodeFile, name: string): boolean =>
-  name !== 'default' && !file.byName.has(name) && !file.uses.get(name)?.some(([, , role]) => role === 'import');
+  name !== 'default' && name === writtenName(name) && !file.byName.has(name) && !file.uses.get(name)?.some(([, , role]) => role === 'import');
 
 /** Looks under the symbol's own name, and under each other name that an import or an export gives it. */
 function usesOf(linker: Linker, symbol: CodeSymbol): References {
@@ -127,7 +128,7 @@ export function callsFrom(linker: Linker, symbol: CodeSymbol): Map<CodeSymbol, n
 
 export function subtypesOf(linker: Linker, type: CodeSymbol): CodeSymbol[] {
   const named = referencesTo(linker, type).found.flatMap(({ role, within }) => (role === 'base' && within) || []);
-  return [...new Set([...named, ...linker.implementersOf(type)])];
+  return linker.wholes([...named, ...linker.implementersOf(type)]);
 }
 
 export function supertypesOf(linker: Linker, type: CodeSymbol): CodeSymbol[] {

@@ -53,6 +53,8 @@ export interface Definition {
   isMember?: boolean;
   /** A field that is only assigned, and so may be an ancestor's. */
   isImplied?: boolean;
+  /** Only another name for its value, with no place in the source. */
+  isAlias?: boolean;
   /** The line of its name, and its first and last. */
   line: number;
   first: number;
@@ -62,6 +64,8 @@ export interface Definition {
   bases?: TermId[];
   /** Types with one name and one `whole` are parts of one type. */
   whole?: string;
+  /** A part that only adds methods to a type which is declared elsewhere. */
+  isAddition?: boolean;
 }
 
 export type Role = 'read' | 'write' | 'call' | 'import' | 'base';
