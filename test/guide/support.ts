@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { onTestFinished } from 'vitest';
 import { openGuide } from '../../src/mcp/open-guide.ts';
 import { testHome } from '../support/home.ts';
@@ -7,8 +8,10 @@ export function guideTo(files, options = { git: false }) {
   const home = testHome(files, options);
   const guide = openGuide(home.project, home.env);
   onTestFinished(() => guide.close());
-  return { ...home, ask: async (name, input = {}) => (await guide.ask(name, input)).text };
+  return { ...home, close: () => guide.close(), ask: async (name, input = {}) => (await guide.ask(name, input)).text };
 }
+
+export const githubToken = () => `ghp_${randomBytes(60).toString('base64').replace(/\W/g, '').slice(0, 36)}`;
 
 /** The `path:line` of each line that an answer is sure of. */
 export function placesIn(answer) {

@@ -28,7 +28,7 @@ const versionKey = z.object({ name: z.string(), version: z.string() });
 const packageReply = z.object({
   versions: z
     .array(z.object({ versionKey, publishedAt: z.string().nullish(), isDefault: z.boolean().optional() }))
-    .default([]),
+,
 });
 const versionReply = z.object({
   versionKey,
