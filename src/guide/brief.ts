@@ -1,5 +1,6 @@
 import { extname } from 'node:path/posix';
 import { isTest, isTestOrSample } from '../analysis/index/paths.ts';
+import { languageOf } from '../analysis/languages/registry.ts';
 import type { Environment } from '../core/event.ts';
 import { listSome, plural } from '../core/text.ts';
 import type { Verdict } from '../core/verdict.ts';
@@ -58,7 +59,7 @@ async function sourceFiles({ project, env }: Subject): Promise<string[]> {
       )
     : sourcesOutsideGit(project.root);
   const overdue = new Promise<string[]>((resolve) => signal.addEventListener('abort', () => resolve([])));
-  return (await Promise.race([listing.catch(() => []), overdue])).filter(isSource);
+  return (await Promise.race([listing.catch(() => []), overdue])).filter((path) => isSource(path) && !languageOf(path)?.isData);
 }
 
 function shapeOf(paths: string[]): Line {

@@ -4,6 +4,7 @@ import { AGENT_NAMES, type AgentName } from '../core/event.ts';
 import { plural } from '../core/text.ts';
 import { launcherProblem } from '../daemon/launcher.ts';
 import { loadPolicy } from '../engine/load-policy.ts';
+import { awaitedStep } from './awaiting.ts';
 import { commandLauncherProblem } from './command-launcher.ts';
 import { shortPath } from './dialogue.ts';
 import { examine, type Health } from './examine.ts';
@@ -40,6 +41,11 @@ export async function diagnose(setup: Setup, asked?: AgentName[]): Promise<Diagn
       ? (launcherProblem(setup.locations) ?? (usesCommand ? commandLauncherProblem(setup.locations) : undefined))
       : 'No hooks are registered here';
   if (launcher) problems.push(`${launcher}. Run: gatehook init`);
+  const { policy } = await loadPolicy(setup.project, setup.locations);
+  for (const { agent, registered, problems: own, trust } of agents) {
+    const step = registered.length > 0 && own.length === 0 && awaitedStep(setup, agent, policy);
+    if (step && step !== trust?.step) notes.push(`${agentSettings[agent].title}: ${step}`);
+  }
   const works = ({ problems: own, trust }: Health) => own.length === 0 && trust?.state !== 'untrusted';
   const healthy = problems.length === 0 && agents.every(works) && (!asked || guarded.length === asked.length);
   return { healthy, agents, gitHooks: inGit, problems, notes };

@@ -2,7 +2,8 @@ import { generateKeyPairSync } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { githubToken, guideTo, placesIn } from './support.ts';
+import { githubToken } from '../secrets/tokens.ts';
+import { guideTo, placesIn } from './support.ts';
 
 const CHAIN = {
   'a.ts': 'export function a() {\n  a();\n}\n',

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { githubToken } from '../secrets/tokens.ts';
 import { startServices } from './services.ts';
-import { githubToken, guideTo } from './support.ts';
+import { guideTo } from './support.ts';
 
 async function setUp(files = {}) {
   const [home, services] = [guideTo(files), await startServices()];

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { onTestFinished } from 'vitest';
 import { openGuide } from '../../src/mcp/open-guide.ts';
 import { testHome } from '../support/home.ts';
@@ -10,8 +9,6 @@ export function guideTo(files, options = { git: false }) {
   onTestFinished(() => guide.close());
   return { ...home, close: () => guide.close(), ask: async (name, input = {}) => (await guide.ask(name, input)).text };
 }
-
-export const githubToken = () => `ghp_${randomBytes(60).toString('base64').replace(/\W/g, '').slice(0, 36)}`;
 
 /** The `path:line` of each line that an answer is sure of. */
 export function placesIn(answer) {

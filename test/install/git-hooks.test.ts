@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { githubToken } from '../guide/support.ts';
+import { githubToken } from '../secrets/tokens.ts';
 import { testHome } from '../support/home.ts';
 
 const FLAWED = "import express from 'express';\nexpress().get('/', (req) => eval(req.query.code));\n";

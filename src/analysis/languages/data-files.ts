@@ -12,6 +12,7 @@ const semantics: Semantics = {
 
 export const dataLanguage = (parts: Pick<Language, 'name' | 'extensions' | 'claims' | 'load'>): Language => ({
   ...parts,
+  isData: true,
   semantics,
   definedWords: () => [],
 });

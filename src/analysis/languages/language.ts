@@ -81,6 +81,8 @@ export interface Language {
   /** For files that are known by their name or place. It is asked before any extension is. */
   claims?(path: string): boolean;
   semantics: Semantics;
+  /** Settings and infrastructure, which define no symbols. */
+  isData?: boolean;
   /** A file's meaning depends on others, so `lower` is given the answer of `inspect` for the aspect `surroundings`. */
   hasSurroundings?: boolean;
   /**

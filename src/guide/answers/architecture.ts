@@ -1,5 +1,6 @@
 import { isTestOrSample } from '../../analysis/index/paths.ts';
 import type { Resolution } from '../../analysis/languages/language.ts';
+import { languageOf } from '../../analysis/languages/registry.ts';
 import { listSome, plural } from '../../core/text.ts';
 import { globMatcher } from '../../policy/globs.ts';
 import type { Architecture } from '../../policy/sections/architecture.ts';
@@ -81,7 +82,7 @@ export function architecture(input: Input<'architecture'>, { index }: Linker, qu
   const { layers, forbid } = question.policy.architecture;
   if (input.view === 'intended') return intended(question.policy.architecture, input.mermaid);
 
-  const inView = index.paths.filter(underFilter(question, input.under));
+  const inView = index.paths.filter(underFilter(question, input.under)).filter((path) => !languageOf(path)?.isData);
   const shipped = inView.filter((path) => !isTestOrSample(path));
   const paths = shipped.length > 0 ? shipped : inView;
   if (paths.length === 0) return 'There are no source files of an analysed language here.';
