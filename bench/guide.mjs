@@ -41,12 +41,18 @@ async function timed(work) {
 
 await withServer(root, async ({ ask, askAll, env }) => {
   const grep = (symbol, ...flags) =>
-    spawnSync('git', ['grep', '-w', ...flags, symbol.split('.').at(-1), '--', '*.py'], { cwd: root, env, maxBuffer: 1 << 28 }).stdout;
+    spawnSync('git', ['grep', '-w', ...flags, symbol.split('.').at(-1), '--', '*.py'], {
+      cwd: root,
+      env,
+      maxBuffer: 1 << 28,
+    }).stdout;
 
   const cold = await timed(() => ask('callers', { symbol: 'Session.rollback' }));
   // A word that every file has makes the server outline them all, as it otherwise would between questions.
   const all = await timed(() => ask('search', { query: 'e' }));
-  console.log(`first question, with nothing stored: ${(cold / 1000).toFixed(1)} s; every other file: ${(all / 1000).toFixed(1)} s`);
+  console.log(
+    `first question, with nothing stored: ${(cold / 1000).toFixed(1)} s; every other file: ${(all / 1000).toFixed(1)} s`,
+  );
   await sleep(3000);
 
   const rows = [];
@@ -61,18 +67,38 @@ await withServer(root, async ({ ask, askAll, env }) => {
     const files = String(grep(symbol, '-l')).split('\n').filter(Boolean);
     const [bytes, grepBytes] = [Buffer.byteLength(answer), grep(symbol, '-n').length];
     const readBytes = grepBytes + files.reduce((sum, path) => sum + statSync(join(root, path)).size, 0);
-    rows.push({ question: `${tool} ${symbol}`, first: ours[0], ms: median(ours), grepMs: median(theirs), bytes, grepBytes, readBytes });
+    rows.push({
+      question: `${tool} ${symbol}`,
+      first: ours[0],
+      ms: median(ours),
+      grepMs: median(theirs),
+      bytes,
+      grepBytes,
+      readBytes,
+    });
   }
 
-  const rounded = (row) => Object.fromEntries(Object.entries(row).map(([key, value]) => [key, typeof value === 'number' ? Math.round(value) : value]));
+  const rounded = (row) =>
+    Object.fromEntries(
+      Object.entries(row).map(([key, value]) => [key, typeof value === 'number' ? Math.round(value) : value]),
+    );
   if (process.argv.includes('--verbose')) console.table(rows.map(rounded));
   const sum = (key) => rows.reduce((total, row) => total + row[key], 0);
-  for (const [key, label] of [['first', 'asked for the first time'], ['ms', 'asked again']]) {
+  for (const [key, label] of [
+    ['first', 'asked for the first time'],
+    ['ms', 'asked again'],
+  ]) {
     const ratios = rows.map((row) => row[key] / row.grepMs);
     const faster = ratios.filter((ratio) => ratio < 1).length;
-    console.log(`${label}: median ${median(rows.map((row) => row[key])).toFixed(1)} ms, ${median(ratios).toFixed(2)}x git grep; faster for ${faster} of ${rows.length}`);
+    console.log(
+      `${label}: median ${median(rows.map((row) => row[key])).toFixed(1)} ms, ${median(ratios).toFixed(2)}x git grep; faster for ${faster} of ${rows.length}`,
+    );
   }
   const worst = Math.max(...rows.map(({ bytes, readBytes }) => bytes / readBytes));
-  console.log(`bytes, all pages: ${sum('bytes')}; grep alone ${sum('grepBytes')}; grep and its files ${sum('readBytes')}`);
-  console.log(`of grep and its files: ${((100 * sum('bytes')) / sum('readBytes')).toFixed(2)}%, at worst ${(100 * worst).toFixed(1)}%`);
+  console.log(
+    `bytes, all pages: ${sum('bytes')}; grep alone ${sum('grepBytes')}; grep and its files ${sum('readBytes')}`,
+  );
+  console.log(
+    `of grep and its files: ${((100 * sum('bytes')) / sum('readBytes')).toFixed(2)}%, at worst ${(100 * worst).toFixed(1)}%`,
+  );
 });

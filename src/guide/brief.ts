@@ -59,7 +59,9 @@ async function sourceFiles({ project, env }: Subject): Promise<string[]> {
       )
     : sourcesOutsideGit(project.root);
   const overdue = new Promise<string[]>((resolve) => signal.addEventListener('abort', () => resolve([])));
-  return (await Promise.race([listing.catch(() => []), overdue])).filter((path) => isSource(path) && !languageOf(path)?.isData);
+  return (await Promise.race([listing.catch(() => []), overdue])).filter(
+    (path) => isSource(path) && !languageOf(path)?.isData,
+  );
 }
 
 function shapeOf(paths: string[]): Line {

@@ -31,6 +31,7 @@ const MOST_INPUT_CHARACTERS = 100_000;
 /** Answers questions about one project, always from its files and policy as they are now. */
 export class Guide {
   readonly index: CodeIndex;
+  private linked?: { generation: number; linker: Linker };
   private readonly answerers: { [Name in ToolName]: Answerer<Name> };
 
   constructor(
@@ -90,7 +91,9 @@ export class Guide {
     return async (input: In, question: Question): Promise<Answer> => {
       await this.inProject(question);
       return this.index.read(() => {
-        const text = answer(input, new Linker(this.index), question);
+        const { generation } = this.index;
+        if (this.linked?.generation !== generation) this.linked = { generation, linker: new Linker(this.index) };
+        const text = answer(input, this.linked.linker, question);
         const unread = [...this.index.unread].map(([path, { detail }]) => `${path} (${detail})`);
         return { text: unread.length > 0 ? `${text}\nNot read, so possibly missing: ${listSome(unread)}.` : text };
       });

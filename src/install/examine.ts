@@ -60,7 +60,7 @@ export function examine(setup: Setup, agent: AgentName): Health {
     companions: installedCompanions(setup, agent, SCOPES, ({ message }) => problems.push(message)).map(
       ({ what, path }) => ({ what, path }),
     ),
-    lastFired: lastFired(setup.locations, agent, setup.project.root),
+    lastFired: attempt(() => lastFired(setup.locations, agent, setup.project.root), []),
     problems,
   };
   if (found.length === 0 && !health.plugin) return { ...health, problems: [...new Set([...problems, ...obstacles])] };

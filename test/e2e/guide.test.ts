@@ -100,3 +100,14 @@ test.each([false, true])('the Gemini CLI extension briefs, answers and guards on
   expect(run.told(2)).toContain('gatehook [probe]');
   expect(toolCallsLogged(home, run)).toHaveLength(1);
 });
+
+test("Claude Code's subagents get the brief", async () => {
+  const home = await agentHome('claude', FILES);
+  const task = { description: 'Work', prompt: 'Do it.', subagent_type: 'general-purpose', run_in_background: false };
+  const { requests } = await home.play([{ tool: 'Agent', input: task }]);
+  const opening = requests
+    .map(({ body }) => JSON.stringify(body?.messages ?? []))
+    .find((text) => text.includes('Do it.'));
+  expect(opening).not.toContain('Do the task.');
+  expect(opening).toContain(REMINDER);
+});

@@ -15,7 +15,9 @@ test('calls are followed to a depth, and recursion ends', async () => {
   const { ask } = guideTo(CHAIN);
   expect(await ask('callers', { symbol: 'a' })).toBe('function a a.ts:1 is called from:\n a.ts:2 a\n b.ts:2 b');
   expect(await ask('callers', { symbol: 'a', depth: 5 })).toMatch(/\n a\.ts:2 a\n b\.ts:2 b\n {3}c\.ts:3 c$/);
-  expect(await ask('callees', { symbol: 'c.ts:3', depth: 2 })).toBe('function c c.ts:2 calls:\n b b.ts:2 (at 3)\n   a a.ts:1 (at 2)');
+  expect(await ask('callees', { symbol: 'c.ts:3', depth: 2 })).toBe(
+    'function c c.ts:2 calls:\n b b.ts:2 (at 3)\n   a a.ts:1 (at 2)',
+  );
 });
 
 test('answers follow an edit, a new file, a deletion and a changed alias at once', async () => {
@@ -44,27 +46,37 @@ test('namesakes become a list to choose from, and a long answer has pages', asyn
   const files = Object.fromEntries([1, 2, 3, 4].map((n) => [`m${n}.js`, `function f() {}\n${'f();\n'.repeat(60)}`]));
   const { ask } = guideTo(files);
   expect(await ask('references', { symbol: 'f' })).toMatch(/^4 symbols match.*\nfunction f m1\.js:1\n/);
-  const pages = [await ask('references', { symbol: 'm2.js:f' }), await ask('references', { symbol: 'm2.js:f', page: 2 })];
+  const pages = [
+    await ask('references', { symbol: 'm2.js:f' }),
+    await ask('references', { symbol: 'm2.js:f', page: 2 }),
+  ];
   expect(pages[0]).toMatch(/\[page 1 of 2\]$/);
   expect(new Set(pages.flatMap(placesIn)).size).toBe(60);
 });
 
 test('a long class is given by its members', async () => {
-  const { ask } = guideTo({ 'big.py': `class Big:\n    def first(self, a,\n              b):\n${'        pass\n'.repeat(300)}    def last(self): pass\n` });
+  const { ask } = guideTo({
+    'big.py': `class Big:\n    def first(self, a,\n              b):\n${'        pass\n'.repeat(300)}    def last(self): pass\n`,
+  });
   expect(await ask('source', { symbol: 'Big' })).toMatch(/by its members:\n2 def first\(self, a, b\)\n304 def last/);
 });
 
 test('a file with a byte order mark, CRLF and accents gives the same lines', async () => {
   const text = 'def größe():\n    """Maß."""\n\nprint("é😀", größe())';
   const [plain, saved] = [text, `\uFEFF${text.replaceAll('\n', '\r\n')}`].map((each) => guideTo({ 'ä b.py': each }));
-  for (const tool of ['references', 'source']) expect(await saved.ask(tool, { symbol: 'größe' })).toBe(await plain.ask(tool, { symbol: 'größe' }));
+  for (const tool of ['references', 'source'])
+    expect(await saved.ask(tool, { symbol: 'größe' })).toBe(await plain.ask(tool, { symbol: 'größe' }));
   expect(await saved.ask('references', { symbol: 'größe' })).toContain('ä b.py\n 4 print("é😀", größe())');
 });
 
 test('no secret is shown, stored or found by a part of it, and lines keep their numbers', async () => {
   const token = githubToken();
-  const pem = generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
-  const home = guideTo({ 'keys.js': `const key = \`${pem}\`;\nfunction login(token = '${token}') {}\nlogin(${' '.repeat(80)}'${token}');\n` });
+  const pem = generateKeyPairSync('ec', { namedCurve: 'P-256' })
+    .privateKey.export({ type: 'pkcs8', format: 'pem' })
+    .toString();
+  const home = guideTo({
+    'keys.js': `const key = \`${pem}\`;\nfunction login(token = '${token}') {}\nlogin(${' '.repeat(80)}'${token}');\n`,
+  });
   const answers = [
     await home.ask('source', { symbol: 'key' }),
     await home.ask('source', { symbol: 'login' }),
@@ -77,13 +89,19 @@ test('no secret is shown, stored or found by a part of it, and lines keep their 
     expect(await home.ask('search', { query: part, in: 'body' })).toMatch(/^No body/);
   }
   await home.close();
-  const stored = readdirSync(home.locations.state, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const stored = readdirSync(home.locations.state, { recursive: true, withFileTypes: true }).filter((entry) =>
+    entry.isFile(),
+  );
   expect(stored.length).toBeGreaterThan(0);
   for (const { parentPath, name } of stored) expect(readFileSync(join(parentPath, name), 'utf8')).not.toContain(token);
 });
 
 test('nothing outside the project, or ignored in it, is read', async () => {
-  const home = guideTo({ '.gitignore': 'private/\n', 'private/p.js': 'function hidden() {}', '../other/o.js': 'function hidden() {}' });
+  const home = guideTo({
+    '.gitignore': 'private/\n',
+    'private/p.js': 'function hidden() {}',
+    '../other/o.js': 'function hidden() {}',
+  });
   symlinkSync('../other', join(home.project, 'link'));
   symlinkSync('../other/o.js', join(home.project, 'o.js'));
   expect(await home.ask('source', { symbol: 'hidden' })).toContain('defines no');
@@ -110,8 +128,13 @@ guide:
 
 test('the architecture, as it is and as it is meant', async () => {
   const { ask } = guideTo(LAYERED);
-  expect((await ask('architecture')).split('\n').slice(1)).toEqual(['core "x" (2 files) -> web (1, forbidden)', 'web (1 file) -> core "x" (1); libraries: flask']);
-  expect(await ask('architecture', { mermaid: true })).toBe('flowchart TD\n  n0["core #34;x#34;"]\n  n1["web"]\n  n0 -.-x|"1#44; forbidden"| n1\n  n1 -->|"1"| n0');
+  expect((await ask('architecture')).split('\n').slice(1)).toEqual([
+    'core "x" (2 files) -> web (1, forbidden)',
+    'web (1 file) -> core "x" (1); libraries: flask',
+  ]);
+  expect(await ask('architecture', { mermaid: true })).toBe(
+    'flowchart TD\n  n0["core #34;x#34;"]\n  n1["web"]\n  n0 -.-x|"1#44; forbidden"| n1\n  n1 -->|"1"| n0',
+  );
   expect(await ask('architecture', { view: 'intended' })).toContain('core "x" must not import web. Pass it in.');
 });
 
@@ -120,7 +143,9 @@ test('guidelines are chosen by path or by topic', async () => {
   const forPath = await ask('guidelines', { paths: ['db/migrations/2.sql'] });
   expect(forPath).toMatch(/Never rename a column[^]*db\/migrations\/\*\* is protected/);
   expect(forPath).not.toMatch(/clock|import/);
-  expect(await ask('guidelines', { topic: 'writing tests' })).toMatch(/^The team's guidelines:\n- Use the fake clock\.(\n[^-]|$)/);
+  expect(await ask('guidelines', { topic: 'writing tests' })).toMatch(
+    /^The team's guidelines:\n- Use the fake clock\.(\n[^-]|$)/,
+  );
   expect(await ask('guidelines', { topic: 'SQL' })).toContain('sql-injection');
   expect(await ask('guidelines', { paths: ['web/a.py'] })).toMatch(/^No guideline/);
 });

@@ -13,10 +13,25 @@ const POLICY = {
 };
 
 test('says what is enforced, the shape, the reminders and past mistakes, and gives the person one line', async () => {
-  const home = testHome({ 'src/web/a.ts': '', 'src/web/b.ts': '', 'src/domain/c.py': '', 'test/a.test.ts': '', '.github/workflows/ci.yml': '' });
+  const home = testHome({
+    'src/web/a.ts': '',
+    'src/web/b.ts': '',
+    'src/domain/c.py': '',
+    'test/a.test.ts': '',
+    '.github/workflows/ci.yml': '',
+  });
   await setPolicy(home, POLICY);
-  const findings = ['sql-injection', 'ssrf', 'sql-injection'].map((rule, at) => ({ rule, path: 'a.ts', fingerprint: String(at) }));
-  noteFindings({ locations: home.locations, event: { agent: 'claude', sessionId: 'old' } }, home.project, findings as never, () => undefined);
+  const findings = ['sql-injection', 'ssrf', 'sql-injection'].map((rule, at) => ({
+    rule,
+    path: 'a.ts',
+    fingerprint: String(at),
+  }));
+  noteFindings(
+    { locations: home.locations, event: { agent: 'claude', sessionId: 'old' } },
+    home.project,
+    findings as never,
+    () => undefined,
+  );
   const agent = playAgent(home);
   const { text, message } = await agent.start();
   expect(text.split('\n').slice(1, -1)).toEqual([
@@ -31,7 +46,10 @@ test('says what is enforced, the shape, the reminders and past mistakes, and giv
   ]);
   expect(message).toBe('gatehook is on: guard, secrets, analysis, 1 commit gate, 1 protected path, 2 layers.');
   expect(await agent.start('compact')).toMatchObject({ text, message: undefined });
-  expect(await agent.fire('SubagentStart', { agent_id: 'a', agent_type: 'Explore' })).toMatchObject({ text, message: undefined });
+  expect(await agent.fire('SubagentStart', { agent_id: 'a', agent_type: 'Explore' })).toMatchObject({
+    text,
+    message: undefined,
+  });
 });
 
 test('stays within its budget under a huge policy, and still has some of each part', async () => {
@@ -58,7 +76,8 @@ test('Gemini CLI gets it again, once, after a compression that really happens', 
   const home = testHome();
   const fire = async (eventName, fields) => {
     const payload = JSON.stringify({ session_id: 's', cwd: home.project, hook_event_name: eventName, ...fields });
-    return (await handle({ agent: 'gemini', eventName, payload, cwd: home.project, env: home.env }, home.locations)).stdout;
+    return (await handle({ agent: 'gemini', eventName, payload, cwd: home.project, env: home.env }, home.locations))
+      .stdout;
   };
   const isBriefed = async () => (await fire('BeforeAgent', { prompt: 'Go on.' })).includes('gatehook guards');
   await fire('PreCompress', { trigger: 'auto' });

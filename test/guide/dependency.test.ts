@@ -6,7 +6,10 @@ import { guideTo } from './support.ts';
 async function setUp(files = {}) {
   const [home, services] = [guideTo(files), await startServices()];
   services.serve(home);
-  return { services, check: (name, version?, ecosystem = 'npm') => home.ask('check_dependency', { ecosystem, name, version }) };
+  return {
+    services,
+    check: (name, version?, ecosystem = 'npm') => home.ask('check_dependency', { ecosystem, name, version }),
+  };
 }
 
 test('gives the latest version, its licence and a clean record, and sends nothing else', async () => {
@@ -25,12 +28,16 @@ Vulnerabilities: none known`);
 
 test('reads every page of advisories, counts aliases once and leaves out the withdrawn', async () => {
   const { check } = await setUp();
-  expect(await check('@shop/pad', '1.0.0')).toMatch(/Vulnerabilities: 1\n- GHSA-1 high Flaw GHSA-1 \(fixed in 1\.0\.1\)$/);
+  expect(await check('@shop/pad', '1.0.0')).toMatch(
+    /Vulnerabilities: 1\n- GHSA-1 high Flaw GHSA-1 \(fixed in 1\.0\.1\)$/,
+  );
 });
 
 test('tells a wrong name, a wrong version, a young package, and malware that was taken down', async () => {
   const { check, services } = await setUp();
-  expect(await check('shop-pda')).toMatch(/no public package has this name[^]*Malware reports, in any version: 1\n- MAL-2024-1/);
+  expect(await check('shop-pda')).toMatch(
+    /no public package has this name[^]*Malware reports, in any version: 1\n- MAL-2024-1/,
+  );
   expect(await check('@shop/pad', '3.0.0')).toContain('There is no version 3.0.0.');
   expect(await check('Shop_Kit', undefined, 'pypi')).toMatch(/very recent[^]*Licence: none declared/);
   expect(services.requests.at(-1)).toContain('{"name":"shop-kit","ecosystem":"PyPI"}');
@@ -45,7 +52,9 @@ test.each([
   const { check, services } = await setUp();
   if (fault) services.fault = fault as [number, string];
   else services.stop();
-  expect(await check('@shop/pad')).toMatch(/Exists: unknown \(.+\)\nLicence: unknown\nMalware reports and vulnerabilities: unknown \(.+\)$/);
+  expect(await check('@shop/pad')).toMatch(
+    /Exists: unknown \(.+\)\nLicence: unknown\nMalware reports and vulnerabilities: unknown \(.+\)$/,
+  );
 });
 
 test('sends no path, range or secret', async () => {

@@ -186,7 +186,14 @@ class Cart {
   },
 };
 
-const ROUND = { javascript: 'store.ts:round', python: 'store.round', java: 'Money.round', csharp: 'Money.round', go: 'store.go:round', c: 'store.cc:round' };
+const ROUND = {
+  javascript: 'store.ts:round',
+  python: 'store.round',
+  java: 'Money.round',
+  csharp: 'Money.round',
+  go: 'store.go:round',
+  c: 'store.cc:round',
+};
 
 describe.each(languages.filter(({ isData }) => !isData).map(({ name }) => name))('%s', (language) => {
   const files = SHOPS[language];
@@ -203,7 +210,9 @@ describe.each(languages.filter(({ isData }) => !isData).map(({ name }) => name))
     expect(await ask('search', { query: 'checkout draft' })).toMatch(/^\S+\n \d+ Cart: .*checkout\(.*draft.*$/);
     expect(await ask('search', { query: 'draft.save()', in: 'body' })).toContain('Cart.checkout: draft.save()');
     expect(await ask('source', { symbol: 'checkout' })).toMatch(/^\S+:\d+-\d+\n.*checkout[^]*<round>[\s}]*$/);
-    expect(await ask('callees', { symbol: 'Cart.checkout' })).toMatch(/Store\.save[^]*DiskStore\.save[^]*Draft\.save[^]*round/);
+    expect(await ask('callees', { symbol: 'Cart.checkout' })).toMatch(
+      /Store\.save[^]*DiskStore\.save[^]*Draft\.save[^]*round/,
+    );
     expect(await ask('hierarchy', { symbol: 'Store' })).toMatch(/\nDescendants:\n DiskStore \S+$/m);
     expect(await ask('hierarchy', { symbol: 'DiskStore' })).toMatch(/\nAncestors:\n Store \S+$/);
     expect(await ask('hierarchy', { symbol: 'Store.save' })).toMatch(/\nOverridden by:\n DiskStore\.save \S+$/);
@@ -238,25 +247,35 @@ export const page = () => (
   [
     'prototypes',
     'Queue.push',
-    { 'queue.js': 'function Queue() {}\nQueue.prototype.push = function () {};\nnew Queue().push(); // <use>\n[].push();' },
+    {
+      'queue.js':
+        'function Queue() {}\nQueue.prototype.push = function () {};\nnew Queue().push(); // <use>\n[].push();',
+    },
   ],
   [
     'an attribute that is only assigned',
     'Job.state',
-    { 'job.py': 'class Job:\n    def __init__(self):\n        self.state = 0\n\ndef show(job: Job, other: str):\n    other.state\n    return job.state  # <use>\n' },
+    {
+      'job.py':
+        'class Job:\n    def __init__(self):\n        self.state = 0\n\ndef show(job: Job, other: str):\n    other.state\n    return job.state  # <use>\n',
+    },
   ],
   [
     "a field of C's plain structs",
     'timer_s.due',
     {
       'timer.h': 'typedef struct timer_s timer_t;\nstruct timer_s { int due; };\nstruct bill { int due; };\n',
-      'timer.c': '#include "timer.h"\nint left(timer_t* timer, struct bill* bill) {\n  bill->due = 0;\n  return timer->due; // <use>\n}\n',
+      'timer.c':
+        '#include "timer.h"\nint left(timer_t* timer, struct bill* bill) {\n  bill->due = 0;\n  return timer->due; // <use>\n}\n',
     },
   ],
   [
     "C's macros",
     'TWICE',
-    { 'a.h': '#define TWICE(x) \\\n  ((x) * 2)\n', 'a.c': '#include "a.h"\nint f(int n) {\n  return TWICE(n); // <use>\n}\n' },
+    {
+      'a.h': '#define TWICE(x) \\\n  ((x) * 2)\n',
+      'a.c': '#include "a.h"\nint f(int n) {\n  return TWICE(n); // <use>\n}\n',
+    },
   ],
 ])('references follow %s', async (_, symbol, files) => {
   expect(placesIn(await guideTo(files).ask('references', { symbol }))).toEqual(marked(files, 'use'));

@@ -9,7 +9,9 @@ const advisory = (id, name, fixed, more = {}) => ({
   id,
   modified: '2024-01-01T00:00:00Z',
   summary: `Flaw ${id}`,
-  affected: [{ package: { name }, ranges: [{ type: 'SEMVER', events: [{ introduced: '0' }, ...(fixed ? [{ fixed }] : [])] }] }],
+  affected: [
+    { package: { name }, ranges: [{ type: 'SEMVER', events: [{ introduced: '0' }, ...(fixed ? [{ fixed }] : [])] }] },
+  ],
   ...more,
 });
 
@@ -21,7 +23,10 @@ const PACKAGES = {
 /** A list of pages for each ecosystem, name and version. */
 const ADVISORIES = {
   'npm @shop/pad 1.0.0': [
-    [advisory('OSV-1', '@shop/pad', '1.0.1', { aliases: ['CVE-1'] }), advisory('OSV-9', '@shop/pad', '', { withdrawn: '2024-02-01T00:00:00Z' })],
+    [
+      advisory('OSV-1', '@shop/pad', '1.0.1', { aliases: ['CVE-1'] }),
+      advisory('OSV-9', '@shop/pad', '', { withdrawn: '2024-02-01T00:00:00Z' }),
+    ],
     [],
     [advisory('GHSA-1', '@shop/pad', '1.0.1', { aliases: ['CVE-1'], database_specific: { severity: 'HIGH' } })],
   ],
@@ -33,9 +38,13 @@ function reply(url, body) {
     const { package: wanted, version, page_token: token = '0' } = JSON.parse(body);
     const pages = ADVISORIES[`${wanted.ecosystem} ${wanted.name} ${version}`] ?? [[]];
     const page = Number(token);
-    return { ...(pages[page].length > 0 && { vulns: pages[page] }), ...(page + 1 < pages.length && { next_page_token: String(page + 1) }) };
+    return {
+      ...(pages[page].length > 0 && { vulns: pages[page] }),
+      ...(page + 1 < pages.length && { next_page_token: String(page + 1) }),
+    };
   }
-  const [, system, name = '', version] = /^\/v3\/systems\/(\w+)\/packages\/([^/]+)(?:\/versions\/([^/]+))?$/.exec(url) ?? [];
+  const [, system, name = '', version] =
+    /^\/v3\/systems\/(\w+)\/packages\/([^/]+)(?:\/versions\/([^/]+))?$/.exec(url) ?? [];
   const found = PACKAGES[`${system} ${decodeURIComponent(name)}`];
   if (!found || (version && !found.versions.includes(version))) return undefined;
   const describe = (each) => ({

@@ -29,6 +29,8 @@ export function placesIn(answer) {
 export const marked = (files, word) =>
   Object.entries<string>(files)
     .flatMap(([path, text]) =>
-      text.split('\n').flatMap((line, at) => (new RegExp(`(?://|#) .*<${word}>`).test(line) ? `${path}:${at + 1}` : [])),
+      text
+        .split('\n')
+        .flatMap((line, at) => (new RegExp(`(?://|#) .*<${word}>`).test(line) ? `${path}:${at + 1}` : [])),
     )
     .sort((a, b) => (a < b ? -1 : 1));

@@ -26,9 +26,7 @@ const SEVERITY_ORDER = ['CRITICAL', 'HIGH', 'MODERATE', 'LOW', ''];
 
 const versionKey = z.object({ name: z.string(), version: z.string() });
 const packageReply = z.object({
-  versions: z
-    .array(z.object({ versionKey, publishedAt: z.string().nullish(), isDefault: z.boolean().optional() }))
-,
+  versions: z.array(z.object({ versionKey, publishedAt: z.string().nullish(), isDefault: z.boolean().optional() })),
 });
 const versionReply = z.object({
   versionKey,

@@ -13,6 +13,8 @@ export class CodeFile {
   readonly byName = new Map<string, CodeSymbol[]>();
   readonly uses: Map<string, Use[]>;
   readonly exports: Map<string, TermId>;
+  /** Those under a name that it neither defines nor imports, and so are another name for something. */
+  readonly renamedExports: Outline['exports'];
   readonly parameterTypes: Map<string, TermId[]>;
 
   constructor(
@@ -25,6 +27,13 @@ export class CodeFile {
     this.uses = new Map(outline.uses);
     this.exports = new Map(outline.exports);
     this.parameterTypes = new Map(outline.parameterTypes);
+    this.renamedExports = outline.exports.filter(
+      ([name]) =>
+        name !== 'default' &&
+        name === writtenName(name) &&
+        !this.byName.has(name) &&
+        !this.uses.get(name)?.some(([, , role]) => role === 'import'),
+    );
   }
 
   /** The full name under which it exports a symbol. */
@@ -32,8 +41,9 @@ export class CodeFile {
     return this.exports.has(name) ? name : [...this.exports.keys()].find((full) => writtenName(full) === name);
   }
 
-  mentions(name: string): boolean {
-    return this.uses.has(name) || this.byName.has(name) || this.exports.has(name) || this.parameterTypes.has(name);
+  /** All that it defines or uses. */
+  names(): string[] {
+    return [this.uses, this.byName, this.exports, this.parameterTypes].flatMap((table) => [...table.keys()]);
   }
 
   /** The innermost definition around a line. */

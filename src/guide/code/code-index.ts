@@ -8,6 +8,7 @@ import { loadLanguage, NotLoaded, Units } from '../../analysis/index/units.ts';
 import type { Language, Resolution } from '../../analysis/languages/language.ts';
 import { languageOf } from '../../analysis/languages/registry.ts';
 import { Library } from '../../analysis/models/library.ts';
+import { UserError } from '../../core/errors.ts';
 import { buildId } from '../../core/package.ts';
 import { replaceSecrets, markerOf, secretsIn } from '../../secrets/redact.ts';
 import type { Origin } from '../../secrets/own-values.ts';
@@ -52,11 +53,17 @@ export class CodeIndex {
   paths: readonly string[] = [];
   /** Files that the running request needed and that have no outline. */
   readonly unread = new Map<string, Failure>();
+  /** Goes up whenever something that was worked out from the files may no longer hold. */
+  generation = 0;
   private readonly sources: Sources;
   private readonly resolvers: Units;
   private readonly store: Store;
   private readonly queries: Program['queries'];
-  private readonly files = new WeakMap<Source, CodeFile | Failure>();
+  private readonly files = new Map<string, { source: Source; file: CodeFile | Failure }>();
+  /** The paths that have no outline of their present content. */
+  private waiting = new Set<string>();
+  /** From each name to the other paths that mention it. */
+  private readonly byName = new Map<string, Set<string>>();
   private readonly shown = new WeakMap<Source, string[]>();
   private listed: readonly string[] = [];
   private isWarming = false;
@@ -79,6 +86,8 @@ export class CodeIndex {
       try {
         return work();
       } catch (error) {
+        // A question that is merely wrong has left nothing half done.
+        if (!(error instanceof UserError)) this.generation++;
         if (!(error instanceof NotLoaded)) throw error;
         await loadLanguage(error.language);
       }
@@ -108,16 +117,14 @@ export class CodeIndex {
     return undefined;
   }
 
-  /** The files that define or use a name. Only those whose text holds it are parsed. */
-  *mentioning(name: string, paths = this.paths): Generator<CodeFile> {
+  /** The files that define or use a name, in order. Of those with no outline yet, only ones whose text holds it are parsed. */
+  mentioning(name: string, among?: readonly string[]): CodeFile[] {
     const word = writtenName(name);
-    for (const path of paths) {
-      const source = this.sources.get(path);
-      const known = this.files.get(source);
-      const isCandidate = known instanceof CodeFile ? known.mentions(name) : findWord(source.text, word) >= 0;
-      const file = isCandidate ? this.file(path) : undefined;
-      if (file?.mentions(name)) yield file;
+    for (const path of among ?? this.waiting) {
+      if (this.waiting.has(path) && findWord(this.text(path), word) >= 0) this.file(path);
     }
+    const paths = among ?? [...(this.byName.get(name) ?? [])].sort();
+    return paths.flatMap((path) => (this.byName.get(name)?.has(path) && this.file(path)) || []);
   }
 
   /** For choosing files only: it may hold secrets. */
@@ -155,7 +162,7 @@ export class CodeIndex {
   private async warm(): Promise<void> {
     for (const path of this.paths) {
       const language = languageOf(path);
-      if (!language || this.files.has(this.sources.lastKnown(path))) continue;
+      if (!language || this.files.has(path)) continue;
       await breathe();
       if (this.isClosed) return;
       await loadLanguage(language);
@@ -176,23 +183,44 @@ export class CodeIndex {
 
   private refresh(): void {
     this.sources.refresh({}, []);
+    const { revision } = this.sources;
     this.resolvers.reset();
     this.queries.reset();
+    if (this.listed !== this.sources.paths) {
+      this.generation++;
+      this.listed = this.sources.paths;
+      this.paths = this.listed.filter((path) => languageOf(path) && !isForeign(path));
+    }
+    for (const [path, { source }] of this.files) {
+      if (!this.sources.has(path) || this.sources.get(path) !== source) this.forget(path);
+    }
+    if (this.sources.revision !== revision) this.generation++;
     this.unread.clear();
-    if (this.listed === this.sources.paths) return;
-    this.listed = this.sources.paths;
-    this.paths = this.listed.filter((path) => languageOf(path) && !isForeign(path));
+    this.waiting = new Set(this.paths.filter((path) => !(this.files.get(path)?.file instanceof CodeFile)));
+  }
+
+  private forget(path: string): void {
+    const { file } = this.files.get(path) ?? {};
+    if (this.files.delete(path)) this.generation++;
+    for (const name of file instanceof CodeFile ? file.names() : []) {
+      const paths = this.byName.get(name);
+      if (paths?.delete(path) && paths.size === 0) this.byName.delete(name);
+    }
   }
 
   private load(path: string): CodeFile | Failure | undefined {
+    const known = this.files.get(path)?.file;
+    if (known && !(known instanceof CodeFile && known.language.hasSurroundings)) return known;
     const [source, language] = [this.sources.get(path), languageOf(path)];
-    if (!source.hash || !language) return undefined;
-    let file = this.files.get(source);
-    if (file && !language.hasSurroundings) return file;
-    const outline = this.queries.get(outlineQuery, path);
-    if (file instanceof CodeFile && file.outline === outline) return file;
-    file = outline && 'terms' in outline ? new CodeFile(path, language, outline) : outline;
-    if (file) this.files.set(source, file);
+    const outline = source.hash ? this.queries.get(outlineQuery, path) : undefined;
+    if (!outline || !language) return undefined;
+    if (known?.outline === outline) return known;
+    this.forget(path);
+    const file = 'terms' in outline ? new CodeFile(path, language, outline) : outline;
+    this.files.set(path, { source, file });
+    if (!(file instanceof CodeFile)) return file;
+    this.waiting.delete(path);
+    for (const name of file.names()) this.byName.set(name, (this.byName.get(name) ?? new Set<string>()).add(path));
     return file;
   }
 }

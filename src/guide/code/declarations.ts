@@ -70,7 +70,10 @@ export class Declarations {
     draft.scopes.push(inner);
     this.decorate(code, inner);
     const bases = [...code.bases, ...(code.interfaces ?? [])].map((base) => extractor.visit(base, inner, 'base'));
-    const isAddition = code.whole !== undefined && code.methods.some((method) => method.function.start === code.start) ? true : undefined;
+    const isAddition =
+      code.whole !== undefined && code.methods.some((method) => method.function.start === code.start)
+        ? true
+        : undefined;
     Object.assign(draft.definitions[owner] ?? {}, { bases, whole: code.whole, isAddition });
 
     // Every member is known before any code that assigns to one.
@@ -174,7 +177,11 @@ export class Declarations {
     if (field.static && value?.kind === 'name' && value.name.endsWith(`.${name}`)) {
       // A nested class that the front end has made a variable of the module.
       const alias = { name, kind: 'field', owner, line: 0, first: 0, last: 0, isAlias: true } as const;
-      return void this.adopt(draft.definitions.push({ ...alias, value: lookUp(scope, value.name)?.term ?? UNKNOWN }) - 1, name, owner);
+      return void this.adopt(
+        draft.definitions.push({ ...alias, value: lookUp(scope, value.name)?.term ?? UNKNOWN }) - 1,
+        name,
+        owner,
+      );
     }
     const isMethod = value?.kind === 'function';
     const position = this.member(name, isMethod ? 'method' : 'field', owner, withDecorators(field), field);

@@ -11,7 +11,9 @@ const LONGEST_TYPE = 80;
 
 /** The overloads of a function are one value, which may be any of them. */
 const choicesOf = (node: IR.Expression): IR.Expression[] =>
-  node.kind === 'conditional' && node.test.kind === 'unknown' ? [node.consequent, node.alternate].flatMap(choicesOf) : [node];
+  node.kind === 'conditional' && node.test.kind === 'unknown'
+    ? [node.consequent, node.alternate].flatMap(choicesOf)
+    : [node];
 
 const unwrapped = (node: IR.Expression): IR.Expression =>
   node.kind === 'await' || node.kind === 'cast' ? unwrapped(node.value) : node;
@@ -133,8 +135,12 @@ export class Extractor {
   /** C's plain structs have no type in the IR, so it is read from the word before the name that is declared. */
   structOf(name: string, declaration: IR.Span, scope: Scope): TermId {
     const { draft } = this;
-    const at = this.language.semantics.linksByName ? findWord(draft.file.text, name, declaration.start, declaration.end) : -1;
-    const type = /(\w+)[\s*&]+(?:const\s+)?$/.exec(draft.file.text.slice(Math.max(0, at - LONGEST_TYPE), Math.max(0, at)))?.[1];
+    const at = this.language.semantics.linksByName
+      ? findWord(draft.file.text, name, declaration.start, declaration.end)
+      : -1;
+    const type = /(\w+)[\s*&]+(?:const\s+)?$/.exec(
+      draft.file.text.slice(Math.max(0, at - LONGEST_TYPE), Math.max(0, at)),
+    )?.[1];
     return type === undefined || type === 'auto' ? UNKNOWN : draft.term('instance', structNamed(draft, type, scope));
   }
 
@@ -219,7 +225,13 @@ export class Extractor {
     const choices = choicesOf(value);
     if (isIdentifier(name) && choices.every((one) => one.kind === 'function' || one.kind === 'class')) {
       for (const one of choices) {
-        const position = this.declarations.named(name, one, scope, one === value ? node : one, one === value ? target : one);
+        const position = this.declarations.named(
+          name,
+          one,
+          scope,
+          one === value ? node : one,
+          one === value ? target : one,
+        );
         this.draft.include(variable.term, this.draft.term('definition', position));
       }
       variable.isNamed = true;
@@ -263,7 +275,8 @@ export function outlineOf(file: IR.FileIR, language: Language): Outline {
   const top = extractor.enter(file.main, { within: TOP });
   for (const statement of file.main.body) extractor.visit(statement, top);
   for (const { specifier, names } of file.imports) {
-    for (const named of names) draft.use(writtenName(named.name), named, draft.term('import', specifier, named.name), 'import', top);
+    for (const named of names)
+      draft.use(writtenName(named.name), named, draft.term('import', specifier, named.name), 'import', top);
   }
   const preprocessed = language.semantics.linksByName ? notePreprocessed(draft, top) : [];
   noteLeftovers(extractor, language);

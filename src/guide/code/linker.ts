@@ -19,13 +19,17 @@ const TYPE_PARAMETER = /^(?:[A-Z]\d?|T[A-Z]\w*)$/;
 /** How many files are asked what a parameter's name usually means, and how many of their uses must agree. */
 const CONVENTION = { files: 200, votes: 3, share: 0.75 };
 
-const identity = (value: Value): unknown =>
-  'symbol' in value ? `${value.kind} ${value.symbol.position} ${value.symbol.file.path}` : value;
+const valuesBySymbol = { symbol: new WeakMap<CodeSymbol, Value>(), instance: new WeakMap<CodeSymbol, Value>() };
+
+/** Always the same object, so that values compare by identity. */
+function valueOf(kind: 'symbol' | 'instance', symbol: CodeSymbol): Value {
+  const value = valuesBySymbol[kind].get(symbol) ?? { kind, symbol };
+  valuesBySymbol[kind].set(symbol, value);
+  return value;
+}
 
 const distinct = (values: Value[]): Value[] =>
-  values.length < 2
-    ? values
-    : [...new Map(values.map((value) => [identity(value), value])).values()].slice(0, MOST_VALUES);
+  values.length < 2 ? values : [...new Set(values)].slice(0, MOST_VALUES);
 
 const symbolsIn = (values: Value[]): CodeSymbol[] =>
   values.flatMap((value) => (value.kind === 'symbol' ? value.symbol : []));
@@ -39,7 +43,7 @@ function remembered<K, V>(table: Map<K, V>, key: K, compute: () => V): V {
   return table.get(key) as V;
 }
 
-/** Works out what terms mean across files. One serves one request, during which no file changes. */
+/** Works out what terms mean across files. One serves for as long as no file changes. */
 export class Linker {
   private readonly settled = new Map<Term, Value[]>();
   /** Results that a cycle cut short. They hold only until the evaluation that met the cycle is over. */
@@ -79,12 +83,14 @@ export class Linker {
         const isSame = (each: CodeSymbol) => each.owner === symbol.owner && each.kind === kind && kind !== 'method';
         return (file.byName.get(name) ?? []).filter((each) => each === symbol || isSame(each));
       }
-      const namesakes = [...this.index.mentioning(name)].flatMap((each) => each.byName.get(name) ?? []);
+      const namesakes = this.index.mentioning(name).flatMap((each) => each.byName.get(name) ?? []);
       return namesakes.filter(
         (each) =>
           isAkin(each.file.language, file.language) &&
           isType(each) === isType(symbol) &&
-          (whole === undefined ? isLinked(each) && each.file.exportedAs(name) === file.exportedAs(name) : each.whole === whole),
+          (whole === undefined
+            ? isLinked(each) && each.file.exportedAs(name) === file.exportedAs(name)
+            : each.whole === whole),
       );
     });
   }
@@ -156,7 +162,7 @@ export class Linker {
 
   private typesWith(method: string, { file }: CodeSymbol): CodeSymbol[] {
     if (!file.language.semantics.structuralInterfaces) return [];
-    const files = [...this.index.mentioning(method)].filter(({ language }) => language === file.language);
+    const files = this.index.mentioning(method).filter(({ language }) => language === file.language);
     return this.wholes(
       files
         .flatMap((each) => each.byName.get(method) ?? [])
@@ -222,7 +228,7 @@ export class Linker {
       case 'foreign':
         return FOREIGN;
       case 'definition':
-        return file.symbols.slice(term[1], term[1] + 1).map((symbol) => ({ kind: 'symbol', symbol }));
+        return file.symbols.slice(term[1], term[1] + 1).map((symbol) => valueOf('symbol', symbol));
       case 'global': {
         const visible = this.throughWildcards(file, term[1], 'visible', new Set());
         const found =
@@ -242,7 +248,7 @@ export class Linker {
       case 'super':
         return symbolsIn(this.evaluate(file, term[1])).flatMap((type) => {
           const bases = this.bases(type);
-          return bases.length === 0 ? FOREIGN : bases.map((symbol): Value => ({ kind: 'instance', symbol }));
+          return bases.length === 0 ? FOREIGN : bases.map((symbol) => valueOf('instance', symbol));
         });
       case 'callback': {
         const elements = this.elements(file, term[2]);
@@ -256,9 +262,9 @@ export class Linker {
   }
 
   private linked({ language }: CodeFile, name: string): Value[] {
-    const files = [...this.index.mentioning(name)].filter(
-      (file) => isAkin(file.language, language) && file.exports.has(name),
-    );
+    const files = this.index
+      .mentioning(name)
+      .filter((file) => isAkin(file.language, language) && file.exports.has(name));
     return files.flatMap((file) => this.exported(file, name, new Set()));
   }
 
@@ -277,9 +283,9 @@ export class Linker {
     }
     if (value.kind !== 'symbol') return isInstance ? [value] : [];
     const { symbol } = value;
-    if (isType(symbol)) return [{ kind: 'instance', symbol }];
+    if (isType(symbol)) return [valueOf('instance', symbol)];
     const returned = this.valuesOf(symbol.file, symbol.value);
-    return isInstance && returned.length === 0 ? [{ kind: 'instance', symbol }] : returned;
+    return isInstance && returned.length === 0 ? [valueOf('instance', symbol)] : returned;
   }
 
   private nameOf(file: CodeFile, id: TermId | undefined): string {
@@ -298,7 +304,9 @@ export class Linker {
       members.push(...this.ownMembers(type, name));
       if (members.some(({ isImplied }) => !isImplied)) break;
     }
-    return members.flatMap((symbol) => (symbol.isAlias ? this.evaluate(symbol.file, symbol.value) : { kind: 'symbol', symbol }));
+    return members.flatMap((symbol) =>
+      symbol.isAlias ? this.evaluate(symbol.file, symbol.value) : valueOf('symbol', symbol),
+    );
   }
 
   private imported(module: Resolution, language: Language, name: string | undefined, seen: Set<CodeFile>): Value[] {
@@ -309,8 +317,7 @@ export class Linker {
       const value = file?.outline.moduleValue;
       return file && value !== undefined ? this.evaluate(file, value) : [{ kind: 'module', module, language }];
     }
-    const files =
-      module.kind === 'file' ? [this.index.file(module.path)] : [...this.index.mentioning(name, module.files)];
+    const files = module.kind === 'file' ? [this.index.file(module.path)] : this.index.mentioning(name, module.files);
     const found = files.flatMap((file) => (file ? this.exported(file, name, seen) : []));
     const submodule = found.length > 0 ? undefined : this.index.submodule(language, module.path, name);
     return submodule ? this.imported(submodule, language, undefined, seen) : found;
@@ -347,15 +354,12 @@ export class Linker {
     this.conventions.set(key, []);
     const votes: Value[] = [];
     let asked = 0;
-    for (const file of this.index.mentioning(
-      name,
-      this.index.paths.filter((path) => !isTest(path)),
-    )) {
-      const types = file.language === language ? (file.parameterTypes.get(name) ?? []) : [];
+    for (const file of this.index.mentioning(name)) {
+      const types = file.language === language && !isTest(file.path) ? (file.parameterTypes.get(name) ?? []) : [];
       votes.push(...types.flatMap((type) => this.evaluate(file, type).slice(0, 1)));
       if (types.length > 0 && ++asked === CONVENTION.files) break;
     }
-    const countOf = (value: Value) => votes.filter((vote) => identity(vote) === identity(value)).length;
+    const countOf = (value: Value) => votes.filter((vote) => vote === value).length;
     meaning = distinct(votes).filter(
       (value) => countOf(value) >= Math.max(CONVENTION.votes, CONVENTION.share * votes.length),
     );

@@ -68,7 +68,9 @@ export function findSymbols(index: CodeIndex, wanted: string): CodeSymbol[] {
   const dotted = what.replaceAll('::', '.');
   const name = dotted.split('.').at(-1);
   if (!name) return [];
-  const namesakes = [...index.mentioning(name, paths)].flatMap((file) => file.byName.get(name) ?? []);
+  const namesakes = index
+    .mentioning(name, tail === undefined ? undefined : paths)
+    .flatMap((file) => file.byName.get(name) ?? []);
   const withModule = (symbol: CodeSymbol) =>
     `/${symbol.file.path.replace(/(\/(index|__init__))?\.\w+$/, '')}/${fullName(symbol)}`.replaceAll('/', '.');
   const matches = namesakes.filter((symbol) => isListed(symbol) && withModule(symbol).endsWith(`.${dotted}`));

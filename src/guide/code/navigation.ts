@@ -1,6 +1,5 @@
 import { basename, dirname, extname } from 'node:path/posix';
 import { type CodeFile, type CodeSymbol, isInside, ownerOf } from './code-file.ts';
-import { writtenName } from './draft.ts';
 import { isAkin, type Linker } from './linker.ts';
 import { isCallable, isType, type Role, type Use } from './outline.ts';
 
@@ -41,12 +40,8 @@ function possibleImporters({ index }: Linker, { path }: CodeFile): CodeFile[] {
   );
 }
 
-/** An export that the file does not import under that name is another name for something. */
-const isRenamed = (file: CodeFile, name: string): boolean =>
-  name !== 'default' && name === writtenName(name) && !file.byName.has(name) && !file.uses.get(name)?.some(([, , role]) => role === 'import');
-
 /** Looks under the symbol's own name, and under each other name that an import or an export gives it. */
-function usesOf(linker: Linker, symbol: CodeSymbol): References {
+function usesOf(linker: Linker, symbol: CodeSymbol, only?: Role): References {
   const references: References = { found: [], related: [], siblings: [], possible: [] };
   const overridden = new Set(linker.withOverridden(symbol));
   const isRelated = (target: CodeSymbol) => overridden.has(target) || linker.withOverridden(target).includes(symbol);
@@ -62,7 +57,7 @@ function usesOf(linker: Linker, symbol: CodeSymbol): References {
   const noteExports = (file: CodeFile) => {
     if (symbol.isMember || exporters.has(file)) return;
     exporters.add(file);
-    for (const [name, term] of file.outline.exports) if (isRenamed(file, name) && means(file, term)) names.add(name);
+    for (const [name, term] of file.renamedExports) if (means(file, term)) names.add(name);
     if (!linker.defaultExports(file).some((target) => same.has(target))) return;
     for (const importer of possibleImporters(linker, file)) noteRenames(importer, 'default');
   };
@@ -72,6 +67,8 @@ function usesOf(linker: Linker, symbol: CodeSymbol): References {
     for (const file of linker.index.mentioning(name)) {
       if (!isAkin(file.language, symbol.file.language)) continue;
       for (const use of file.uses.get(name) ?? []) {
+        // Imports lead to the other names.
+        if (only && use[2] !== only && use[2] !== 'import') continue;
         const targets = linker.targets(file, use[1]);
         if (targets?.some((target) => same.has(target))) {
           references.found.push(referenceOf(file, use));
@@ -127,7 +124,7 @@ export function callsFrom(linker: Linker, symbol: CodeSymbol): Map<CodeSymbol, n
 }
 
 export function subtypesOf(linker: Linker, type: CodeSymbol): CodeSymbol[] {
-  const named = referencesTo(linker, type).found.flatMap(({ role, within }) => (role === 'base' && within) || []);
+  const named = usesOf(linker, type, 'base').found.flatMap(({ role, within }) => (role === 'base' && within) || []);
   return linker.wholes([...named, ...linker.implementersOf(type)]);
 }
 
