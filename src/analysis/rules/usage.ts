@@ -1,6 +1,6 @@
-import type { Argument, Constant, Expression, FunctionIR, Span } from '../ir/nodes.ts';
+import type { Argument, Call, Constant, Expression, FunctionIR, Span } from '../ir/nodes.ts';
 import type { FileContext } from '../rule.ts';
-import type { Condition, Usage } from './knowledge.ts';
+import { type Condition, knowledgeOf, type Usage } from './knowledge.ts';
 import { isCallTo, isNamed, matches } from './names.ts';
 import { servesPurpose } from './purpose.ts';
 import { contains, enclosing, isName, lastName, type Site, sitesOf } from './syntax.ts';
@@ -107,6 +107,22 @@ function holds(context: FileContext, condition: Condition, given: Argument[], si
   });
 }
 
+const callsOfInterest = new Map<string, string[]>();
+const candidates = new WeakMap<object, Site<Call>[]>();
+
+/** The calls that any of the language's usages may be about, found in one pass. */
+function candidateCalls(context: FileContext): Site<Call>[] {
+  const { language, file } = context;
+  // The same for every rule in one analysis of a file, and new for the next.
+  const run: object = Reflect.get(context, 'namesOf');
+  const usages = () => Object.values(knowledgeOf(language).settings ?? {}).flat();
+  const names = callsOfInterest.get(language) ?? usages().flatMap(({ call }) => call ?? []);
+  callsOfInterest.set(language, names);
+  const sites = candidates.get(run) ?? sitesOf(file, 'call').filter(({ node }) => isNamed(context, node.callee, names));
+  candidates.set(run, sites);
+  return sites;
+}
+
 /** Calls `found` for each place where the file uses a library in this way. */
 export function findUsage(context: FileContext, usage: Usage, found: (at: Span) => void): void {
   const { file } = context;
@@ -131,11 +147,16 @@ export function findUsage(context: FileContext, usage: Usage, found: (at: Span) 
       if (stub && isStub(code) && baseNames.some((base) => matches(`${base}.${name}`, stub))) found(code);
     }
   }
-  for (const site of call ? sitesOf(file, 'call') : []) {
+  for (const site of call ? candidateCalls(context) : []) {
     if (isCallTo(context, site.node, call)) consider(site, site.node.arguments);
   }
   for (const site of assign ? sitesOf(file, 'assign') : []) {
-    if (isNamed(context, site.node.target, assign)) consider(site, [{ value: site.node.value }]);
+    const { target } = site.node;
+    // A target is never read, so only its object has names.
+    const names =
+      target.kind === 'member' ? context.namesOf(target.object).map((owner) => `${owner}.${target.name}`) : [];
+    if (isNamed(context, target, assign) || names.some((name) => assign && matches(name, assign)))
+      consider(site, [{ value: site.node.value }]);
   }
   for (const site of read ? sitesOf(file, 'member') : []) {
     const outer = site.parent?.node.kind;

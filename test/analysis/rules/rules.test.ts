@@ -234,3 +234,14 @@ def finish():
     return later  # noqa
 `,
 );
+
+twin(
+  295,
+  "a session's own setting",
+  `import requests
+class Client:
+    def __init__(self):
+        self.session = requests.Session()
+        self.session.verify = «False¦"ca.pem"» ◀
+`,
+);
