@@ -37,6 +37,11 @@ export interface NotVerified {
   detail: string;
 }
 
+export interface GroupedFinding extends Finding {
+  /** See `Report.group`. */
+  group?: string;
+}
+
 export interface AnalysisResult {
   /** Those that lie in a named file, or whose trace passes through one. Sorted by place. */
   findings: Finding[];

@@ -50,7 +50,8 @@ const ruleSummaryQuery: ProgramQuery<unknown> = {
     const [unit, language] = [program.unit(path), languageOf(path)];
     const code = unit?.functions.get(key);
     if (!unit || !code || !language) return undefined;
-    const machine = new Machine(program, language, path, TOP_LEVEL);
+    // Rules ask only what things are, so untrusted data need not be followed.
+    const machine = new Machine(program, language, path, TOP_LEVEL, false);
     const meanings = meaningsOf(machine, () => void runAlone(machine, unit, code));
     const summaryOf = summaryAt(program, Number(level));
     return summaries

@@ -1,5 +1,6 @@
 import type { Finding, Location } from '../core/finding.ts';
 import { digest } from '../core/text.ts';
+import type { GroupedFinding } from './api.ts';
 import type { FileIR } from './ir/nodes.ts';
 import type { AnalysisRule, Report } from './rule.ts';
 
@@ -21,8 +22,8 @@ export function findingOf(
   { path, line, column }: Location,
   identity: string,
   report: Report,
-): Finding {
-  const { message, fix = rule.fix, severity = rule.severity, trace } = report;
+): GroupedFinding {
+  const { message, fix = rule.fix, severity = rule.severity, trace, group } = report;
   return {
     path,
     line,
@@ -33,6 +34,7 @@ export function findingOf(
     message,
     fix,
     ...(trace && { trace }),
+    ...(group !== undefined && { group }),
     fingerprint: fingerprintOf(rule.id, path, identity),
   };
 }

@@ -53,6 +53,8 @@ export interface Report {
   /** Replaces the rule's own. */
   fix?: string;
   severity?: Severity;
+  /** Findings of one rule and group have one cause, as the imports in a knot of files do, so only a few are shown. */
+  group?: string;
   /** The way that leads to it, from its cause. */
   trace?: Finding['trace'];
   /** The span is in this other file. */

@@ -8,6 +8,7 @@ import { loadPolicy } from '../engine/load-policy.ts';
 import { allRules } from '../engine/rule-catalogue.ts';
 import { locate } from '../state/locations.ts';
 import { BASELINE_FILE, readBaseline, writeBaseline } from '../verify/baseline.ts';
+import { fewOfEachGroup } from '../verify/groups.ts';
 import { buildReport, isUnder, type Report, type Subject } from '../verify/report.ts';
 import { toSarif } from '../verify/sarif.ts';
 import { Surveyor } from '../verify/survey.ts';
@@ -87,6 +88,7 @@ export async function runAnalyze(named: string[], options: AnalyzeOptions, misus
   }
 
   if (options.updateBaseline) return updateBaseline(subject, report);
+  report.findings = fewOfEachGroup(report.findings);
   process.exitCode = exitCode(report, paths);
   if (options.format === 'text') return print(asText(report));
   printJson(options.format === 'json' ? report : toSarif(report, root, await allRules()));

@@ -1,3 +1,6 @@
+import type { GroupedFinding } from '../analysis/api.ts';
+import type { Finding } from '../core/finding.ts';
+
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
   const groups = new Map<string, [T, ...T[]]>();
@@ -8,4 +11,19 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
     else groups.set(key, [item]);
   }
   return groups;
+}
+
+const MOST_OF_A_GROUP = 2;
+
+/** Keeps the first few of the findings that have one cause, and says how many more there are. */
+export function fewOfEachGroup(findings: readonly GroupedFinding[]): Finding[] {
+  const keyOf = ({ rule, group }: GroupedFinding) => `${rule}\0${group}`;
+  const groups = groupBy(findings, keyOf);
+  return findings.flatMap((finding) => {
+    const { group, ...plain } = finding;
+    const members = (group !== undefined && groups.get(keyOf(finding))) || [finding];
+    const [position, hidden] = [members.indexOf(finding), members.length - MOST_OF_A_GROUP];
+    if (position >= MOST_OF_A_GROUP) return [];
+    return position === 0 && hidden > 0 ? { ...plain, message: `${plain.message} ${hidden} more with the same cause are not listed.` } : plain;
+  });
 }

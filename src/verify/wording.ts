@@ -1,5 +1,6 @@
 import type { NotVerified } from '../analysis/api.ts';
 import { SEVERITIES, type Finding, type Location } from '../core/finding.ts';
+import { fewOfEachGroup } from './groups.ts';
 
 /** A longer trace keeps its two ends. */
 const MOST_STEPS = 8;
@@ -20,7 +21,8 @@ export function describeFinding(finding: Finding): string {
 }
 
 /** The gravest in full, and a count of the rest. */
-export function describeSome(findings: readonly Finding[]): string {
+export function describeSome(all: readonly Finding[]): string {
+  const findings = fewOfEachGroup(all);
   const rest = findings.length - MOST_LISTED;
   const listed = gravestFirst(findings).slice(0, MOST_LISTED).map(describeFinding);
   return [...listed, ...(rest > 0 ? [`And ${rest} more, which \`gatehook analyze\` lists.`] : [])].join('\n');

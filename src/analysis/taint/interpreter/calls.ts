@@ -1,5 +1,5 @@
 import { methodsNamed } from '../../index/hierarchy.ts';
-import type { Call, Expression, FunctionIR, Parameter } from '../../ir/nodes.ts';
+import { type Call, type Expression, type FunctionIR, MAIN, type Parameter } from '../../ir/nodes.ts';
 import { freeVariables } from '../../ir/variables.ts';
 import { walk } from '../../ir/walk.ts';
 import {
@@ -39,11 +39,14 @@ import { readShared } from './variables.ts';
 type Value = V.Value;
 
 const MOST_DEPTH = 32;
-/** Calls without untrusted data are followed, to learn types, only this deep and for this many statements. */
+/** Calls without untrusted data are followed, to learn types, only this deep and for this many steps. */
 const MOST_DETOURS = 4;
-const DETOUR_STEPS = 40;
+const DETOUR_STEPS = 80;
+/** No detour starts after this many steps of the top level, where an application is wired together, or of a function. */
+const WIRING_STEPS = 15_000;
+const FUNCTION_STEPS = 800;
 const MOST_WIRINGS = 6;
-const COSTLY_STEPS = 3000;
+const COSTLY_STEPS = 4000;
 const MOST_TARGETS = 8;
 
 export const argumentsOf = ({ positional, named, extra }: Invocation): Value[] =>
@@ -282,8 +285,8 @@ export function reasonToFollow(
   const inner =
     observations && target.kind === 'function' && target.scope?.code && target.path === machine.path && target.code;
   if (inner && frame.detours === 0 && !machine.entered.has(inner)) return 'callback';
-  const hasStepsLeft =
-    frame.detours === 0 ? steps < (observations ? MOST_STEPS / 10 : DETOUR_STEPS) : steps < machine.detourEnd;
+  const allowed = machine.hasData || machine.entry.ref.key === MAIN ? WIRING_STEPS : FUNCTION_STEPS;
+  const hasStepsLeft = steps < (frame.detours > 0 ? machine.detourEnd : observations ? allowed : DETOUR_STEPS);
   if (!hasStepsLeft || frame.detours >= MOST_DETOURS || !machine.seesSources) return undefined;
   // The top level is where an application is wired together.
   // Beside untrusted data, what a call links an object to decides where later writes show.

@@ -77,6 +77,7 @@ export function evaluateArguments(machine: Machine, node: IR.Call, invocation: I
 
 function evaluateCall(machine: Machine, node: IR.Call, ignored: boolean): Value {
   const { callee } = node;
+  machine.steps++;
   const invocation: Invocation = {
     // In a chain that spans lines, the call is where its method's name is.
     start: callee.kind === 'member' ? Math.max(node.start, callee.end - callee.name.length) : node.start,

@@ -17,7 +17,7 @@ type Value = V.Value;
 /** A loop whose course is known is followed turn by turn, up to this many. */
 const MOST_TURNS = 8;
 const MOST_PASSES = 3;
-/** Past this many statements in one entry point, loops get one pass and calls are no longer followed. */
+/** Past this many statements and calls in one entry point, loops get one pass and calls are no longer followed. */
 export const MOST_STEPS = 150_000;
 
 export function execute(machine: Machine, statements: readonly IR.Statement[] | undefined): void {
