@@ -24,6 +24,8 @@ export function fewOfEachGroup(findings: readonly GroupedFinding[]): Finding[] {
     const members = (group !== undefined && groups.get(keyOf(finding))) || [finding];
     const [position, hidden] = [members.indexOf(finding), members.length - MOST_OF_A_GROUP];
     if (position >= MOST_OF_A_GROUP) return [];
-    return position === 0 && hidden > 0 ? { ...plain, message: `${plain.message} ${hidden} more with the same cause are not listed.` } : plain;
+    return position === 0 && hidden > 0
+      ? { ...plain, message: `${plain.message} ${hidden} more with the same cause are not listed.` }
+      : plain;
   });
 }

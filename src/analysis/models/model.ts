@@ -79,6 +79,7 @@ export const BEHAVIOURS = [
   'catch',
   'later', // calls its function argument, with the arguments after it, once the running function is over
   'run', // the same at once, giving its result
+  'dispatch', // hands argument 0 to the `Handle` of each class that a file exports as `Message.Handle`
   'promise',
   'promisify',
   'invoke', // calls the receiver with the arguments, or with its `args`, as a task queue does

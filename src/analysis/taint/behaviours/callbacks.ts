@@ -3,6 +3,7 @@ import { bothChecks, type Checks, commonChecks, NO_CHECKS } from '../domain/tain
 import * as V from '../domain/values.ts';
 import { codeOf, invoke } from '../interpreter/calls.ts';
 import * as heap from '../interpreter/heap.ts';
+import { dispatch } from '../interpreter/indirect.ts';
 import type { Machine } from '../interpreter/machine.ts';
 import { checksOnWhole, forEachElement, raise } from '../interpreter/statements.ts';
 import type { Behaviours, Use } from './perform.ts';
@@ -266,6 +267,7 @@ export const callbackBehaviours = {
     const task = runTask(use, 0);
     return task ? use.machine.state.maybe(task) : use.invocation.positional[0];
   },
+  dispatch: ({ machine, invocation }) => dispatch(machine, invocation),
   promise(use) {
     const [executor] = use.invocation.positional;
     return executor && isFunction(executor)

@@ -1,11 +1,13 @@
 import { filesDefining } from '../../index/mentions.ts';
 import type { Binary, Span } from '../../ir/nodes.ts';
-import { type Invocation, isCallable, ofKind } from '../domain/objects.ts';
+import { type ClassObj, type Invocation, isCallable, ofKind } from '../domain/objects.ts';
 import * as V from '../domain/values.ts';
 import { argumentsOf, invoke } from './calls.ts';
 import { classMember } from './classes.ts';
 import { carriesData, elementOf } from './heap.ts';
 import type { Machine } from './machine.ts';
+import { readMember } from './members.ts';
+import { blankInstance } from './summaries.ts';
 import { importValue } from './variables.ts';
 
 type Value = V.Value;
@@ -51,4 +53,19 @@ export function storedFunctions(machine: Machine, invocation: Invocation): Value
     .slice(0, MOST_STORING_FILES)
     .map((path) => importValue(machine, { kind: 'file', path }, `${holder.class.name}.${method}`, invocation))
     .flatMap((stored) => ofKind(elementOf(machine, stored), 'function').map(V.object));
+}
+
+/** Runs the handlers of a message that holds untrusted data, as a mediator does. */
+export function dispatch(machine: Machine, { positional, start, end }: Invocation): Value | undefined {
+  const [message] = ofKind(positional[0], 'instance');
+  if (!message || !machine.observations || !carriesData(machine, positional[0])) return undefined;
+  const at = { start, end };
+  const handlers = filesDefining(machine.program, message.class.name, machine.language)
+    .slice(0, MOST_STORING_FILES)
+    .flatMap((path) =>
+      ofKind(importValue(machine, { kind: 'file', path }, `${message.class.name}.Handle`, at), 'class'),
+    );
+  const run = (handler: ClassObj) =>
+    invoke(machine, readMember(machine, blankInstance(handler), 'Handle', at), { ...at, positional, extra: V.UNKNOWN });
+  return V.joinAll(handlers.map((handler) => machine.state.maybe(() => run(handler))));
 }

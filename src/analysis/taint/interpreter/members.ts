@@ -130,8 +130,9 @@ export function readKey(machine: Machine, value: Value, key: Value, at: Span): V
     return V.constant(text.at(Number(name)));
   }
   const parts = value.objects.map((item) => {
-    // `Repository[User]`
-    if (item.kind === 'class') return V.object(item);
+    // `Repository[User]`, `decode[Order]`
+    if (item.kind === 'class' || (item.kind === 'function' && machine.language.semantics.typesAreEnforced))
+      return V.object(item);
     if (item.kind === 'module' && name === undefined) return anyDefinitionIn(machine, item.module, at);
     return callIndexer(machine, item, '[]', [key], at) ?? readEntry(machine, item, name) ?? V.UNKNOWN;
   });
