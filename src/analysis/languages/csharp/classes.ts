@@ -15,10 +15,13 @@ import {
   type Shape,
 } from './functions.ts';
 import { initialiserOf } from './statements.ts';
-import { classOf, declareTypeParameters, lowerType, pathOf } from './types.ts';
+import { classOf, declareTypeParameters, lowerType, pathOf, typeArgumentsOf } from './types.ts';
 
 export const isTypeDeclaration = ({ type }: SyntaxNode): boolean =>
   /^(?:class|struct|record|interface|enum)_declaration$/.test(type);
+
+/** MediatR's interfaces, and those that projects model on them. The first type argument is the message. */
+const MESSAGE_HANDLER = /^I\w*Handler</;
 
 const membersOf = (node: SyntaxNode): SyntaxNode[] =>
   node.children.find(({ type }) => type.endsWith('declaration_list'))?.children ?? [];
@@ -101,6 +104,10 @@ class ClassLowering {
       const base = classOf(builder, type);
       // Only convention tells an interface from a base class without finding it.
       const isInterface = lowered.form === 'class' && /^I[A-Z]/.test(pathOf(builder, type)?.at(-1) ?? '');
+      const message = MESSAGE_HANDLER.test(builder.textOf(type))
+        ? pathOf(builder, typeArgumentsOf(type)[0])?.at(-1)
+        : undefined;
+      if (message) builder.exports.set(`${message}.Handle`, this.variable);
       if (base) (isInterface ? (lowered.interfaces ??= []) : lowered.bases).push(base);
     }
   }

@@ -54,7 +54,9 @@ function lowerUsing(builder: Builder, node: SyntaxNode): IR.Statement[] {
       visible: true,
     });
   }
+  const written = builder.imports.length;
   const value = alias && alias !== target && classOf(builder, target);
+  builder.imports.length = written;
   if (!alias || !value) return [];
   const variable = builder.declare(`%=${builder.nameOf(alias)}`, alias);
   builder.bind(typeKey(builder.nameOf(alias)), { local: variable.name });

@@ -47,6 +47,9 @@ export const isNamespaceWord = (name: string): boolean => LIBRARY_NAMESPACES.has
 
 export function classAtPath(builder: Builder, path: string[], at: IR.Span): IR.Expression | undefined {
   const [root = '', ...rest] = path;
+  // A name that is written out needs no `using`, and depends on its namespace all the same.
+  if (rest.length > 0)
+    builder.imports.push({ start: at.start, end: at.end, specifier: path.join('.'), names: [], typeOnly: true });
   if (rest.length > 0 && isLibraryNamespace(path.slice(0, -1))) return builder.libraryType(rest.at(-1) ?? '', at);
   const start = builder.typeNamed(root, at);
   return start && rest.reduce<IR.Expression>((outer, name) => member(outer, name, at), start);

@@ -19,7 +19,7 @@ import { addDefinition, declareTypeParameters, describeType, lowerType, newClass
 const respelled = (text: string): string =>
   text
     .replaceAll(/\bnew\(/g, 'n_w(')
-    .replaceAll(/(\bconst \((?:[^()`"]|`[^`]*`|"[^"\n]*")*[^\s()])\)(\r?\n)\s/g, '$1$2);');
+    .replaceAll(/(\bconst \((?:[^()`"]|`[^`]*`|"[^"\n]*")*)(?<![\s(])\)(\r?\n)\s/g, '$1$2);');
 
 export async function loadFrontEnd(): Promise<FrontEnd> {
   const parse = await loadGrammar('go');

@@ -22,7 +22,8 @@ functions:
   join: String.Join
   equals: ['{String, Object}.Equals']
   index-of: Array.IndexOf
-  every: ['Array.{Exists, TrueForAll}']
+  every: Array.TrueForAll
+  some: Array.Exists
   each: ['{Array, Parallel}.ForEach', Parallel.ForEachAsync]
   reorder: ['Array.{Sort, Reverse}']
   regex: Regex
@@ -62,8 +63,11 @@ methods:
   find: ['*.{First, Single, Last}{, OrDefault}', '*.Find']
   first-element: ['*.{First, Single}{, OrDefault}', '*.Peek']
   last-element: '*.Last{, OrDefault}'
-  every: ['*.{All, Any, Exists, TrueForAll}']
+  every: ['*.{All, TrueForAll}']
+  some: ['*.{Any, Exists}']
+  within: '*.IsSubsetOf'
   reduce: '*.Aggregate'
+  dispatch: '*.{Send, Publish}'
   contains: ['*.{Contains, ContainsKey, ContainsValue}']
   equals: '*.Equals'
   starts-with: '*.StartsWith'

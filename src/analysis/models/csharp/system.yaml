@@ -1,5 +1,6 @@
 # Processes, files, streams and HTTP clients.
 aliases:
+  Path.Combine(): ['Path.{Join, GetFullPath}()', HttpServerUtility().MapPath()]
   # A test for one of these is a test for a separator.
   Path.Separator: ['Path.{DirectorySeparatorChar, GetInvalidFileNameChars()}']
   ProcessStartInfo(): Process().StartInfo
@@ -50,6 +51,7 @@ sinks:
     argument: receiver
   # It takes a stream too, whose content is no path.
   - { kind: path, call: StreamReader, when: { text: '[^\x00]' } }
+  - { kind: path, call: [StreamReader, Results.File, Controller().File], when: { is: Path.Combine() } }
 
   - kind: ssrf
     call:

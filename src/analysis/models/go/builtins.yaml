@@ -25,7 +25,8 @@ functions:
   starts-with: ['{strings, bytes}.HasPrefix']
   ends-with: ['{strings, bytes}.HasSuffix']
   equals: ['{strings, bytes}.EqualFold', bytes.Equal]
-  every: ['slices.ContainsFunc', 'lo.{EveryBy, SomeBy}']
+  every: lo.EveryBy
+  some: [slices.ContainsFunc, lo.SomeBy]
   map: lo.Map
   filter: lo.Filter
   join: ['{strings, bytes}.Join']

@@ -87,6 +87,7 @@ sinks:
     unless: &guarded { mark: guarded-dialer }
   - { kind: ssrf, call: '*.{Do, RoundTrip}', when: { is: http.NewRequest() }, unless: *guarded }
   - { kind: ssrf, call: ['net.Dial{, Timeout}', net.Dialer().Dial], argument: 1, unless: *guarded }
+  - { kind: ssrf, assign: '{url.URL(), http.Request().URL, http.NewRequest().URL}.Host', unless: *guarded }
   - { kind: ssrf, call: net.Dialer().DialContext, argument: 2, unless: *guarded }
 
 functions:

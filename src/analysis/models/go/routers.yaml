@@ -45,6 +45,7 @@ sources:
   - { call: 'render.{Bind, Decode, DecodeJSON}', argument: 1, container: true }
 
 handlers:
+  - { call: gin.Engine().Use, middleware: true }
   - { call: '{gin.Engine, echo.Echo}().{GET, POST, PUT, PATCH, DELETE, HEAD, OPTIONS, Any, Handle, Add}' }
   - call:
       [
@@ -83,3 +84,7 @@ sinks:
   - { kind: xss, call: '{gin, echo}.Context().String', argument: [1, 2, 3, 4, 5], when: { mark: html } }
   - { kind: xss, call: 'fiber.Ctx().{Send, SendString}', when: { mark: html } }
   - { kind: xss, call: render.HTML, argument: 2 }
+
+methods:
+  keep: '{gin, echo}.Context().Set'
+  recall: ['{gin, echo}.Context().Get', 'gin.Context().{MustGet, GetString}']
