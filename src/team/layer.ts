@@ -36,6 +36,9 @@ export class TeamLayer {
       if (isChanged && own?.setting !== 'off') rules[id] = { ...rules[id], floor: own?.setting };
     }
     const stopTries = Math.max(policy.gates.stopTries, this.file.gates ? this.policy.gates.stopTries : 0);
-    return { ...policy, rules, gates: { ...policy.gates, stopTries } };
+    // A shorter list of URLs would keep the team's own handler from being called.
+    const callsOut = this.policy.handlers.list.some(({ type }) => type === 'http');
+    const handlers = { ...policy.handlers, allowedUrls: (callsOut ? this.policy : policy).handlers.allowedUrls };
+    return { ...policy, rules, handlers, gates: { ...policy.gates, stopTries } };
   }
 }
