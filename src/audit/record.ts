@@ -93,7 +93,7 @@ function withoutContents(command: string, effects: readonly Effect[]): string {
 }
 
 export function toRecord(event: Event, outcome: Outcome): AuditRecord {
-  const { verdict, effects, redact } = outcome;
+  const { verdict, effects, approving = {}, redact } = outcome;
   const includes = (extra: Policy['audit']['include'][number]) => outcome.policy.audit.include.includes(extra);
   // Redacted before it is cut, with room to spare, so that a cut cannot leave most of a secret unrecognised.
   const clean = (text: string) => {
@@ -131,7 +131,7 @@ export function toRecord(event: Event, outcome: Outcome): AuditRecord {
   }
 
   const said = verdict.decision === 'pass' ? (verdict.context ?? verdict.message) : verdict.reason;
-  const risks = verdict.decision !== 'pass' || outcome.approving?.approval ? describeEffects(effects) : [];
+  const risks = verdict.decision !== 'pass' || approving.approval ? describeEffects(effects) : [];
   return {
     v: 1,
     id: randomUUID(),
@@ -153,7 +153,9 @@ export function toRecord(event: Event, outcome: Outcome): AuditRecord {
     instead: verdict.decision !== 'pass' && verdict.instead ? clean(verdict.instead) : undefined,
     effects: risks.length > 0 ? risks.map(clean) : undefined,
     findings: verdict.findings?.slice(0, MOST_FINDINGS),
-    ...outcome.approving,
+    approval: approving.approval,
+    request: approving.request,
+    approver: approving.approver,
     policy: outcome.revision,
     teamPolicy: outcome.teamPolicy,
     ms: Math.round((performance.now() - outcome.started) * 10) / 10,

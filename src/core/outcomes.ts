@@ -16,6 +16,7 @@ export const refused = (objection: Objection, wayOut?: string): Objection => ({
 });
 
 export function withoutSecrets(verdict: Verdict, redact: (text: string) => string): Verdict {
+  if (verdict.decision === 'pass' && !verdict.context && !verdict.message) return verdict;
   const entries = Object.entries(verdict).map(([key, value]: [string, unknown]) => {
     const isProse = ['reason', 'instead', 'context', 'message'].includes(key) && typeof value === 'string';
     return [key, isProse ? redact(value) : value];

@@ -3,15 +3,17 @@ import { basename, dirname, join } from 'node:path';
 import { describeEffects } from '../audit/describe.ts';
 import type { Environment, Event } from '../core/event.ts';
 import { commandEvent } from '../engine/command-event.ts';
-import { decide, type Decided, type DecideOptions } from '../engine/decide.ts';
+import { decide, type Decided } from '../engine/decide.ts';
 import { validatePolicy } from '../engine/validate-policy.ts';
 import { checks as commandChecks } from '../guard/commands.check.ts';
 import { checks as guardChecks } from '../guard/guard.check.ts';
 import { checks as secretChecks } from '../guard/secrets/secrets.check.ts';
+import { parsePolicy } from '../policy/parse.ts';
 import type { Policy, PolicyFile } from '../policy/policy.ts';
 import { redactSecrets } from '../secrets/redact.ts';
 import { locate } from '../state/locations.ts';
 import type { Trial } from '../team/api.ts';
+import { TeamLayer } from '../team/layer.ts';
 import type { Facts, Repository } from '../workspace/facts.ts';
 import { isWithin, lineage } from '../workspace/paths.ts';
 
@@ -53,8 +55,18 @@ export function placesOf(cwd: string, transcript: string): { home: string; root:
   return { home, root: root ?? cwd };
 }
 
-export const judgeBlind = (event: Event, root: string, policy: Policy, resolveAsk?: DecideOptions['resolveAsk']) =>
-  decide({ event, policy, ...groundOf(root, event.cwd, event.env) }, { stages: ['judge'], checks: CHECKS, resolveAsk });
+let last: { text: string; policy: Policy } | undefined;
+
+/** What is in force under a policy that has been validated. */
+export function policyFrom(text: string): Policy {
+  if (last?.text !== text) last = { text, policy: new TeamLayer(parsePolicy(text, 'policy').file).policy };
+  return last.policy;
+}
+
+export function judgeBlind(event: Event, root: string, policy: Policy): Promise<Decided> {
+  const { project, locations, facts } = groundOf(root, event.cwd, event.env);
+  return decide({ event, policy, project, locations, facts }, { stages: ['judge'], checks: CHECKS });
+}
 
 export function validateBlind(text: string): Promise<PolicyFile> {
   const { project, locations, facts } = groundOf(SAMPLE.root, SAMPLE.root, { HOME: SAMPLE.home });

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import * as z from 'zod';
 import { Access } from './access.ts';
-import { causeOf, IN_MEMORY, openDatabase } from './database/open.ts';
+import { causeOf } from './cause.ts';
+import { IN_MEMORY, openDatabase } from './database/open.ts';
 import { redactBlind } from './judge.ts';
 import { listen, type Running } from './listen.ts';
 import { Metrics } from './metrics.ts';
@@ -17,12 +18,12 @@ import { createSite } from './site.ts';
 import { slackRoute } from './slack/buttons.ts';
 import { Slack, type SlackSettings } from './slack/slack.ts';
 import { Approvals } from './store/approvals.ts';
-import { WriterThread } from './store/writer-thread.ts';
-import { EventWriter } from './store/events.ts';
+import { EventWriter, type Shipment } from './store/events.ts';
 import { Policies } from './store/policies.ts';
 import { removeOld } from './store/retention.ts';
 import { HOUR } from './store/tallies.ts';
 import { Tokens } from './store/tokens.ts';
+import { Thread } from './thread.ts';
 
 export interface ServerOptions {
   database: string;
@@ -56,18 +57,23 @@ export async function startTeamServer(options: ServerOptions): Promise<Running &
   const stop = new AbortController();
   const stopping = stop.signal;
   const [tokens, policies] = [new Tokens(database), new Policies(database)];
-  // Only this thread can reach a database in memory.
-  const thread = options.database.endsWith(IN_MEMORY) ? undefined : new WriterThread(options.database);
-  const writer = thread ?? new EventWriter(database);
   const approvals = new Approvals(database, policies, stopping, options.slack !== undefined);
   const slack = options.slack && new Slack(options.slack, database);
   const metrics = new Metrics(() => approvals.countPending());
   const report = reporter(options.log, () => metrics.errors.inc());
   const access = new Access((secret) => tokens.holderOf(secret), options.rateLimit);
+  // Only this thread can reach a database in memory.
+  const ownWriter = options.database.endsWith(IN_MEMORY) ? new EventWriter(database) : undefined;
+  const writer = new Thread<Shipment, number>('event-writer.js', options.database);
+  async function store(shipment: Shipment): Promise<number> {
+    const stored = await (ownWriter?.add(shipment) ?? writer.run(shipment));
+    metrics.stored.inc(stored);
+    return stored;
+  }
 
   const site = createSite({ access, local: false, front: metrics.timing, report });
-  hookRoute(site, { policies, approvals, writer, metrics, report });
-  shippingRoute(site, writer, (stored) => metrics.stored.inc(stored));
+  hookRoute(site, { policies, approvals, store, metrics, report });
+  shippingRoute(site, store);
   readingRoutes(site, database);
   policyRoutes(site, policies);
   historyRoutes(site, policies);
@@ -125,7 +131,7 @@ export async function startTeamServer(options: ServerOptions): Promise<Running &
     async close() {
       stop.abort();
       await Promise.all([running.close(), ...chores]);
-      await thread?.close();
+      await writer.close();
       await database.sql.destroy();
     },
   };

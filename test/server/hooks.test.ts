@@ -3,9 +3,10 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openDatabase } from '../../src/server/database/open.ts';
+import { judgeHook } from '../../src/server/hook-judge.ts';
 import { newSecret } from '../../src/server/store/tokens.ts';
 import { testHome } from '../support/home.ts';
-import { testServer } from './support.ts';
+import { payloadOf, testServer } from './support.ts';
 
 const write = (file_path, content) => ({ tool_name: 'Write', tool_input: { file_path, content } });
 
@@ -46,7 +47,6 @@ test("the project is the folder in which the session began, and its paths are th
 });
 
 test("the server's own disk is never consulted", async () => {
-  const { agent } = await testServer();
   const secret = newSecret();
   const home = testHome({
     'package.json': '{ "scripts": { "x": "rm -rf ~" } }',
@@ -95,7 +95,11 @@ test("the server's own disk is never consulted", async () => {
   const touched = () => JSON.stringify(spies.flatMap(({ mock }) => mock.calls)).includes(home.base);
 
   const replies = [];
-  for (const call of calls) replies.push(await agent.hook({ ...here, ...call }));
+  for (const fields of calls) {
+    // In this thread, where the spies are.
+    const call = { agent: 'claude', payload: JSON.stringify(payloadOf({ ...here, ...fields })), cwd: '/', env: {} };
+    replies.push(await judgeHook({ call, policy: { version: 0, text: '' } }));
+  }
   expect(touched()).toBe(false);
   expect(replies.slice(0, 2)).toMatchObject([{ decision: 'pass' }, { decision: 'pass' }]);
   expect(JSON.stringify(replies)).not.toContain('internal-error');

@@ -1,8 +1,9 @@
 import { closeSync, openSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { Kysely, PostgresDialect, SqliteDialect, type SqliteDatabase } from 'kysely';
-import { messageOf, UserError } from '../../core/errors.ts';
+import { UserError } from '../../core/errors.ts';
 import { makePrivateFolder } from '../../state/files.ts';
+import { causeOf } from '../cause.ts';
 import { migrate } from './migrations.ts';
 import type { Database, Tables } from './tables.ts';
 
@@ -44,9 +45,6 @@ async function openPostgres(connectionString: string): Promise<Database> {
 }
 
 const isPostgres = (address: string) => /^postgres(?:ql)?:\/\//.test(address);
-
-/** A connection that fails on each of a host's addresses has no message of its own. */
-export const causeOf = (error: unknown): string => messageOf(error instanceof AggregateError ? error.errors[0] : error);
 
 /** `address` is a `postgres://` URL or an SQLite file. */
 export function connect(address: string): Promise<Database> {

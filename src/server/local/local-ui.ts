@@ -41,10 +41,8 @@ function follower(locations: Locations, writer: EventWriter, machine: string, st
         const offset = offsets.get(number) ?? 0;
         const { records, end } = readSegment(locations, number, offset, BYTES_AT_ONCE);
         if (end === offset) break;
-        await writer.add(
-          records.filter(({ session }) => session !== PROBE_SESSION),
-          machine,
-        );
+        const shown = records.filter(({ session }) => session !== PROBE_SESSION);
+        await writer.add({ records: JSON.stringify(shown), machine });
         offsets.set(number, end);
       }
     }

@@ -9,7 +9,7 @@ import { MEGABYTE } from '../access.ts';
 import type { Database } from '../database/tables.ts';
 import { redactBlind } from '../judge.ts';
 import { refusal } from '../refusal.ts';
-import type { Recorder } from '../store/events.ts';
+import type { Store } from '../store/events.ts';
 import { eventById, searchEvents } from '../store/search.ts';
 import { HOUR, readStats } from '../store/tallies.ts';
 import { answers, byId, FAILED, jsonBody, openTo, problemOf, type Site } from './describe.ts';
@@ -145,14 +145,12 @@ export function readingRoutes(site: Site, database: Database): void {
 }
 
 /** Machines redact before they write their logs, but anybody with a token can send a record. */
-function withoutSecrets(record: AuditRecord): AuditRecord {
-  const text = JSON.stringify(record, (_key, value: unknown) =>
-    typeof value === 'string' ? redactBlind(value) : value,
+const withoutSecrets = (records: AuditRecord[]): string =>
+  JSON.stringify(records, (key, value: unknown) =>
+    typeof value === 'string' && key !== 'id' ? redactBlind(value) : value,
   );
-  return { ...(JSON.parse(text) as AuditRecord), id: record.id };
-}
 
-export function shippingRoute(site: Site, writer: Recorder, count: (stored: number) => void): void {
+export function shippingRoute(site: Site, store: Store): void {
   site.app.openapi(
     {
       ...openTo(site, ['agent'], 8 * MEGABYTE),
@@ -170,10 +168,9 @@ export function shippingRoute(site: Site, writer: Recorder, count: (stored: numb
       for (const [index, event] of c.req.valid('json').events.entries()) {
         const { error } = auditRecord.safeParse(event);
         if (error) rejected.push({ index, problem: problemOf(error) });
-        else records.push(withoutSecrets(event as AuditRecord));
+        else records.push(event as AuditRecord);
       }
-      const stored = await writer.add(records, c.var.token.name);
-      count(stored);
+      const stored = await store({ records: withoutSecrets(records), machine: c.var.token.name });
       return c.json({ stored, repeated: records.length - stored, rejected }, 200);
     },
   );

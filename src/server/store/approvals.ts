@@ -61,14 +61,14 @@ export class Approvals implements ApprovalQueue {
   }
 
   private async expiry(): Promise<number> {
-    return Date.now() + Math.round((await this.policies.inForce()).policy.server.approvalMinutes * 60_000);
+    return Date.now() + Math.round((await this.policies.settings()).approvalMinutes * 60_000);
   }
 
   /** Uses up the call's approval if it has one, and otherwise asks for one. `gone` tells that nobody waits any more. */
   async claim(request: ApprovalRequest, token: Token, gone: AbortSignal): Promise<ApprovalAnswer> {
     // What is shown is part of the key, so that an approval cannot be had for one call by showing another.
     const key = digest(JSON.stringify([token.id, request.fingerprint, request.cwd, request.call]));
-    const { waitSeconds } = (await this.policies.inForce()).policy.server;
+    const { waitSeconds } = await this.policies.settings();
     const deadline = Date.now() + (request.wait ? waitSeconds * 1000 : 0);
     let answer = (await this.secondFiring(key, request)) ?? (await this.step(key, request, token));
     while (answer.state === 'waiting' && Date.now() < deadline && !this.stopping.aborted) {

@@ -37,7 +37,13 @@ const inPieces = <T>(items: T[]): T[][] =>
     items.slice(index * ROWS_IN_STATEMENT, (index + 1) * ROWS_IN_STATEMENT),
   );
 
-export type Recorder = Pick<EventWriter, 'add'>;
+export interface Shipment {
+  /** A list of audit records, as JSON. */
+  records: string;
+  machine: string;
+}
+
+export type Store = EventWriter['add'];
 
 /** Stores audit records, each id once. Records that arrive together share one transaction, and so one flush to disk. */
 export class EventWriter {
@@ -50,8 +56,11 @@ export class EventWriter {
   constructor(private readonly database: Database) {}
 
   /** Resolves, once they are durable, to how many of them were new. */
-  async add(records: readonly AuditRecord[], machine: string): Promise<number> {
-    const entries = records.map((record): Entry => ({ record, row: this.rowOf(record, machine) }));
+  async add({ records, machine }: Shipment): Promise<number> {
+    const entries = (JSON.parse(records) as AuditRecord[]).map((record): Entry => ({
+      record,
+      row: this.rowOf(record, machine),
+    }));
     await new Promise<void>((resolve, reject) => {
       this.queue.push({ entries, resolve, reject });
       if (!this.isWriting) void this.drain();

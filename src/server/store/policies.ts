@@ -1,10 +1,9 @@
 import { UserError } from '../../core/errors.ts';
-import { parsePolicy } from '../../policy/parse.ts';
 import type { Policy } from '../../policy/policy.ts';
 import type { PolicyChange, PolicyVersion, Trial } from '../../team/api.ts';
 import { TeamLayer } from '../../team/layer.ts';
 import { isoTime, type Database, type Tables } from '../database/tables.ts';
-import { redactBlind, tryBlind, validateBlind } from '../judge.ts';
+import { policyFrom, redactBlind, tryBlind, validateBlind } from '../judge.ts';
 import { refusal } from '../refusal.ts';
 import type { PolicyDesk } from '../routes/policy.ts';
 import { Briefly } from './briefly.ts';
@@ -19,7 +18,6 @@ const toVersion = ({ note, created, ...row }: Tables['policies']): PolicyVersion
 
 /** Every version of the team's policy. None is ever changed: a roll-back saves an old text anew. */
 export class Policies implements PolicyDesk {
-  private parsed: { version: number; policy: Policy } | undefined;
   private readonly latest = new Briefly(() => this.current());
 
   constructor(private readonly database: Database) {}
@@ -33,12 +31,13 @@ export class Policies implements PolicyDesk {
     return row ? toVersion(row) : { version: 0, text: '' };
   }
 
-  async inForce(): Promise<{ version: number; policy: Policy }> {
-    const { version, text } = await this.latest.get();
-    if (this.parsed?.version !== version) {
-      this.parsed = { version, policy: new TeamLayer(parsePolicy(text, 'policy').file).policy };
-    }
-    return this.parsed;
+  /** As of a moment ago. */
+  inForce(): Promise<Pick<PolicyVersion, 'version' | 'text'>> {
+    return this.latest.get();
+  }
+
+  async settings(): Promise<Policy['server']> {
+    return policyFrom((await this.inForce()).text).server;
   }
 
   async history(before = 2 ** 31 - 1): Promise<PolicyVersion[]> {
@@ -71,7 +70,7 @@ export class Policies implements PolicyDesk {
   }
 
   async try(command: string, draft?: string): Promise<Trial> {
-    const { policy } = draft === undefined ? await this.inForce() : new TeamLayer(await validateBlind(draft));
-    return tryBlind(command, policy);
+    if (draft === undefined) return tryBlind(command, policyFrom((await this.current()).text));
+    return tryBlind(command, new TeamLayer(await validateBlind(draft)).policy);
   }
 }
