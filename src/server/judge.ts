@@ -1,7 +1,7 @@
 /** Judges a call that is made on another machine, from the call alone. Nothing here looks at this machine's disk. */
 import { basename, dirname, join } from 'node:path';
 import { describeEffects } from '../audit/describe.ts';
-import type { Environment, Event } from '../core/event.ts';
+import type { Event } from '../core/event.ts';
 import { commandEvent } from '../engine/command-event.ts';
 import { decide, type Decided } from '../engine/decide.ts';
 import { validatePolicy } from '../engine/validate-policy.ts';
@@ -11,7 +11,6 @@ import { checks as secretChecks } from '../guard/secrets/secrets.check.ts';
 import { parsePolicy } from '../policy/parse.ts';
 import type { Policy, PolicyFile } from '../policy/policy.ts';
 import { redactSecrets } from '../secrets/redact.ts';
-import { locate } from '../state/locations.ts';
 import type { Trial } from '../team/api.ts';
 import { TeamLayer } from '../team/layer.ts';
 import type { Facts, Repository } from '../workspace/facts.ts';
@@ -26,11 +25,14 @@ const SAMPLE = { home: '/home/dev', root: '/home/dev/project' };
 
 export const redactBlind = (text: string): string => redactSecrets(text, { env: {} });
 
-function groundOf(root: string, cwd: string, env: Environment) {
+/** In place of gatehook's own folders. Nothing can be read or written under it. */
+const NOWHERE = '/dev/null/gatehook';
+
+function groundOf(root: string, cwd: string, home = SAMPLE.home) {
   const dir = join(root, '.git');
   const project: Repository = { root, git: { dir, common: dir } };
-  const locations = locate(env);
-  const folders = [dir, cwd, locations.home];
+  const locations = { home, config: NOWHERE, data: NOWHERE, state: NOWHERE };
+  const folders = [dir, cwd, home];
   const facts: Facts = {
     blind: true,
     realPath: (path) => path,
@@ -64,12 +66,12 @@ export function policyFrom(text: string): Policy {
 }
 
 export function judgeBlind(event: Event, root: string, policy: Policy): Promise<Decided> {
-  const { project, locations, facts } = groundOf(root, event.cwd, event.env);
+  const { project, locations, facts } = groundOf(root, event.cwd, event.env['HOME']);
   return decide({ event, policy, project, locations, facts }, { stages: ['judge'], checks: CHECKS });
 }
 
 export function validateBlind(text: string): Promise<PolicyFile> {
-  const { project, locations, facts } = groundOf(SAMPLE.root, SAMPLE.root, { HOME: SAMPLE.home });
+  const { project, locations, facts } = groundOf(SAMPLE.root, SAMPLE.root);
   return validatePolicy(text, 'policy', project, locations, facts);
 }
 
