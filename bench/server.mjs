@@ -154,10 +154,15 @@ function eventOf(age) {
 
 async function filled(size) {
   const server = await startServer();
-  for (let left = size; left > 0; left -= 2000) {
-    const events = Array.from({ length: Math.min(2000, left) }, (_, index) => eventOf(left - 1 - index));
-    await server.ask('/v1/events', 'POST', { events });
+  let left = size;
+  async function ship() {
+    while (left > 0) {
+      await server.ask('/v1/events', 'POST', {
+        events: Array.from({ length: Math.min(2000, left) }, () => eventOf(--left)),
+      });
+    }
   }
+  await Promise.all([ship(), ship(), ship()]);
   return { ...server, size };
 }
 
@@ -185,7 +190,7 @@ async function search() {
       [[], []],
       [0, 0],
     ];
-    for (let round = 0; round < 60; round++) {
+    for (let round = 0; round < 41; round++) {
       for (const [index, { ask, size }] of servers.entries()) {
         const started = performance.now();
         found[index] = (await ask(`/v1/events?${searchOf(size)}`)).events.length;

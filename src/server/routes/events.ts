@@ -144,10 +144,13 @@ export function readingRoutes(site: Site, database: Database): void {
   );
 }
 
+/** Keys whose values are gatehook's own words and names. */
+const PLAIN_KEYS = new Set('id time agent session call event moment tool kind shell decision rule policy'.split(' '));
+
 /** Machines redact before they write their logs, but anybody with a token can send a record. */
 const withoutSecrets = (records: AuditRecord[]): string =>
   JSON.stringify(records, (key, value: unknown) =>
-    typeof value === 'string' && key !== 'id' ? redactBlind(value) : value,
+    typeof value === 'string' && !PLAIN_KEYS.has(key) ? redactBlind(value) : value,
   );
 
 export function shippingRoute(site: Site, store: Store): void {
