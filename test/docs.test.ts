@@ -47,7 +47,10 @@ describe.each(pages)('%s', (page) => {
   const isPolicy = (code) => sections.some(([name]) => code.replace(/^(?:#.*\n)*/, '').startsWith(`${name}:`));
   for (const { code } of blocks.filter(({ language, code }) => language === 'yaml' && isPolicy(code))) {
     test(`the policy that starts with ${code.split('\n')[0]} loads, and its examples hold`, async () => {
-      expect(await validatePolicy(code, page, { root: place.project }, place.locations)).not.toEqual({});
+      // That page also shows parts of a model by themselves.
+      const isModel = page.endsWith('models.md') && !code.includes('analysis:');
+      const policy = isModel ? `analysis:\n models:\n  javascript:\n${code.replace(/^/gm, '   ')}` : code;
+      expect(await validatePolicy(policy, page, { root: place.project }, place.locations)).not.toEqual({});
     });
   }
 
