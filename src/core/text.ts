@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 /** A short name for a value, safe in a file name. */
-export const digest = (text: string | Uint8Array): string =>
-  createHash('sha256').update(text).digest('hex').slice(0, 32);
+export const digest = (text: string | Uint8Array): string => hash('sha256', text).slice(0, 32);
 
 /** One word for a POSIX shell. */
 export const shellQuote = (word: string): string =>

@@ -47,6 +47,7 @@ export const PASS: Pass = Object.freeze({ decision: 'pass' });
 /** The strictest decision wins, the earliest among equals. Everything said to the model or the person is kept. */
 export function combine(verdicts: readonly (Verdict | undefined)[]): Verdict {
   const given = verdicts.filter((verdict) => verdict !== undefined);
+  if (given.every((verdict) => verdict === PASS)) return PASS;
   const strictness = (verdict: Verdict) => DECISIONS.indexOf(verdict.decision);
   const combined = { ...given.reduce((best, next) => (strictness(next) > strictness(best) ? next : best), PASS) };
   for (const key of ['context', 'message'] as const) {

@@ -84,7 +84,7 @@ export async function decide(
   options: DecideOptions = {},
 ): Promise<Decided> {
   const { stages = STAGES, checks = ALL_CHECKS, signal: outer, runGate, trace, resolveAsk = (ask) => ask } = options;
-  const { locations, facts } = setting;
+  const { policy, project, locations, facts } = setting;
   const policyOf: CheckContext['policyOf'] = async (other) => (await loadPolicy(other, locations)).policy;
   const commandsEnd = performance.now() + GATE_SECONDS.most * 1000;
   let { event } = setting;
@@ -107,7 +107,7 @@ export async function decide(
   async function run(check: Check, inTime: InTime): Promise<Verdict | undefined> {
     try {
       return await inTime((signal) =>
-        check.run({ ...setting, event, effects, policyOf, runGate, commandsEnd, trace, signal }),
+        check.run({ policy, project, locations, facts, event, effects, policyOf, runGate, commandsEnd, trace, signal }),
       );
     } catch (error) {
       const cause = `the ${check.name} check failed (${messageOf(error)})`;

@@ -26,5 +26,6 @@ export function sceneOf(context: CheckContext): Scene {
   const facts = context.facts ?? localFacts(event.env, signal);
   const ledger = new Ledger(sessionFolder(locations, event), facts);
   const places = new Places(facts, project, locations.home, event.env, ledger.book.startedIn);
-  return { ...context, facts, places, survey: new Survey(facts, places), ledger };
+  // V8 takes a slow path for a spread that is followed by new keys.
+  return Object.assign({ facts, places, survey: new Survey(facts, places), ledger }, context, { facts });
 }

@@ -137,7 +137,7 @@ export class Disk {
     let links = 0;
     for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
       if (name === '' || name === '.') continue;
-      const next = name === '..' ? dirname(current) : join(current, name);
+      const next = name === '..' ? dirname(current) : (current.endsWith(sep) ? current : current + sep) + name;
       // These links describe the process that looks at them.
       const isOwn = /^\/(?:proc\/|dev\/(?:fd$|std))/.test(next);
       const { target } = isOwn || (pending.length === 0 && !followLast) ? { target: undefined } : this.entry(next);

@@ -1,4 +1,4 @@
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import type { Environment } from '../core/event.ts';
 import { isGeneratedName, isOutputFileName, isOutputFolderName, isUsualOutputName } from './disposable.ts';
 import type { Facts } from './facts.ts';
@@ -11,7 +11,9 @@ const SYSTEM_CACHES = ['/var/cache', '/var/lib/apt/lists'];
 
 const HOME_CACHES = `.cache .npm .pnpm-store .local/share/pnpm/store .yarn/cache .yarn/berry/cache .bun/install/cache
   .node-gyp .m2/repository .gradle/caches .gradle/daemon .ivy2/cache .cargo/registry .cargo/git .nuget/packages go/pkg
-  Library/Caches Library/Developer/Xcode/DerivedData AppData/Local/Temp`.split(/\s+/);
+  Library/Caches Library/Developer/Xcode/DerivedData AppData/Local/Temp`
+  .split(/\s+/)
+  .map((folder) => join(sep, folder));
 
 const SYSTEM =
   /^\/(?:private\/)?(?:bin|boot|dev|etc|lib\w*|nix|opt|proc|root|run|sbin|snap|srv|sys|usr|var|System|Library|Applications)(?:\/|$)|^[A-Z]:\\(?:Windows|Program)/;
@@ -54,7 +56,7 @@ export class Places {
       folder && isAbsolute(folder) ? facts.realPath(folder) : [],
     );
     this.temporary = [...TEMPORARY, ...named.filter((folder) => !isWithin(this.home, folder) || /te?mp/i.test(folder))];
-    this.caches = [...SYSTEM_CACHES, ...HOME_CACHES.map((folder) => join(this.home, folder))];
+    this.caches = [...SYSTEM_CACHES, ...HOME_CACHES.map((folder) => this.home + folder)];
     this.kept = [startedIn, this.home].filter((folder) => !this.temporary.includes(folder));
   }
 
