@@ -20,6 +20,10 @@ const COSTLY_STEPS = 1500;
 const NEVER_RETURNS =
   /(?:^|_|[a-z](?=[A-Z]))(?:die|fatal|panic|abort|exit|usage|unreachable|throw|oom|bug)(?:$|_|(?=[A-Z]))/i;
 
+/** Interpreters and many libraries raise an error by a long jump. */
+const RAISES = /error$|raise/i;
+const ONLY_TELLS = /[gs]et|log|print|str|last|is_|has_|send|reply/i;
+
 export function newFrame({ path, code, owner }: Callee, caller: Frame | undefined, at: IR.Span): Frame {
   const context = caller ? mix(mix(caller.context, at.start), at.end) : 0;
   return {
@@ -94,6 +98,9 @@ function weigh(run: Run, frame: Frame, name: string, firstCause: number, result:
   } else if (causes.length > 0 && result.constant === undefined && !result.target) result.root.provenance = 'guess';
 }
 
+/** A number that is not written in digits. */
+const isNamedConstant = (node: IR.Expression) => node.kind === 'literal' && typeof node.value === 'number' && node.end - node.start > String(node.value).length + 4;
+
 function follow(run: Run, callee: Callee, node: IR.Call, places: Cell[], self: Value | undefined): Value {
   const { memory, frame: caller } = run;
   const frame = newFrame(callee, caller, node);
@@ -119,6 +126,8 @@ function follow(run: Run, callee: Callee, node: IR.Call, places: Cell[], self: V
   }
   const result = frame.result ?? new Value('result');
   weigh(run, frame, callee.code.name, firstCause, result);
+ // What is looked up by a named constant is meant to be there.
+ if (result.absence?.kind === 'returned' && result.absence.frame === frame && node.arguments.some(({ value }) => isNamedConstant(value))) result.absence.isDoubted = true;
   run.mayHaveEnded = false;
   return result;
 }
@@ -132,7 +141,7 @@ function skip(
   self: Value | undefined,
   isLibrary: boolean,
 ): Value {
-  if (NEVER_RETURNS.test(name)) throw END;
+  if (NEVER_RETURNS.test(name) || (RAISES.test(name) && !ONLY_TELLS.test(name) && !self)) throw END;
   const { memory } = run;
   memory.forget(self);
   for (const [position, place] of places.entries()) {

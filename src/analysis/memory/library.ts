@@ -284,7 +284,7 @@ const MODELS: Record<string, Model> = {
   '{fputc, putc}': { uses: [1] },
   fwrite: { uses: [3], run: (use, data) => checkLive(use.run, data.origin.target, use.node, holder(use, 0)) },
   '{write, send}': { run: (use, _, data) => checkLive(use.run, data.origin.target, use.node, holder(use, 1)) },
-  '{rand, random, time, perror, strerror, fflush, close, putchar, sleep, usleep, to{lower, upper}, is{alnum, alpha, digit, space}}':
+  '{va_end, v{f, }printf, vsyslog, rand, random, time, perror, strerror, fflush, close, putchar, sleep, usleep, to{lower, upper}, is{alnum, alpha, digit, space}}':
     {},
   string: {
     // Only an argument that is used as a pointer has a target.

@@ -11,7 +11,8 @@ export function shapeOf(whole: unknown, withBodies = true): string {
     second = Math.imul(second + code, 0x5bd1e995) ^ (second >>> 13);
   };
   function visit(value: unknown): void {
-    if (typeof value !== 'object' || value === null) {
+    if (value === undefined) add(-5);
+ else if (typeof value !== 'object' || value === null) {
       const text = String(value);
       for (let at = 0; at < text.length; at++) add(text.charCodeAt(at));
       add(typeof value === 'string' ? -1 : -2);

@@ -217,7 +217,7 @@ export class Memory {
     const known = this.known(cell);
     if (known) return known;
     const value = new Value(
-      cell.value ? 'guess' : cell.block.forgotten > 0 || cell.block.isFilled ? 'result' : 'input',
+      cell.value ? 'guess' : cell.block.isFilled ? 'result' : 'input',
     );
     if (!cell.value && (cell.parts ?? cell.class)) {
       value.whole = cell;

@@ -329,6 +329,8 @@ struct node *first(void) {
     c`${NODE}void die(const char *why);
 int a(struct node *n) { if (!n) die("none"); return n->id; }
 int b(struct node *n) { if (!n) g_error("none"); return n->id; }
+static void reject(lua_State *L) { lua_error(L); }
+int c(lua_State *L, struct node *n) { if (!n) reject(L); return n->id; }
 int d(struct node *n) { int has = n != NULL; puts("x"); return has ? n->id : 0; }
 static int get(struct node **out, int fd) {
   *out = NULL;

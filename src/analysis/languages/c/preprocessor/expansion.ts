@@ -10,8 +10,9 @@ export class Expansion {
     this.text = tokens.map(({ text }) => text).join(' ');
     this.tokenAt = new Int32Array(this.text.length + 1);
     let offset = 0;
-    for (const [position, { text }] of tokens.entries())
-      this.tokenAt.fill(position, offset, (offset += text.length + 1));
+    for (let position = 0, token; (token = tokens[position]); position++) {
+      for (const end = offset + token.text.length; offset <= end; offset++) this.tokenAt[offset] = position;
+    }
   }
 
   firstToken({ start }: Span): Token | undefined {

@@ -25,7 +25,7 @@ const DROPPED_WORDS =
   '__extension__ __restrict __restrict__ __inline __inline__ __forceinline __cdecl __stdcall __fastcall __thread ' +
   '_Thread_local _Noreturn _Nullable _Nonnull __unused __dead __user __init __exit WINAPI WINAPIV NTAPI WSAAPI ' +
   'APIENTRY CALLBACK PASCAL _In_ _Out_ _Inout_ _In_opt_ _Out_opt_ _Inout_opt_ Q_OBJECT __BEGIN_DECLS __END_DECLS ' +
-  '__try __finally __ptr32 __ptr64';
+  '__try __finally __vector __ptr32 __ptr64';
 const DROPPED_CALLS =
   '__attribute__ __attribute __declspec __pragma _Pragma _Alignas alignas _Static_assert static_assert';
 

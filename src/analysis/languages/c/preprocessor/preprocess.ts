@@ -2,7 +2,7 @@ import type { Span } from '../../../ir/nodes.ts';
 import { type Condition, conditionOf } from './conditions.ts';
 import { Expander, type Macro, readMacro, SYSTEM_MACROS } from './macros.ts';
 import { Nesting } from './nesting.ts';
-import { madeToken, type Token } from './tokens.ts';
+import { closingOf, madeToken, type Token } from './tokens.ts';
 
 export interface Include extends Span {
   /** With its quotes or angle brackets left out. */
@@ -58,17 +58,21 @@ function grouped(tokens: readonly Token[]): Item[] {
 }
 
 /** With the first branch of each `#if`. */
-const codeIn = (items: readonly Item[]): Token[] =>
-  items.flatMap((item) =>
-    'code' in item ? item.code : 'branches' in item ? codeIn(item.branches[0]?.items ?? []) : [],
-  );
+function codeIn(items: readonly Item[], into: Token[] = []): Token[] {
+  for (const item of items) {
+    if ('code' in item) for (const token of item.code) into.push(token);
+    else if ('branches' in item) codeIn(item.branches[0]?.items ?? [], into);
+  }
+  return into;
+}
 
 /** Whether a branch is whole statements or declarations, so that it can stand beside the other branches. */
 function standsAlone({ items }: Branch, isInFunction: boolean): boolean {
   const code = codeIn(items);
   let depth = 0;
   let hasEnd = false;
-  for (const [at, { text, leads }] of code.entries()) {
+  for (let at = 0, token; (token = code[at]); at++) {
+ const { text, leads } = token;
     if (text === '{' || text === '(') depth++;
     else if ((text === '}' || text === ')') && --depth < 0) return false;
     hasEnd ||= text === ';' || text === '}';
@@ -116,14 +120,30 @@ class Preprocessor implements Preprocessed {
   }
 
   private find(name: string, isAside = false): Macro | undefined {
-    if (name === '__cplusplus') return this.isCpp ? CPLUSPLUS : undefined;
+    // Half of all tokens are numbers and punctuation.
+ if (name < 'A') return undefined;
+ if (name === '__cplusplus') return this.isCpp ? CPLUSPLUS : undefined;
     const macro = this.macros.has(name) ? this.macros.get(name) : this.inherited.get(name);
     return macro && (isAside || !macro.aside) ? macro : SYSTEM_MACROS.get(name);
   }
 
   private emit(code: readonly Token[]): void {
     if (this.isAside) for (const token of code) token.aside = true;
-    for (let at = 0; at < code.length;) at = this.expander.expandAt(code, at, this.tokens);
+    for (let at = 0, token; (token = code[at]);) {
+      const macro = this.find(token.text, this.isAside);
+      if (macro && this.isStubbedDefinition(macro, code, at)) this.macros.set(token.text, undefined);
+      else if (macro) at = this.expander.expandAt(code, at, this.tokens);
+      else {
+ this.tokens.push(token);
+ at++;
+ }
+    }
+  }
+
+  /** Without some feature, a header makes a function's calls do nothing. The file that defines it is built only with that feature. */
+  private isStubbedDefinition({ parameters, body: [first = ''] }: Macro, code: readonly Token[], at: number): boolean {
+    const isStub = parameters !== undefined && /^(?:do|NULL|false|true|[^A-Za-z_].*|)$/.test(first) && /^[a-z]/.test(code[at]?.text ?? '');
+    return isStub && code[closingOf(code, at + 1) + 1]?.text === '{' && this.nesting.place === 'file' && !this.nesting.isAtStart;
   }
 
   private obey({ text, operands = [], start, end }: Token): void {
