@@ -18,7 +18,7 @@ export function newText(run: Run, length: Value): Value {
 export function textAt(run: Run, cell: Cell): Text {
   const own = cell.text;
   if (own && !run.memory.isStale(cell, own.written)) return own;
-  const within = cell.array && textAt(run, cell.array);
+  const within = cell.array && (cell.array.uncut ?? textAt(run, cell.array));
   if (!within) return run.memory.setText(cell, rangeValue(0, Infinity));
   const { length } = within;
   return run.memory.setText(
@@ -44,9 +44,17 @@ export function longestOf(run: Run, pointer: Value): { most: number; cause?: Cau
 }
 
 /** Code has looked at the text in a way that may limit its length. */
-export function examine(cell: Cell | undefined): void {
-  const { text } = cell?.text ? cell : (cell?.array ?? {});
-  for (let part = text; part; part = part.within) part.length.root.chosen = undefined;
+export function examine(...cells: (Cell | undefined)[]): void {
+  for (const cell of cells) {
+    const text = cell?.text ?? cell?.array?.text;
+    if (text) text.length.root.chosen = undefined;
+  }
+}
+
+/** A text is ended at a separator. */
+export function cut(run: Run, array: Cell): void {
+  const { length } = (array.uncut ??= textAt(run, array));
+  run.memory.setText(array, chosenValue(length.root.chosen, 0, length.most));
 }
 
 /** The number of bytes from a cell to the end of its array. */

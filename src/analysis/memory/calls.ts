@@ -1,6 +1,6 @@
 import type * as IR from '../ir/nodes.ts';
 import type { FunctionRef } from '../rule.ts';
-import { examine, longestOf } from './buffers.ts';
+import { chosenValue, examine, longestOf, newText } from './buffers.ts';
 import { checkLive, checkUse, releaseOf } from './checks.ts';
 import { mix } from './choices.ts';
 import { callContainer, containerOf } from './containers.ts';
@@ -70,6 +70,11 @@ function isWorthFollowing(run: Run, { code }: Callee, values: Value[]): boolean 
 const asksInput = ({ subjects }: Guess) =>
   subjects.every(({ root }) => root.provenance !== 'result') &&
   !subjects.some(({ root }) => root.target && !root.mayBe(0));
+/** A test that finds a list or a queue empty, for a caller that has asked nothing that could rule that out. */
+function asksIfEmpty({ frame, subjects: [subject, other] }: Guess): boolean {
+  const isArgument = frame.code.parameters.some(({ name }) => frame.variables.get(name)?.value === subject);
+  return !other && subject?.constant === 0 && !isArgument && frame.caller?.guards.length === 0 && subject.provenance === 'input' && sizeOf(frame.code) < 80;
+}
 const countsDown = ({ subjects }: Guess) => subjects.some(({ delta }) => delta < 0);
 
 /**
@@ -87,7 +92,7 @@ function weigh(run: Run, frame: Frame, name: string, firstCause: number, result:
   }
   if (absence && result.mayBe(0) && !result.root.from) {
     const last = run.guesses.findLast((guess) => guess.frame === frame);
-    const isDefensive = result.constant === 0 && last !== undefined && frame.guards.includes(last) && asksInput(last);
+    const isDefensive = result.constant === 0 && last !== undefined && frame.guards.includes(last) && asksInput(last) && !asksIfEmpty(last);
     const isShort = (each: Absence | undefined) => each?.kind === 'allocation';
     const hasFailed = frame.guards.some(
       ({ subjects: [subject] }) => subject?.constant === 0 && isShort(subject.absence),
@@ -116,12 +121,16 @@ function follow(run: Run, callee: Callee, node: IR.Call, places: Cell[], self: V
     else if (place && byReference) frame.variables.set(name, place);
     else bind(name, place ? memory.load(place) : new Value('guess'));
   }
-  const firstCause = run.causes.length;
-  run.frame = frame;
+  const [firstCause, { loop }] = [run.causes.length, run];
+ run.frame = frame;
+ run.loop = undefined;
   try {
     executeBody(run, callee.code);
   } finally {
     run.frame = caller;
+ run.loop = loop;
+ // The callee may hold the limit.
+ if (loop && callee.code.parameters.length > 1) loop.isLimited = true;
     frame.hasReturned = true;
   }
   const result = frame.result ?? new Value('result');
@@ -161,8 +170,8 @@ function skip(
   if (!isLibrary) memory.forgetShared();
   run.mayHaveEnded = !name.startsWith('operator');
   // Two calls of one function may well give one answer.
-  const isRepeated = run.called.has(name);
-  run.called.add(name);
+  const isRepeated = (run.called.get(name) ?? node) !== node;
+ if (!isRepeated) run.called.set(name, node);
   return new Value(isRepeated || !isLibrary ? 'guess' : 'result');
 }
 
@@ -196,14 +205,9 @@ function callMethod(run: Run, node: IR.Call, callee: IR.Member): Value {
   if (name === '~' && (self.constant === 0 || releaseOf(self.origin.target))) return new Value('result');
   if (name !== '~') checkUse(run, self, callee, object);
   const cell = self.pointee;
-  if (containerOf(callee) !== undefined) {
-    const result = callContainer(
-      run,
-      node,
-      callee,
-      cell,
-      places.map((place) => memory.load(place)),
-    );
+  const container = containerOf(callee);
+  if (container) {
+    const result = callContainer(run, node, name, { ...container, cell }, places.map((place) => memory.load(place)));
     return result ?? skip(run, node, name, places, self, true);
   }
   const owner = cell.class ?? classOf(run, object);
@@ -226,6 +230,11 @@ export function evaluateCall(run: Run, node: IR.Call): Value {
     const values = node.arguments.map(({ value }) => evaluate(run, value));
     run.mayHaveEnded = false;
     return callLibrary({ run, node, name, values });
+  }
+  if (name === 'istream::getline') {
+    const [, line] = argumentPlaces(run, node);
+    if (line) memory.store(line, newText(run, chosenValue(run.input(node), 0, Infinity)));
+    return new Value('result');
   }
   const origin = name === undefined ? undefined : linker.originOf(frame.path, name);
   if (origin?.kind === 'class') return construct(run, node, origin);

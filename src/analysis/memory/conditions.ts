@@ -59,12 +59,13 @@ export function holds(run: Run, wanted: number, a: Value, b: Value, at: Span): b
   narrow(b, mirrored(left), a);
   const subject = b.constant === 0 ? a : b;
   if (!isRelation && left === EQUAL && subject.constant === 0 && !subject.base) noteTested(run, subject, at);
-  return outcome;
+ return outcome;
 }
 
 function noteTested(run: Run, pointer: Value, at: Span): void {
   const { frame, linker } = run;
-  if (pointer.absence || frame.caller || pointer.provenance === 'guess' || linker.isInMacro(frame.path, at)) return;
+  pointer.ifZero?.();
+ if (pointer.absence || frame.caller || pointer.provenance === 'guess' || linker.isInMacro(frame.path, at)) return;
   pointer.absence = { ...run.cause(at, 'found to be null'), kind: 'tested' };
   run.causes.push(pointer.absence);
 }

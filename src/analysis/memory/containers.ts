@@ -1,73 +1,85 @@
-/** C++'s containers, as far as they move or destroy what pointers, references and iterators lead to. */
+/** C++'s strings and containers, as far as they move or destroy what pointers, references and iterators lead to. */
 import type { Call, Index, Member } from '../ir/nodes.ts';
+import { textAt } from './buffers.ts';
 import { checkLive, free } from './checks.ts';
 import type { Run } from './run.ts';
 import { type Cell, numberValue, pointerTo, rangeValue, Value } from './store.ts';
 
-export function newIterator(): Value {
-  return Object.assign(rangeValue(1, Infinity), { isIterator: true });
+export interface Container {
+  name: string;
+  /** Its elements are `unique_ptr`s. */
+  owns: boolean;
+  cell: Cell;
 }
 
-/** The front end marks a receiver with its container's name. */
-export function containerOf({ object }: Member | Index): string | undefined {
-  return object.kind === 'cast' && !object.address && object.type?.name?.kind === 'name'
-    ? object.type.name.name
-    : undefined;
+/** An iterator is a pointer, and the end is null. */
+export const newIterator = (): Value => Object.assign(rangeValue(0, Infinity), { isIterator: true });
+
+/** The front end marks a receiver with its container's type. */
+export function containerOf({ object }: Member | Index): Omit<Container, 'cell'> | undefined {
+  const type = object.kind === 'cast' && !object.address ? object.type : undefined;
+  return type?.name?.kind === 'name' && type.arguments ? { name: type.name.name, owns: type.arguments.length > 0 } : undefined;
 }
 
 /** A container's value points to its elements. A copy of it starts with the same value, and must not share their fate. */
-export function elementsOf({ memory }: Run, container: Cell): Cell {
+function elementsOf({ memory }: Run, container: Cell): Cell {
   const value = memory.load(container);
   if ((value.container ??= container) === container) return value.pointee;
   const own = Object.assign(new Value('guess'), { container });
   memory.store(container, own);
   memory.store(own.pointee, Object.assign(new Value('guess'), { whole: value.pointee }));
-  own.pointee.value = value.pointee.value;
-  return own.pointee;
+  return Object.assign(own.pointee, { value: value.pointee.value, text: value.pointee.text });
 }
 
-/** The element that a method gives a reference to. */
-export function elementGiven(run: Run, method: string, container: Cell, [index]: Value[]): Cell | undefined {
-  if (!/^(?:at|front|back)$/.test(method)) return undefined;
-  const elements = elementsOf(run, container);
+/** The same for the same question, until the container changes. */
+function answer(run: Run, { cell }: Container, question: string, key: Value | undefined, make: () => Value): Value {
+  const whole = `${question} ${run.memory.load(cell).id} ${key?.literal ?? key?.key}`;
+  const value = run.values.get(whole) ?? make();
+  run.values.set(whole, value);
+  return value;
+}
+
+const entryOf = (run: Run, container: Container, key: Value | undefined) => answer(run, container, 'entry', key, newIterator);
+
+/** The element that `[]`, `at`, `front` or `back` gives a reference to. */
+export function elementGiven(run: Run, container: Container, method: string, index: Value | undefined): Cell {
+  if (container.name.endsWith('map')) return entryOf(run, container, index).pointee.field('second');
+  const elements = elementsOf(run, container.cell);
   return method === 'back' ? elements.field('back') : elements.element(index ?? numberValue(0));
 }
 
+export const givesElement = (method: string): boolean => /^(?:at|front|back)$/.test(method);
+
+function erase(run: Run, node: Call, container: Container, given: Value): Value {
+  const entry = given.isIterator ? given : entryOf(run, container, given);
+  checkLive(run, entry.target, node, node.arguments[0]?.value);
+  const element = container.name.endsWith('map') ? entry.pointee.field('second') : entry.pointee;
+  const owned = container.owns ? run.memory.known(element) : undefined;
+  if (owned) free(run, owned, node, undefined, 'destroyed with its entry');
+  free(run, entry, node, undefined, 'erased');
+  run.memory.store(container.cell, new Value('guess'));
+  return newIterator();
+}
+
 /** `undefined` for a method that is not known. */
-export function callContainer(
-  run: Run,
-  node: Call,
-  callee: Member,
-  container: Cell,
-  values: Value[],
-): Value | undefined {
+export function callContainer(run: Run, node: Call, method: string, container: Container, values: Value[]): Value | undefined {
   const { memory } = run;
-  const { name } = callee;
+  const { name, cell } = container;
   const [first] = values;
-  const isVector = containerOf(callee) === 'vector';
-  const element = elementGiven(run, name, container, values);
-  if (element) return memory.load(element);
-  if (name === 'data' && isVector) return pointerTo(elementsOf(run, container));
-  if (/^(?:find|c?begin|lower_bound|upper_bound)$/.test(name)) return newIterator();
-  if (/^(?:size|empty|count|contains|c?end)$/.test(name)) {
-    const key = `${name} ${memory.load(container).id} ${values.map((value) => value.key).join()}`;
-    const value = run.values.get(key) ?? rangeValue(0, Infinity, name.endsWith('end') ? 'result' : 'guess');
-    return run.values.set(key, value).get(key);
-  }
-  if (name === 'erase' && first?.isIterator && values.length === 1) {
-    checkLive(run, first.target, node, node.arguments[0]?.value);
-    free(run, first, node, undefined, 'erased');
-    memory.store(container, new Value('guess'));
-    return newIterator();
-  }
-  if (!/^(?:push_back|emplace_back|resize|clear)$/.test(name)) return undefined;
-  const elements = memory.known(container);
+  if (givesElement(method)) return memory.load(elementGiven(run, container, method, first));
+  if (method === 'data' || method === 'c_str') return Object.assign(pointerTo(elementsOf(run, cell)), { container: cell });
+  if (name === 'string') return /^(?:size|length)$/.test(method) ? textAt(run, elementsOf(run, cell)).length : undefined;
+  if (/^(?:find|count|contains)$/.test(method)) return entryOf(run, container, first);
+  if (/^c?end$/.test(method)) return Object.assign(numberValue(0), { isIterator: true });
+  if (/^(?:c?begin|lower_bound|upper_bound)$/.test(method)) return newIterator();
+  if (method === 'size' || method === 'empty') return answer(run, container, method, undefined, () => rangeValue(0, Infinity, 'input'));
+  if (method === 'erase' && first && values.length === 1) return erase(run, node, container, first);
+  if (!/^(?:push_back|emplace_back|resize|clear)$/.test(method)) return undefined;
+  const elements = memory.known(cell);
   // Room that was reserved, anywhere, keeps the elements in place.
-  const mayMove =
-    isVector && elements?.target && elements.container === container && !run.linker.mentions(run.frame.path, 'reserve');
-  if (mayMove) free(run, elements, node, undefined, `${name}() may move or destroy the vector's elements`);
-  const grown = new Value('guess');
-  memory.store(container, grown);
-  if (first && name === 'push_back') memory.store(elementsOf(run, container).field('back'), first);
+  if (name === 'vector' && elements?.target && elements.container === cell && !run.linker.mentions(run.frame.path, 'reserve'))
+    free(run, elements, node, undefined, `${method}() may move or destroy the vector's elements`);
+  memory.store(cell, new Value('guess'));
+  if (first && method === 'push_back') memory.store(elementsOf(run, cell).field('back'), first);
   return new Value('result');
 }

@@ -1,11 +1,12 @@
 import type * as IR from '../ir/nodes.ts';
 import { assignedFromWithin, freeVariables } from '../ir/variables.ts';
 import type { FunctionRef } from '../rule.ts';
-import { checkRoom, chosenValue, examine, newText } from './buffers.ts';
+import { checkRoom, chosenValue, cut, examine, lengthOf, longestOf, newText } from './buffers.ts';
 import { evaluateCall } from './calls.ts';
 import { checkLive, checkUse, nameOf } from './checks.ts';
 import { holds, isTrue, ORDERINGS } from './conditions.ts';
-import { containerOf, elementGiven, elementsOf, newIterator } from './containers.ts';
+import { containerOf, elementGiven, givesElement, newIterator } from './containers.ts';
+import { noteRead, noteTest, noteWrite } from './copy-loops.ts';
 import { END, type Frame, type Run } from './run.ts';
 import { execute } from './statements.ts';
 import { Block, Cell, numberValue, pointerTo, rangeValue, Value } from './store.ts';
@@ -23,7 +24,8 @@ function variable(run: Run, name: string): Cell {
   if (frame.code.locals.includes(name)) {
     // A lambda may set it at any time.
     if (assignedFromWithin(frame.code).has(name)) return temporary(run, new Value('guess'));
-    cell = new Cell(new Block(false, frame));
+    const isOutside = frame.code.parameters.some((each) => each.name === name && each.byReference);
+ cell = new Cell(isOutside ? new Block(true) : new Block(false, frame));
   } else {
     const origin = linker.originOf(frame.path, name);
     if (origin?.kind === 'function')
@@ -57,9 +59,9 @@ export function classOf(run: Run, node: IR.Expression): FunctionRef | undefined 
 type Access = 'use' | 'address';
 
 function elementAt(run: Run, node: IR.Index, access: Access, written?: Value): Cell {
-  const pointer = containerOf(node)
-    ? pointerTo(elementsOf(run, placeOf(run, node.object)))
-    : evaluate(run, node.object);
+  const container = containerOf(node);
+  if (container) return elementGiven(run, { ...container, cell: placeOf(run, node.object) }, 'at', evaluate(run, node.index));
+  const pointer = evaluate(run, node.object);
   const index = evaluate(run, node.index);
   if (access === 'use') checkUse(run, pointer, node, node.object);
   // A map's key.
@@ -68,6 +70,8 @@ function elementAt(run: Run, node: IR.Index, access: Access, written?: Value): C
   if (written) checkRoom(run, pointer.pointee, index.plus(1), node, nameOf(node));
   // Cutting a text short.
   if (written?.constant === 0 && cell.position !== undefined) examine(cell);
+ else if (written?.constant === 0 && cell.isSeparator && cell.array) cut(run, cell.array);
+ if (written) noteWrite(run, cell, node, nameOf(node));
   return cell;
 }
 
@@ -88,17 +92,11 @@ export function placeOf(run: Run, node: IR.Expression, access: Access = 'use'): 
     return pointer.pointee.field(node.name);
   }
   if (node.kind === 'cast' && !node.address) return placeOf(run, node.value, access);
-  if (
-    node.kind === 'call' &&
-    node.callee.kind === 'member' &&
-    containerOf(node.callee) &&
-    /^(?:at|front|back)$/.test(node.callee.name)
-  ) {
-    const values = node.arguments.map(({ value }) => evaluate(run, value));
-    const element = node.callee.indirect
-      ? undefined
-      : elementGiven(run, node.callee.name, placeOf(run, node.callee.object), values);
-    return element ?? temporary(run, new Value('guess'));
+  const method = node.kind === 'call' && node.callee.kind === 'member' && !node.callee.indirect ? node.callee : undefined;
+  const container = method && givesElement(method.name) ? containerOf(method) : undefined;
+  if (node.kind === 'call' && method && container) {
+    const [index] = node.arguments.map(({ value }) => evaluate(run, value));
+    return elementGiven(run, { ...container, cell: placeOf(run, method.object) }, method.name, index);
   }
   return temporary(run, evaluate(run, node));
 }
@@ -109,9 +107,9 @@ function read(run: Run, node: IR.Target): Value {
     const length = chosenValue(run.input(node), 0, Infinity);
     run.memory.store(cell, Object.assign(newText(run, length), { low: 0 }));
   }
-  // A loop over a text's characters may be counting them.
-  if (cell.array && !cell.array.holdsArguments) examine(cell);
-  return run.memory.load(cell);
+  const value = run.memory.load(cell);
+ if (node.kind === 'index') noteRead(run, cell, value);
+ return value;
 }
 
 /** An object is copied field by field, unless its class has its own way. */
@@ -152,14 +150,21 @@ function sum(run: Run, node: IR.Binary, a: Value, b: Value): Value | undefined {
     return a.constant === undefined ? a.plus(sign * b.constant) : numberValue(a.constant + sign * b.constant);
   if (b.constant !== undefined) return a.plus(sign * b.constant);
   if (a.constant !== undefined && sign === 1 && !a.absence) return b.plus(a.constant);
-  return sign === -1 && a.root === b.root ? numberValue(a.delta - b.delta) : undefined;
+  if (sign === 1) return undefined;
+  if (a.root === b.root) return numberValue(a.delta - b.delta);
+  // From a place in an untrusted text to a separator after it.
+  const longest = a.target?.isSeparator && b.origin.target?.block === a.target.block ? longestOf(run, b) : undefined;
+  return longest?.cause ? lengthOf(run, b) : undefined;
 }
 
 function evaluateBinary(run: Run, node: IR.Binary): Value {
   const isWithNull = node.right.kind === 'literal' && node.right.value === null;
   const [a, b] = [evaluate(run, node.left), isWithNull ? numberValue(0) : evaluate(run, node.right)];
   const orderings = ORDERINGS[node.operator];
-  if (orderings !== undefined) return numberValue(Number(holds(run, orderings, a, b, node)));
+  if (orderings !== undefined) {
+ noteTest(run, [a, b]);
+ return numberValue(Number(holds(run, orderings, a, b, node)));
+ }
   const isSum = node.operator === 'plus' || node.operator === 'minus';
   const exact = isSum ? sum(run, node, a, b) : undefined;
   if (exact) return exact;
@@ -278,4 +283,10 @@ export function evaluate(run: Run, node: IR.Expression): Value {
   }
 }
 
-export const test = (run: Run, node: IR.Expression): boolean => isTrue(run, evaluate(run, node), node);
+export function test(run: Run, node: IR.Expression): boolean {
+  const value = evaluate(run, node);
+  const inner = node.kind === 'cast' ? node.value : node.kind === 'unary' ? node.operand : node;
+  // `while (--room)`
+  if (inner.kind === 'name' || inner.kind === 'member' || inner.kind === 'assign' || (inner.kind === 'binary' && !ORDERINGS[inner.operator])) noteTest(run, [value]);
+  return isTrue(run, value, node);
+}

@@ -1,10 +1,10 @@
 import type { Location } from '../../core/finding.ts';
-import type { FileIR, FunctionIR, Span } from '../ir/nodes.ts';
+import type { Span } from '../ir/nodes.ts';
 import { locate, textOf } from '../ir/positions.ts';
 import type { FileContext } from '../rule.ts';
 import { newFrame } from './calls.ts';
 import { Choices } from './choices.ts';
-import { Linker, type Reading, sizeOf } from './linker.ts';
+import { type Callee, Linker, type Reading, sizeOf } from './linker.ts';
 import { END, type Fault, type Frame, Run, THROWN } from './run.ts';
 import { shapeOf } from './shapes.ts';
 import { executeBody } from './statements.ts';
@@ -44,21 +44,25 @@ function traceOf({ program }: FileContext, { cause, frame, at, kind }: Fault): P
   ];
 }
 
-function placed(fault: Fault, path: string): Pick<PlacedFault, 'path' | 'place' | 'callee'> | undefined {
+/** Whether a fault that lies wholly inside one call is there whatever the arguments, and not because two share memory. */
+function isCalleesOwn(linker: Linker, { kind, at }: Fault, call: Frame): boolean {
+  if (kind !== 'freed-use' && kind !== 'second-free') return true;
+  let isFound = call.code.parameters.length < 2;
+  if (!isFound) explore(linker, call, (own) => (isFound ||= own.at === at));
+  return isFound;
+}
+
+function placed(linker: Linker, fault: Fault, path: string): Pick<PlacedFault, 'path' | 'place' | 'callee'> | undefined {
   const [call] = callsTo(fault.frame);
   // Untrusted data has to be checked where it is used. Otherwise the caller is at fault.
   if (!call || fault.cause?.needsInput) return { path: fault.frame.path, place: fault.at };
   // What lies wholly inside one call is found when that function has its turn.
-  if (fault.cause ? callsTo(fault.cause.frame)[0] === call : fault.kind === 'overflow') return undefined;
+  if (fault.cause ? callsTo(fault.cause.frame)[0] === call && isCalleesOwn(linker, fault, call) : fault.kind === 'overflow') return undefined;
   return { path, place: call.at, callee: call.code.name };
 }
 
-function explore(linker: Linker, file: FileIR, code: FunctionIR, report: (fault: Fault) => void): void {
-  const choices = new Choices();
-  const holder = code.receiver
-    ? file.classes.find(({ methods }) => methods.some((method) => method.function === code))
-    : undefined;
-  const callee = { path: file.path, code, owner: holder && { path: file.path, key: holder.key } };
+function explore(linker: Linker, callee: Callee, report: (fault: Fault) => void): void {
+ const [choices, { code }] = [new Choices(), callee];
   const argumentsName = code.name === 'main' ? code.parameters[1]?.name : undefined;
   let left = Math.min(MOST_STEPS, SPARE_STEPS + STEPS_PER_NODE * sizeOf(code));
   while (left > 0 && choices.next()) {
@@ -116,8 +120,9 @@ export function faultsIn(context: FileContext): PlacedFault[] {
       continue;
     linker.readings.clear();
     let isClear = true;
-    explore(linker, file, code, (fault) => {
-      const where = placed(fault, file.path);
+    const holder = code.receiver ? program.unit(file.path)?.ownerOf(code) : undefined;
+ explore(linker, { path: file.path, code, owner: holder && { path: file.path, key: holder.key } }, (fault) => {
+      const where = placed(linker, fault, file.path);
       // One cause is reported once, at the first use that was found.
       const key =
         (fault.cause?.needsInput ?? !fault.cause)

@@ -99,7 +99,8 @@ function scan(use: Use, position: number, source: ReturnType<typeof longestOf>):
 /** A pointer to somewhere in a text. */
 function search(use: Use, text: Value, sought: Value): Value {
   const found = pointerTo(text.pointee.element(new Value('result')));
-  const isSure = text.literal !== undefined || sought.constant === 0;
+  found.pointee.isSeparator = sought.constant !== 10 && sought.constant !== 13 && !/^[\r\n]+$/.test(sought.literal ?? '');
+ const isSure = text.literal !== undefined || sought.constant === 0;
   // In a text that the program itself made, it may be known to be there.
   const isInput = !isSure && (textAt(use.run, text.pointee).length.root.chosen ?? text.pointee.block.input);
   const absence = isInput ? mayBeNull(use, found).absence : undefined;
@@ -264,15 +265,20 @@ const MODELS: Record<string, Model> = {
   '{ntohs, ntohl}': {
     run: ({ name }, value) => chosenValue(value.root.chosen, 0, name === 'ntohs' ? 0xffff : Infinity),
   },
-  '{strcmp, strcasecmp, strspn, strcspn, strnlen, wcslen}': {
-    uses: [0],
+  '{strcmp, strcasecmp}': {
+    uses: [0, 1],
     isPure: true,
-    run(use, text, other) {
-      if (use.name.endsWith('cmp')) checkUse(use.run, other, use.node, holder(use, 1));
-      // `line[strcspn(line, "\n")] = 0` limits nothing.
-      if (use.name !== 'strcspn') for (const { target } of [text, other]) examine(target);
+    run({ run }, first, second) {
+      const cells = [first, second].filter(({ literal }) => literal === undefined).map(({ pointee }) => pointee);
+      for (const cell of cells) textAt(run, cell);
+      return Object.assign(new Value('result'), { ifZero: () => examine(...cells) });
     },
   },
+  // An attacker can make it the whole length.
+  '{strspn, strcspn}': { uses: [0], isPure: true, run: ({ run }, text) => (longestOf(run, text)?.cause ? lengthOf(run, text) : undefined) },
+  '{strnlen, wcslen}': { uses: [0], isPure: true, run: (_, text) => examine(text.pointee) },
+  '{dynamic_cast, weak_ptr::lock}': { isPure: true, run: (use) => mayBeNull(use, new Value('result')) },
+  
   '{strncmp, strncasecmp}': { uses: [0, 1], isPure: true },
   '{printf, wprintf, warn, warnx}': { format: 0 },
   '{fprintf, fwprintf}': { uses: [0], format: 1 },
@@ -287,11 +293,12 @@ const MODELS: Record<string, Model> = {
   '{va_end, v{f, }printf, vsyslog, rand, random, time, perror, strerror, fflush, close, putchar, sleep, usleep, to{lower, upper}, is{alnum, alpha, digit, space}}':
     {},
   string: {
-    // Only an argument that is used as a pointer has a target.
-    run: (use, text) =>
-      use.values.length === 1 && (text.origin.absence ?? text.origin.target)
-        ? checkUse(use.run, text, use.node, holder(use, 0))
-        : undefined,
+    run(use, text) {
+      // Only an argument that is used as a pointer has a target.
+      if (use.values.length !== 1 || !(text.origin.absence ?? text.origin.target)) return undefined;
+      checkUse(use.run, text, use.node, holder(use, 0));
+      return newText(use.run, copiedLength(use, text));
+    },
   },
   '{move, forward}': { run: (_, value) => value },
   sizeof: { run: () => rangeValue(1, Infinity, 'guess') },

@@ -1,6 +1,7 @@
 import type { FunctionIR, Span, TypeRef } from '../ir/nodes.ts';
 import type { FunctionRef } from '../rule.ts';
 import { type Choices, mix } from './choices.ts';
+import type { CopyLoop } from './copy-loops.ts';
 import type { Linker } from './linker.ts';
 import { Block, type Cause, Cell, Memory, type Value } from './store.ts';
 
@@ -57,11 +58,12 @@ export class Run {
   /** Values by how they were worked out, and the outcomes of comparisons, so that asking twice gives one answer. */
   readonly values = new Map<string, Value>();
   readonly outcomes = new Map<string, number>();
-  readonly called = new Set<string>();
+  /** Where each function that is not followed was first called. */
+ readonly called = new Map<string, Span>();
   private readonly globals = new Map<string, Cell>();
   private latestCause = 0;
-  /** How many of the first causes are in doubt already. */
-  private doubted = 0;
+  /** The innermost loop of the running function. */
+ loop: CopyLoop | undefined;
   /** The way to take at a branch when neither is new. */
   usualWay = false;
   /** Set by a call that is not known to return. */
@@ -109,16 +111,23 @@ export class Run {
 
   /** What has happened since there were `count` causes may not lead here. */
   doubt(count = 0): void {
-    for (const cause of this.causes.slice(Math.max(count, this.doubted))) cause.isDoubted = true;
-    if (count <= this.doubted) this.doubted = this.causes.length;
+    for (const cause of this.causes.slice(count)) cause.isDoubted = true;
   }
 
-  guess(at: Span, subjects: Value[]): boolean {
+  /** The run leaves a branch or a call, which it entered when it had `count` causes and had made `guesses`. */
+ leave(count: number, guesses: number): void {
+ if (this.guesses.length === guesses) return;
+ for (const cause of this.causes.slice(count)) cause.isConditional ||= cause.guesses > guesses || undefined;
+ }
+
+ guess(at: Span, subjects: Value[]): boolean {
     const { frame, guesses } = this;
     const guess = { number: guesses.length, frame, subjects };
     guesses.push(guess);
     frame.guards.push(guess);
-    if (subjects.some(({ root }) => root.provenance === 'guess')) this.doubt();
+    if (subjects.some(({ root }) => root.provenance === 'guess')) {
+ for (const cause of this.causes) if (cause.isConditional ?? 'kind' in cause) cause.isDoubted = true;
+ }
     return this.choices.choose(mix(mix(frame.context, at.start), at.end), this.latestCause, this.usualWay);
   }
 }

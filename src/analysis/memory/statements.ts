@@ -123,6 +123,12 @@ function executeSwitch(run: Run, node: IR.Switch): Jump {
 }
 
 function executeTry(run: Run, node: IR.Try): Jump {
+  // The first call in it may throw.
+  const handler = node.handlers.find((each) => run.guess(each, []));
+  if (handler) {
+    run.doubtNulls();
+    return execute(run, handler.body);
+  }
   try {
     return execute(run, node.body);
   } catch (error) {
@@ -137,7 +143,8 @@ function executeReturn(run: Run, node: IR.Statement & { kind: 'return' }): Jump 
   const cell = result?.origin.target;
   if (frame.caller) return node;
   checkLive(run, cell, node, node.value);
-  if (cell?.block.frame === frame)
+  const isInContainer = node.value?.kind === 'call' && result?.container?.block.frame === frame && result.least > 0;
+ if (cell?.block.frame === frame || isInContainer)
     run.report({ kind: 'dangling', frame, at: node, cause: undefined, subject: nameOf(node.value) });
   return node;
 }
@@ -151,8 +158,13 @@ function executeOne(run: Run, node: IR.Statement): Jump {
     case 'if':
       return executeIf(run, node);
     case 'loop':
-    case 'each':
-      return executeLoop(run, node);
+    case 'each': {
+ const outer = run.loop;
+ run.loop = {};
+ const jump = executeLoop(run, node);
+ run.loop = outer;
+ return jump;
+ }
     case 'switch':
       return executeSwitch(run, node);
     case 'try':
@@ -175,7 +187,9 @@ function executeOne(run: Run, node: IR.Statement): Jump {
 export function execute(run: Run, statements: readonly IR.Statement[]): Jump {
   for (const statement of statements) {
     if (++run.steps > MOST_STEPS) throw END;
-    const jump = executeOne(run, statement);
+    const [causes, guesses] = [run.causes.length, run.guesses.length];
+ const jump = executeOne(run, statement);
+ if (run.causes.length > causes) run.leave(causes, guesses);
     if (jump) return jump;
   }
   return undefined;

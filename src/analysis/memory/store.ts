@@ -13,6 +13,8 @@ export interface Cause {
   guesses: number;
   /** The run may not be one that the program can take. */
   isDoubted?: boolean;
+ /** It happened in a branch that the run has left, so a later branch may be meant to exclude it. */
+ isConditional?: boolean;
   /** It is one only because of untrusted data, which may have come from a caller. */
   needsInput?: boolean;
   /** The guesses without which it would not have happened, in its own function and in the callers. */
@@ -65,6 +67,9 @@ export class Cell {
   /** Of an array of bytes. */
   size: Value | undefined;
   text: Text | undefined;
+ /** The text as it was before it was cut at a separator. What comes after that is still part of this. */
+ uncut: Text | undefined;
+ isSeparator = false;
   class: FunctionRef | undefined;
   /** Its elements are the program's arguments. */
   holdsArguments = false;
@@ -131,6 +136,10 @@ export class Value {
   /** It is the struct in this cell. */
   whole: Cell | undefined;
   isIterator = false;
+ /** It was read from an untrusted text. */
+ isCharacter = false;
+ /** What follows if it turns out to be 0. */
+ ifZero: (() => unknown) | undefined;
   /** The container whose elements it points to. */
   container: Cell | undefined;
 
@@ -243,7 +252,7 @@ export class Memory {
   overwrite(cell: Cell): void {
     const clear = (part: Cell): void => {
       part.value = undefined;
-      part.text = undefined;
+      part.text = part.uncut = undefined;
       part.parts?.forEach(clear);
     };
     clear(cell.array ?? cell);

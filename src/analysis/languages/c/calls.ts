@@ -99,7 +99,8 @@ export function lowerInitialiser(
     type.name &&
     !T.isSmartPointer(type) &&
     !T.isNumber(type);
-  if (isConverted && !type.isReference)
+  const mayBePointer = T.isString(type) && !given.name && value.kind === 'call' && value.callee.kind === 'name';
+ if ((isConverted && !type.isReference) || mayBePointer)
     return builder.typed(call(builder.outside('string', value), [value], value), type);
   const isNull = value.kind === 'literal' && value.value === 0 && type.length === undefined && type.pointers > 0;
   return isNull ? literal(null, value) : value;
@@ -156,7 +157,8 @@ function lowerTypeCall(
   const [argument] = T.templateArgumentsOf(builder, callee) ?? [];
   if (argument && /^(?:static|const|reinterpret)_cast$/.test(name))
     return converted(builder, lowerExpression(builder, list?.children[0]), argument, at);
-  const maker = /^make_(unique|shared)$/.exec(symbols.libraryName(name));
+  if (argument?.pointers && name === 'dynamic_cast') return converted(builder, call(builder.outside(name, at), lowerAll(builder, list), at), argument, at);
+ const maker = /^make_(unique|shared)$/.exec(symbols.libraryName(name));
   if (argument && maker) {
     const value =
       argument.length === undefined ? construct(builder, argument, list, at) : unknown(at, lowerAll(builder, list));
@@ -179,7 +181,8 @@ function lowerTypeCall(
 function resultOfLibrary(builder: Builder, callee: IR.Expression): T.CType | undefined {
   if (callee.kind !== 'member') return undefined;
   const element = T.elementOf(builder.typeOf(callee.object));
-  if (/^(?:size|length|count)$/.test(callee.name)) return T.NUMBER;
+  if (/^(?:find|c?begin|erase)$/.test(callee.name) && !T.isString(builder.typeOf(callee.object))) return T.pointerTo(T.itemOf(builder.typeOf(callee.object)));
+ if (/^(?:size|length|count)$/.test(callee.name)) return T.NUMBER;
   if (/^(?:at|front|back|top|value)$/.test(callee.name)) return element;
   return /^(?:get|release|data|c_str)$/.test(callee.name) ? T.pointerTo(element) : undefined;
 }
@@ -203,6 +206,9 @@ export function lowerCall(builder: Builder, node: SyntaxNode, at: IR.Span): IR.E
   if (name === 'getline' && only?.kind !== 'cast') return call(builder.outside('istream::getline', callee), values, at);
   if (name.endsWith('none_of'))
     return { kind: 'unary', ...at, operator: 'not', operand: call(builder.outside('any_of', callee), values, at) };
+  // Given null, it goes on in the text that it was last given.
+  if (name === 'strtok' && only?.kind !== 'literal') builder.routine.tokenized = only;
+  else if (name === 'strtok' && builder.routine.tokenized) values.push(builder.routine.tokenized);
   const rest = name === 'va_start' ? builder.lookup('...') : undefined;
   if (rest && only && isTarget(only)) return assign(only, named(rest.local, at), at);
   const references = builder.symbols.findValue(name, '')?.references;

@@ -24,13 +24,14 @@ export function memberOf(
   const type = builder.typeOf(object);
   const owner = symbols.recordOf(indirect && T.isPlain(type) ? T.elementOf(type) : type);
   const found = symbols.memberOf(owner, name);
-  const isPointer = (field: T.CType) => field.pointers > 0 && field.length === undefined;
+  const inPair = type.name.endsWith('pair') ? type.arguments?.[['first', 'second'].indexOf(name)] : undefined;
+ const isPointer = (field: T.CType) => field.pointers > 0 && field.length === undefined;
   // The pointers in a union are one pointer.
   const shared =
     owner?.layout?.isUnion && found && isPointer(found.type)
       ? owner.layout.fields.find((field) => isPointer(field.type))
       : undefined;
-  return decayed(builder, { ...member(object, shared?.name ?? name, at), indirect }, found?.type);
+  return decayed(builder, { ...member(object, shared?.name ?? name, at), indirect }, found?.type ?? inPair);
 }
 
 export function receiver(builder: Builder, at: IR.Span): IR.Name {

@@ -4,17 +4,17 @@ import type * as IR from '../../ir/nodes.ts';
 import { type Builder, call, isTarget } from './builder.ts';
 import * as T from './types.ts';
 
-const CONTAINER = /^(?:std::)?(vector|list|deque|(?:unordered_)?(?:multi)?(?:map|set))$/;
+const CONTAINER = /^(?:std::)?(string|vector|list|deque|(?:unordered_)?(?:multi)?(?:map|set))$/;
 
-/** Casts the receiver of a container's method or `[]` to its type, which no later stage could work out. */
+/** Casts the receiver of a container's method or `[]` to its type, which no later stage could work out. The type has one argument if its elements own what they point to. */
 export function markedReceiver(builder: Builder, callee: IR.Expression): IR.Expression {
   if (callee.kind !== 'member' && callee.kind !== 'index') return callee;
   const { object } = callee;
   const type = builder.typeOf(object);
   const name = builder.symbols.recordOf(type) ? undefined : CONTAINER.exec(type.name)?.[1];
-  if (name === undefined || (callee.kind === 'index' && !T.isPlain(type))) return callee;
+  if (name === undefined || (callee.kind === 'index' && (!T.isPlain(type) || name === 'string'))) return callee;
   const { start, end } = object;
-  const marked: IR.Cast = { kind: 'cast', start, end, value: object, type: { name: builder.outside(name, object) } };
+  const marked: IR.Cast = { kind: 'cast', start, end, value: object, type: { name: builder.outside(name, object), arguments: T.isUniquePointer(builder.symbols.resolved(T.elementOf(type))) ? [{}] : [] } };
   return { ...callee, object: builder.typed(marked, type) };
 }
 
@@ -42,7 +42,9 @@ export function lowerOwnership(
   const isMove = callee.kind === 'name' && callee.name === 'move';
   const pointer = isMove ? first : callee.kind === 'member' && !callee.indirect ? callee.object : undefined;
   const type = pointer && builder.typeOf(pointer);
-  if (!pointer || !type || !T.isSmartPointer(type) || !isTarget(pointer)) return undefined;
+  if (pointer && type?.name.endsWith('weak_ptr') && callee.kind === 'member' && callee.name === 'lock')
+ return builder.typed(call(builder.outside('weak_ptr::lock', at), [pointer], at), { ...type, name: 'shared_ptr' });
+ if (!pointer || !type || !T.isSmartPointer(type) || !isTarget(pointer)) return undefined;
   const plain = T.pointerTo(T.elementOf(type));
   if (isMove) {
     // The move itself comes after the statement's other operands have been read.

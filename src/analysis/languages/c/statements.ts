@@ -113,7 +113,7 @@ function lowerEach(builder: Builder, node: SyntaxNode, at: IR.Span): IR.Statemen
   const before = lowerStatement(builder, fieldOf(node, 'initializer')?.children[0]);
   const iterable = lowerExpression(builder, fieldOf(node, 'right'));
   const type = builder.typeOf(iterable);
-  const variable = builder.typed(builder.temporary(at), type.name.endsWith('map') ? undefined : T.elementOf(type));
+  const variable = builder.typed(builder.temporary(at), T.itemOf(type));
   const binding = bindLocal(builder, T.declared(builder, node), variable, at);
   const body = [...binding, ...lowerBlock(builder, fieldOf(node, 'body'))];
   return [...before, { kind: 'each', ...at, iterable, over: 'values', variable, body }];

@@ -53,6 +53,9 @@ export function elementOf(whole: CType): CType {
     : ((type.name.endsWith('map') ? type.arguments?.[1] : type.arguments?.[0]) ?? NO_TYPE);
 }
 
+/** What a loop or an iterator gives. */
+export const itemOf = (type: CType): CType => type.name.endsWith('map') ? { name: 'pair', pointers: 0, arguments: type.arguments } : elementOf(type);
+
 /** What is needed to read a declaration. */
 export interface Reading {
   source: Expansion;

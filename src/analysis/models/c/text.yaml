@@ -56,7 +56,9 @@ aliases:
   ostringstream(): ['{ostringstream, wostringstream, stringstream}().operator<<()']
 
 propagators:
-  - { call: '{strtok, strtok_r, strsep, wcstok, istringstream, evhttp_decode_uri}', from: 0 }
+  - { call: '{strtok, strtok_r}', from: [0, 2] }
+  - { call: strtok_r, from: 0, to: 2 }
+  - { call: '{dynamic_cast, strsep, wcstok, istringstream, evhttp_decode_uri}', from: 0 }
   - { call: '{g_strconcat, g_strjoin}' }
   - { call: '{strcpy_s, strcat_s}', from: 2, to: 0 }
   - { call: 'istream::getline', from: 0, to: 1 }
