@@ -81,7 +81,7 @@ const countsDown = ({ subjects }: Guess) => subjects.some(({ delta }) => delta <
  * A callee that frees or gives null only in some state of its input, such as on the last reference or for a wrong
  * index, is usually not called in that state. One that tells its caller by a status is believed.
  */
-function weigh(run: Run, frame: Frame, name: string, firstCause: number, result: Value): void {
+function weigh(run: Run, frame: Frame, [firstCause, firstGuess]: [number, number], result: Value): void {
   const causes = run.causes.slice(firstCause);
   const { absence } = result;
   for (const cause of causes) {
@@ -91,15 +91,17 @@ function weigh(run: Run, frame: Frame, name: string, firstCause: number, result:
     if (guards.some(countsDown) || (!isStatus && guards.some(asksInput))) cause.isDoubted = true;
   }
   if (absence && result.mayBe(0) && !result.root.from) {
-    const last = run.guesses.findLast((guess) => guess.frame === frame);
-    const isDefensive = result.constant === 0 && last !== undefined && frame.guards.includes(last) && asksInput(last) && !asksIfEmpty(last);
-    const isShort = (each: Absence | undefined) => each?.kind === 'allocation';
+    const last = run.guesses.findLast((guess) => guess.number >= firstGuess);
+    const isDefensive = result.constant === 0 && last !== undefined && last.frame.guards.includes(last) && asksInput(last) && !asksIfEmpty(last);
+    // The further a null comes, the more that is known on the way may rule it out.
+ const isDistant = absence.kind !== 'allocation' && absence.frame.depth > frame.depth + 1;
+ const isShort = (each: Absence | undefined) => each?.kind === 'allocation';
     const hasFailed = frame.guards.some(
       ({ subjects: [subject] }) => subject?.constant === 0 && isShort(subject.absence),
     );
     const kind: Absence['kind'] = isShort(absence) || hasFailed ? 'allocation' : 'returned';
     if (causes.includes(absence))
-      Object.assign(absence, { kind, giver: name, isDoubted: absence.isDoubted ?? isDefensive });
+      Object.assign(absence, { kind, giver: frame.code.name, isDoubted: absence.isDoubted ?? (isDefensive || isDistant) });
   } else if (causes.length > 0 && result.constant === undefined && !result.target) result.root.provenance = 'guess';
 }
 
@@ -121,7 +123,7 @@ function follow(run: Run, callee: Callee, node: IR.Call, places: Cell[], self: V
     else if (place && byReference) frame.variables.set(name, place);
     else bind(name, place ? memory.load(place) : new Value('guess'));
   }
-  const [firstCause, { loop }] = [run.causes.length, run];
+  const [before, { loop }]: [[number, number], Run] = [[run.causes.length, run.guesses.length], run];
  run.frame = frame;
  run.loop = undefined;
   try {
@@ -134,10 +136,8 @@ function follow(run: Run, callee: Callee, node: IR.Call, places: Cell[], self: V
     frame.hasReturned = true;
   }
   const result = frame.result ?? new Value('result');
-  weigh(run, frame, callee.code.name, firstCause, result);
- // What is looked up by a named constant is meant to be there.
- if (result.absence?.kind === 'returned' && result.absence.frame === frame && node.arguments.some(({ value }) => isNamedConstant(value))) result.absence.isDoubted = true;
-  run.mayHaveEnded = false;
+  weigh(run, frame, before, result);
+run.mayHaveEnded = false;
   return result;
 }
 
@@ -177,9 +177,19 @@ function skip(
 
 function enter(run: Run, callee: Callee | undefined, node: IR.Call, name: string, places: Cell[], self?: Value): Value {
   const values = places.flatMap((place) => run.memory.known(place) ?? []);
-  if (callee && isWorthFollowing(run, callee, self ? [self, ...values] : values))
-    return follow(run, callee, node, places, self);
-  return skip(run, node, name, places, self, false);
+  const inputs = self ? [self, ...values] : values;
+  const isFollowed = callee && isWorthFollowing(run, callee, inputs);
+  const result = isFollowed ? follow(run, callee, node, places, self) : skip(run, node, name, places, self, false);
+  const { absence } = result;
+  // What was asked for before, as in `has(key) ? get(key)`, or is asked for by constants alone, is meant to be there.
+  const question = inputs.length > 1 ? `asked ${run.frame.context} ${inputs.map((value) => value.literal ?? value.key).join()}` : '';
+  const isMeant = () =>
+    (run.called.get(question) ?? node) !== node ||
+    node.arguments.some(({ value }) => isNamedConstant(value)) ||
+    (!self && values.length > 0 && node.arguments.every(({ value }) => value.kind === 'literal'));
+  if (absence?.kind === 'returned' && absence.frame.depth > run.frame.depth && isMeant()) absence.isDoubted = true;
+  if (question && !run.called.has(question)) run.called.set(question, node);
+  return result;
 }
 
 /** Where each argument is, or a copy of its value. */

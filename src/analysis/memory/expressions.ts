@@ -107,7 +107,8 @@ function read(run: Run, node: IR.Target): Value {
     const length = chosenValue(run.input(node), 0, Infinity);
     run.memory.store(cell, Object.assign(newText(run, length), { low: 0 }));
   }
-  const value = run.memory.load(cell);
+  if (cell.value?.origin.target?.block.release && run.memory.mayBeRelinked(cell, nameOf(node))) run.memory.store(cell, new Value('guess'));
+ const value = run.memory.load(cell);
  if (node.kind === 'index') noteRead(run, cell, value);
  return value;
 }
@@ -136,6 +137,8 @@ function evaluateAssign(run: Run, node: IR.Assign): Value {
     frame.variables.set(target.name, new Cell(new Block(true)));
   const cell = target.kind === 'index' ? elementAt(run, target, 'use', value) : placeOf(run, target);
   memory.store(cell, value);
+  if (target.kind === 'member' && !cell.block.frame) memory.noteLink(target.name);
+  else if (target.kind === 'index' && target.indirect && target.object.kind === 'member') memory.noteLink('*');
   if (value.literal !== undefined && node.declares) memory.setText(cell, numberValue(value.literal.length));
   return value;
 }

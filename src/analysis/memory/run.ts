@@ -58,7 +58,7 @@ export class Run {
   /** Values by how they were worked out, and the outcomes of comparisons, so that asking twice gives one answer. */
   readonly values = new Map<string, Value>();
   readonly outcomes = new Map<string, number>();
-  /** Where each function that is not followed was first called. */
+  /** Where each function that is not followed was first called, and where each list of arguments was first given. */
  readonly called = new Map<string, Span>();
   private readonly globals = new Map<string, Cell>();
   private latestCause = 0;

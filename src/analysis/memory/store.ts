@@ -212,6 +212,8 @@ const MOST_DEPTH = 3;
 export class Memory {
   private clock = 0;
   private forgotten = 0;
+ /** When a field of each name was last written through a pointer. `*` stands for any field. */
+ private readonly relinked = new Map<string, number>();
 
   isStale({ block }: Cell, written: number): boolean {
     return written < block.forgotten || (block.isShared && written < this.forgotten);
@@ -259,6 +261,15 @@ export class Memory {
     cell.block.isFilled = true;
   }
 
+  noteLink(field: string): void {
+    this.relinked.set(field, this.clock);
+  }
+
+  /** Whether a later write, through another pointer, may have been to this cell, as when a node leaves a list. */
+  mayBeRelinked(cell: Cell, field: string): boolean {
+    return !cell.block.frame && [field, '*'].some((name) => (this.relinked.get(name) ?? 0) > cell.written);
+  }
+
   setText(cell: Cell, length: Value, within?: Text): Text {
     return (cell.text = { length, written: this.clock, within });
   }
@@ -282,8 +293,8 @@ export class Memory {
 
   private copy(cell: Cell, value: Value | undefined, source: Cell | undefined, depth: number): void {
     cell.value = value;
-    cell.written = this.clock;
-    for (const key of cell.parts?.keys() ?? [])
+ cell.written = ++this.clock;
+ for (const key of cell.parts?.keys() ?? [])
       if (typeof key === 'string' && !key.startsWith('[')) cell.parts?.delete(key);
     if (!source || depth > MOST_DEPTH) return;
     cell.class = source.class;

@@ -102,6 +102,10 @@ int finish(struct node *n, int flags) {
   puts("done");
   return flags & 1 ? 0 : n->id;
 }
+struct item { struct item *next, **link; };
+void drain(struct item **head) {
+  for (struct item *first; (first = *head);) { *first->link = first->next; free(first); }
+}
 void trace(char *p) { free(p); printf("%p\n", p); }`,
   );
   cpp.twin(
@@ -128,9 +132,24 @@ class Cart {
   }
 };`,
   );
-  cpp.twin(
-    416,
-    'an iterator that was erased',
+  twin(416, 'a value that is replaced with itself', c`${NODE}static void rename_node(struct node *n, const char *name) {
+  «free(n->name); n->name = strdup(name);¦char *copy = strdup(name); free(n->name); n->name = copy;»
+}
+void refresh(struct node *n) { rename_node(n, n->name); } ◀`);
+  cpp.twin(416, 'an object that goes with its entry in a map', c`struct Peer { int fd; };
+class Peers {
+  std::map<int, std::unique_ptr<Peer>> all_;
+ public:
+  Peer* get(int id) { auto it = all_.find(id); return it == all_.end() ? nullptr : it->second.get(); }
+  int drop(int id) {
+    Peer* peer = get(id);
+    if (!peer) return -1;
+    «¦const int fd = peer->fd;»
+    all_.erase(id);
+    return «peer->fd¦fd»; ◀
+  }
+};`);
+  cpp.twin(416, 'an iterator that was erased',
     c`void sweep(std::map<int, int>& ages) {
   for (auto it = ages.begin(); it != ages.end();«++it¦») { ◀
     if (it->second > 9) «ages.erase(it);¦ages.erase(it++); else ++it;»
@@ -339,6 +358,9 @@ static int get(struct node **out, int fd) {
   return *out ? 0 : -1;
 }
 int e(int fd) { struct node *n; return get(&n, fd) < 0 ? 0 : n->id; }
+static struct node *get_at(struct node *all, int id) { for (; all; all = all->next) if (all->id == id) return all; return NULL; }
+int i(struct node *all, int id) { return has(all, id) ? get_at(all, id)->refs : 0; }
+int has(struct node *all, int id) { return count(all, id) > 0; }
 int f(void) { return getenv("A") ? atoi(getenv("A")) : 0; }
 int g(struct node *all, int count) { struct node *last = NULL; for (int i = 0; i < count; i++) last = &all[i]; return last->id; }
 int h(void) { struct node *n = NULL; if (lookup(&n)) return 0; return n->id; }`,
@@ -409,6 +431,9 @@ int serve(int fd, struct user *user) {
     "memcpy by the source's length",
     withName('size_t n = strlen(name); «¦if (n > 31) n = 31;» memcpy(user->name, name, n + 1);'),
   );
+  twin(120, 'a loop with no limit', withName(c`int i = 0; while (*name«¦ && i < 31») user->name[i++] = *name++;`));
+  twin(120, 'up to a separator', withName('size_t n = strcspn(name, " "); «¦if (n > 31) return -1;» memcpy(user->name, name, n);'));
+  twin(120, 'a test of the characters but not of their number', withName('for (const char *p = name; *p; p++) if (!isalpha(*p)«¦ || p - name > 30») return -1; strcpy(user->name, name);'));
   twin(120, 'gets', 'void ask(void) { char line[64]; «gets(line)¦fgets(line, sizeof line, stdin)»; } ◀');
   twin(
     120,
@@ -467,8 +492,8 @@ twin(
   'the address of a variable',
   'const char *label(int id) { «¦static» char text[16]; snprintf(text, 16, "#%d", id); return text; } ◀',
 );
-cpp.sound(
-  'an array that becomes a string',
+cpp.twin(562, "a string's characters", 'const char* label(const std::string& given) { std::string own = given + "!"; return «own¦given».c_str(); } ◀');
+cpp.sound('an array that becomes a string',
   'std::string label(int id) { char text[16]; snprintf(text, 16, "#%d", id); return text; }',
 );
 

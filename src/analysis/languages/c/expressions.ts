@@ -76,7 +76,10 @@ function lowerAssignment(builder: Builder, node: SyntaxNode, at: IR.Span): IR.Ex
   const right = lowerInitialiser(builder, fieldOf(node, 'right'), type, at);
   const sign = node.tokens[0]?.type.slice(0, -1);
   if (!isTarget(target)) return unknown(at, [target, right]);
-  const value = sign ? combine(builder, sign, target, right, at) : right;
+  // `x = SAME(x)` is no mistake, whatever the macro is for now.
+  const written = fieldOf(node, 'right') ?? node;
+  const plain: IR.Expression = builder.isMade(written) && isTarget(right) ? { kind: 'cast', ...builder.span(written), value: right } : right;
+  const value = sign ? combine(builder, sign, target, right, at) : plain;
   return builder.typed(
     {
       ...assign(target, value, at),
