@@ -73,7 +73,14 @@ const asksInput = ({ subjects }: Guess) =>
 /** A test that finds a list or a queue empty, for a caller that has asked nothing that could rule that out. */
 function asksIfEmpty({ frame, subjects: [subject, other] }: Guess): boolean {
   const isArgument = frame.code.parameters.some(({ name }) => frame.variables.get(name)?.value === subject);
-  return !other && subject?.constant === 0 && !isArgument && frame.caller?.guards.length === 0 && subject.provenance === 'input' && sizeOf(frame.code) < 80;
+  return (
+    !other &&
+    subject?.constant === 0 &&
+    !isArgument &&
+    frame.caller?.guards.length === 0 &&
+    subject.provenance === 'input' &&
+    sizeOf(frame.code) < 80
+  );
 }
 const countsDown = ({ subjects }: Guess) => subjects.some(({ delta }) => delta < 0);
 
@@ -92,21 +99,31 @@ function weigh(run: Run, frame: Frame, [firstCause, firstGuess]: [number, number
   }
   if (absence && result.mayBe(0) && !result.root.from) {
     const last = run.guesses.findLast((guess) => guess.number >= firstGuess);
-    const isDefensive = result.constant === 0 && last !== undefined && last.frame.guards.includes(last) && asksInput(last) && !asksIfEmpty(last);
+    const isDefensive =
+      result.constant === 0 &&
+      last !== undefined &&
+      last.frame.guards.includes(last) &&
+      asksInput(last) &&
+      !asksIfEmpty(last);
     // The further a null comes, the more that is known on the way may rule it out.
- const isDistant = absence.kind !== 'allocation' && absence.frame.depth > frame.depth + 1;
- const isShort = (each: Absence | undefined) => each?.kind === 'allocation';
+    const isDistant = absence.kind !== 'allocation' && absence.frame.depth > frame.depth + 1;
+    const isShort = (each: Absence | undefined) => each?.kind === 'allocation';
     const hasFailed = frame.guards.some(
       ({ subjects: [subject] }) => subject?.constant === 0 && isShort(subject.absence),
     );
     const kind: Absence['kind'] = isShort(absence) || hasFailed ? 'allocation' : 'returned';
     if (causes.includes(absence))
-      Object.assign(absence, { kind, giver: frame.code.name, isDoubted: absence.isDoubted ?? (isDefensive || isDistant) });
+      Object.assign(absence, {
+        kind,
+        giver: frame.code.name,
+        isDoubted: absence.isDoubted ?? (isDefensive || isDistant),
+      });
   } else if (causes.length > 0 && result.constant === undefined && !result.target) result.root.provenance = 'guess';
 }
 
 /** A number that is not written in digits. */
-const isNamedConstant = (node: IR.Expression) => node.kind === 'literal' && typeof node.value === 'number' && node.end - node.start > String(node.value).length + 4;
+const isNamedConstant = (node: IR.Expression) =>
+  node.kind === 'literal' && typeof node.value === 'number' && node.end - node.start > String(node.value).length + 4;
 
 function follow(run: Run, callee: Callee, node: IR.Call, places: Cell[], self: Value | undefined): Value {
   const { memory, frame: caller } = run;
@@ -124,20 +141,20 @@ function follow(run: Run, callee: Callee, node: IR.Call, places: Cell[], self: V
     else bind(name, place ? memory.load(place) : new Value('guess'));
   }
   const [before, { loop }]: [[number, number], Run] = [[run.causes.length, run.guesses.length], run];
- run.frame = frame;
- run.loop = undefined;
+  run.frame = frame;
+  run.loop = undefined;
   try {
     executeBody(run, callee.code);
   } finally {
     run.frame = caller;
- run.loop = loop;
- // The callee may hold the limit.
- if (loop && callee.code.parameters.length > 1) loop.isLimited = true;
+    run.loop = loop;
+    // The callee may hold the limit.
+    if (loop && callee.code.parameters.length > 1) loop.isLimited = true;
     frame.hasReturned = true;
   }
   const result = frame.result ?? new Value('result');
   weigh(run, frame, before, result);
-run.mayHaveEnded = false;
+  run.mayHaveEnded = false;
   return result;
 }
 
@@ -171,18 +188,19 @@ function skip(
   run.mayHaveEnded = !name.startsWith('operator');
   // Two calls of one function may well give one answer.
   const isRepeated = (run.called.get(name) ?? node) !== node;
- if (!isRepeated) run.called.set(name, node);
+  if (!isRepeated) run.called.set(name, node);
   return new Value(isRepeated || !isLibrary ? 'guess' : 'result');
 }
 
 function enter(run: Run, callee: Callee | undefined, node: IR.Call, name: string, places: Cell[], self?: Value): Value {
-  const values = places.flatMap((place) => run.memory.known(place) ?? []);
+  const values = places.map((place) => run.memory.load(place));
   const inputs = self ? [self, ...values] : values;
   const isFollowed = callee && isWorthFollowing(run, callee, inputs);
   const result = isFollowed ? follow(run, callee, node, places, self) : skip(run, node, name, places, self, false);
   const { absence } = result;
   // What was asked for before, as in `has(key) ? get(key)`, or is asked for by constants alone, is meant to be there.
-  const question = inputs.length > 1 ? `asked ${run.frame.context} ${inputs.map((value) => value.literal ?? value.key).join()}` : '';
+  const question =
+    inputs.length > 1 ? `asked ${run.frame.context} ${inputs.map((value) => value.literal ?? value.key).join()}` : '';
   const isMeant = () =>
     (run.called.get(question) ?? node) !== node ||
     node.arguments.some(({ value }) => isNamedConstant(value)) ||
@@ -217,7 +235,13 @@ function callMethod(run: Run, node: IR.Call, callee: IR.Member): Value {
   const cell = self.pointee;
   const container = containerOf(callee);
   if (container) {
-    const result = callContainer(run, node, name, { ...container, cell }, places.map((place) => memory.load(place)));
+    const result = callContainer(
+      run,
+      node,
+      name,
+      { ...container, cell },
+      places.map((place) => memory.load(place)),
+    );
     return result ?? skip(run, node, name, places, self, true);
   }
   const owner = cell.class ?? classOf(run, object);

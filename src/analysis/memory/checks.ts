@@ -7,7 +7,8 @@ import { type Absence, type Cause, type Cell, type Release, type Value } from '.
 export function nameOf(node: Expression | undefined): string {
   if (node?.kind === 'name' || node?.kind === 'member') return node.name;
   // An address inside a struct is worked out from the struct's pointer.
- if (node?.kind === 'cast') return nameOf(node.address && !node.bytes && node.value.kind === 'member' ? node.value.object : node.value);
+  if (node?.kind === 'cast')
+    return nameOf(node.address && !node.bytes && node.value.kind === 'member' ? node.value.object : node.value);
   return node?.kind === 'index' ? nameOf(node.object) : node?.kind === 'binary' ? nameOf(node.left) : '';
 }
 

@@ -50,6 +50,7 @@ export function holds(run: Run, wanted: number, a: Value, b: Value, at: Span): b
   const key = isRelation ? `${a.key} ${b.key}` : '';
   if (isRelation) possible &= run.outcomes.get(key) ?? possible;
   if (!(possible & wanted) || !(possible & ~wanted)) return Boolean(possible & wanted);
+  const wasKnown = a.constant !== undefined;
   const outcome = run.guess(at, isRelation ? [a, b] : [a.constant === undefined ? a : b]);
   const left = possible & (outcome ? wanted : ~wanted);
   if (isRelation) run.outcomes.set(key, left).set(`${b.key} ${a.key}`, mirrored(left));
@@ -57,15 +58,17 @@ export function holds(run: Run, wanted: number, a: Value, b: Value, at: Span): b
   if (isRelation && left === EQUAL && a.origin.target && b.origin.target) run.doubt();
   narrow(a, left, b);
   narrow(b, mirrored(left), a);
-  const subject = b.constant === 0 ? a : b;
-  if (!isRelation && left === EQUAL && subject.constant === 0 && !subject.base) noteTested(run, subject, at);
- return outcome;
+  // Being equal to a variable that happens to be null says nothing of what the author expects.
+  const subject = wasKnown ? b : a;
+  if (!isRelation && left === EQUAL && subject.constant === 0 && !subject.base && !(subject === a ? b : a).absence)
+    noteTested(run, subject, at);
+  return outcome;
 }
 
 function noteTested(run: Run, pointer: Value, at: Span): void {
   const { frame, linker } = run;
   pointer.ifZero?.();
- if (pointer.absence || frame.caller || pointer.provenance === 'guess' || linker.isInMacro(frame.path, at)) return;
+  if (pointer.absence || frame.caller || pointer.provenance === 'guess' || linker.isInMacro(frame.path, at)) return;
   pointer.absence = { ...run.cause(at, 'found to be null'), kind: 'tested' };
   run.causes.push(pointer.absence);
 }

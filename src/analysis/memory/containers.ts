@@ -18,7 +18,9 @@ export const newIterator = (): Value => Object.assign(rangeValue(0, Infinity), {
 /** The front end marks a receiver with its container's type. */
 export function containerOf({ object }: Member | Index): Omit<Container, 'cell'> | undefined {
   const type = object.kind === 'cast' && !object.address ? object.type : undefined;
-  return type?.name?.kind === 'name' && type.arguments ? { name: type.name.name, owns: type.arguments.length > 0 } : undefined;
+  return type?.name?.kind === 'name' && type.arguments
+    ? { name: type.name.name, owns: type.arguments.length > 0 }
+    : undefined;
 }
 
 /** A container's value points to its elements. A copy of it starts with the same value, and must not share their fate. */
@@ -39,7 +41,8 @@ function answer(run: Run, { cell }: Container, question: string, key: Value | un
   return value;
 }
 
-const entryOf = (run: Run, container: Container, key: Value | undefined) => answer(run, container, 'entry', key, newIterator);
+const entryOf = (run: Run, container: Container, key: Value | undefined) =>
+  answer(run, container, 'entry', key, newIterator);
 
 /** The element that `[]`, `at`, `front` or `back` gives a reference to. */
 export function elementGiven(run: Run, container: Container, method: string, index: Value | undefined): Cell {
@@ -62,22 +65,36 @@ function erase(run: Run, node: Call, container: Container, given: Value): Value 
 }
 
 /** `undefined` for a method that is not known. */
-export function callContainer(run: Run, node: Call, method: string, container: Container, values: Value[]): Value | undefined {
+export function callContainer(
+  run: Run,
+  node: Call,
+  method: string,
+  container: Container,
+  values: Value[],
+): Value | undefined {
   const { memory } = run;
   const { name, cell } = container;
   const [first] = values;
   if (givesElement(method)) return memory.load(elementGiven(run, container, method, first));
-  if (method === 'data' || method === 'c_str') return Object.assign(pointerTo(elementsOf(run, cell)), { container: cell });
-  if (name === 'string') return /^(?:size|length)$/.test(method) ? textAt(run, elementsOf(run, cell)).length : undefined;
+  if (method === 'data' || method === 'c_str')
+    return Object.assign(pointerTo(elementsOf(run, cell)), { container: cell });
+  if (name === 'string')
+    return /^(?:size|length)$/.test(method) ? textAt(run, elementsOf(run, cell)).length : undefined;
   if (/^(?:find|count|contains)$/.test(method)) return entryOf(run, container, first);
   if (/^c?end$/.test(method)) return Object.assign(numberValue(0), { isIterator: true });
   if (/^(?:c?begin|lower_bound|upper_bound)$/.test(method)) return newIterator();
-  if (method === 'size' || method === 'empty') return answer(run, container, method, undefined, () => rangeValue(0, Infinity, 'input'));
+  if (method === 'size' || method === 'empty')
+    return answer(run, container, method, undefined, () => rangeValue(0, Infinity, 'input'));
   if (method === 'erase' && first && values.length === 1) return erase(run, node, container, first);
   if (!/^(?:push_back|emplace_back|resize|clear)$/.test(method)) return undefined;
   const elements = memory.known(cell);
   // Room that was reserved, anywhere, keeps the elements in place.
-  if (name === 'vector' && elements?.target && elements.container === cell && !run.linker.mentions(run.frame.path, 'reserve'))
+  if (
+    name === 'vector' &&
+    elements?.target &&
+    elements.container === cell &&
+    !run.linker.mentions(run.frame.path, 'reserve')
+  )
     free(run, elements, node, undefined, `${method}() may move or destroy the vector's elements`);
   memory.store(cell, new Value('guess'));
   if (first && method === 'push_back') memory.store(elementsOf(run, cell).field('back'), first);

@@ -18,7 +18,8 @@ export interface CopyLoop {
 const measuring = new WeakMap<FunctionIR, boolean>();
 
 /** `'a'`, and not a number that is written in digits or by name. */
-const isCharacter = (node: Expression) => node.kind === 'literal' && Number(node.value) >= 32 && Number(node.value) < 127 && node.end - node.start === 3;
+const isCharacter = (node: Expression) =>
+  node.kind === 'literal' && Number(node.value) >= 32 && Number(node.value) < 127 && node.end - node.start === 3;
 
 /** Whether a function that comes to the end of a text may have counted its characters. */
 function mayMeasure(code: FunctionIR): boolean {
@@ -27,7 +28,9 @@ function mayMeasure(code: FunctionIR): boolean {
     contains(code.body, (node) => {
       if (node.kind === 'return') return node.value?.kind === 'name' && code.returnType?.primitive === 'number';
       if (node.kind !== 'binary' || isCharacter(node.right)) return false;
-      return /^(?:less|greater|minus)/.test(node.operator) || (node.right.kind === 'literal' && Number(node.right.value) > 1);
+      return (
+        /^(?:less|greater|minus)/.test(node.operator) || (node.right.kind === 'literal' && Number(node.right.value) > 1)
+      );
     });
   measuring.set(code, measures);
   return measures;

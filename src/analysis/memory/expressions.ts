@@ -1,6 +1,7 @@
 import type * as IR from '../ir/nodes.ts';
 import { assignedFromWithin, freeVariables } from '../ir/variables.ts';
 import type { FunctionRef } from '../rule.ts';
+import { isNull } from '../rules/syntax.ts';
 import { checkRoom, chosenValue, cut, examine, lengthOf, longestOf, newText } from './buffers.ts';
 import { evaluateCall } from './calls.ts';
 import { checkLive, checkUse, nameOf } from './checks.ts';
@@ -25,7 +26,7 @@ function variable(run: Run, name: string): Cell {
     // A lambda may set it at any time.
     if (assignedFromWithin(frame.code).has(name)) return temporary(run, new Value('guess'));
     const isOutside = frame.code.parameters.some((each) => each.name === name && each.byReference);
- cell = new Cell(isOutside ? new Block(true) : new Block(false, frame));
+    cell = new Cell(isOutside ? new Block(true) : new Block(false, frame));
   } else {
     const origin = linker.originOf(frame.path, name);
     if (origin?.kind === 'function')
@@ -60,7 +61,8 @@ type Access = 'use' | 'address';
 
 function elementAt(run: Run, node: IR.Index, access: Access, written?: Value): Cell {
   const container = containerOf(node);
-  if (container) return elementGiven(run, { ...container, cell: placeOf(run, node.object) }, 'at', evaluate(run, node.index));
+  if (container)
+    return elementGiven(run, { ...container, cell: placeOf(run, node.object) }, 'at', evaluate(run, node.index));
   const pointer = evaluate(run, node.object);
   const index = evaluate(run, node.index);
   if (access === 'use') checkUse(run, pointer, node, node.object);
@@ -70,8 +72,8 @@ function elementAt(run: Run, node: IR.Index, access: Access, written?: Value): C
   if (written) checkRoom(run, pointer.pointee, index.plus(1), node, nameOf(node));
   // Cutting a text short.
   if (written?.constant === 0 && cell.position !== undefined) examine(cell);
- else if (written?.constant === 0 && cell.isSeparator && cell.array) cut(run, cell.array);
- if (written) noteWrite(run, cell, node, nameOf(node));
+  else if (written?.constant === 0 && cell.isSeparator && cell.array) cut(run, cell.array);
+  if (written) noteWrite(run, cell, node, nameOf(node));
   return cell;
 }
 
@@ -92,7 +94,8 @@ export function placeOf(run: Run, node: IR.Expression, access: Access = 'use'): 
     return pointer.pointee.field(node.name);
   }
   if (node.kind === 'cast' && !node.address) return placeOf(run, node.value, access);
-  const method = node.kind === 'call' && node.callee.kind === 'member' && !node.callee.indirect ? node.callee : undefined;
+  const method =
+    node.kind === 'call' && node.callee.kind === 'member' && !node.callee.indirect ? node.callee : undefined;
   const container = method && givesElement(method.name) ? containerOf(method) : undefined;
   if (node.kind === 'call' && method && container) {
     const [index] = node.arguments.map(({ value }) => evaluate(run, value));
@@ -107,10 +110,11 @@ function read(run: Run, node: IR.Target): Value {
     const length = chosenValue(run.input(node), 0, Infinity);
     run.memory.store(cell, Object.assign(newText(run, length), { low: 0 }));
   }
-  if (cell.value?.origin.target?.block.release && run.memory.mayBeRelinked(cell, nameOf(node))) run.memory.store(cell, new Value('guess'));
- const value = run.memory.load(cell);
- if (node.kind === 'index') noteRead(run, cell, value);
- return value;
+  if (cell.value?.origin.target?.block.release && run.memory.mayBeRelinked(cell, nameOf(node)))
+    run.memory.store(cell, new Value('guess'));
+  const value = run.memory.load(cell);
+  if (node.kind === 'index') noteRead(run, cell, value);
+  return value;
 }
 
 /** An object is copied field by field, unless its class has its own way. */
@@ -161,13 +165,14 @@ function sum(run: Run, node: IR.Binary, a: Value, b: Value): Value | undefined {
 }
 
 function evaluateBinary(run: Run, node: IR.Binary): Value {
-  const isWithNull = node.right.kind === 'literal' && node.right.value === null;
-  const [a, b] = [evaluate(run, node.left), isWithNull ? numberValue(0) : evaluate(run, node.right)];
+  // A null that is only compared with is no cause of anything.
+  const operand = (side: IR.Expression) => (isNull(side) ? numberValue(0) : evaluate(run, side));
+  const [a, b] = [operand(node.left), operand(node.right)];
   const orderings = ORDERINGS[node.operator];
   if (orderings !== undefined) {
- noteTest(run, [a, b]);
- return numberValue(Number(holds(run, orderings, a, b, node)));
- }
+    noteTest(run, [a, b]);
+    return numberValue(Number(holds(run, orderings, a, b, node)));
+  }
   const isSum = node.operator === 'plus' || node.operator === 'minus';
   const exact = isSum ? sum(run, node, a, b) : undefined;
   if (exact) return exact;
@@ -290,6 +295,12 @@ export function test(run: Run, node: IR.Expression): boolean {
   const value = evaluate(run, node);
   const inner = node.kind === 'cast' ? node.value : node.kind === 'unary' ? node.operand : node;
   // `while (--room)`
-  if (inner.kind === 'name' || inner.kind === 'member' || inner.kind === 'assign' || (inner.kind === 'binary' && !ORDERINGS[inner.operator])) noteTest(run, [value]);
+  if (
+    inner.kind === 'name' ||
+    inner.kind === 'member' ||
+    inner.kind === 'assign' ||
+    (inner.kind === 'binary' && !ORDERINGS[inner.operator])
+  )
+    noteTest(run, [value]);
   return isTrue(run, value, node);
 }

@@ -52,17 +52,26 @@ function isCalleesOwn(linker: Linker, { kind, at }: Fault, call: Frame): boolean
   return isFound;
 }
 
-function placed(linker: Linker, fault: Fault, path: string): Pick<PlacedFault, 'path' | 'place' | 'callee'> | undefined {
+function placed(
+  linker: Linker,
+  fault: Fault,
+  path: string,
+): Pick<PlacedFault, 'path' | 'place' | 'callee'> | undefined {
   const [call] = callsTo(fault.frame);
   // Untrusted data has to be checked where it is used. Otherwise the caller is at fault.
   if (!call || fault.cause?.needsInput) return { path: fault.frame.path, place: fault.at };
   // What lies wholly inside one call is found when that function has its turn.
-  if (fault.cause ? callsTo(fault.cause.frame)[0] === call && isCalleesOwn(linker, fault, call) : fault.kind === 'overflow') return undefined;
+  if (
+    fault.cause
+      ? callsTo(fault.cause.frame)[0] === call && isCalleesOwn(linker, fault, call)
+      : fault.kind === 'overflow'
+  )
+    return undefined;
   return { path, place: call.at, callee: call.code.name };
 }
 
 function explore(linker: Linker, callee: Callee, report: (fault: Fault) => void): void {
- const [choices, { code }] = [new Choices(), callee];
+  const [choices, { code }] = [new Choices(), callee];
   const argumentsName = code.name === 'main' ? code.parameters[1]?.name : undefined;
   let left = Math.min(MOST_STEPS, SPARE_STEPS + STEPS_PER_NODE * sizeOf(code));
   while (left > 0 && choices.next()) {
@@ -121,7 +130,7 @@ export function faultsIn(context: FileContext): PlacedFault[] {
     linker.readings.clear();
     let isClear = true;
     const holder = code.receiver ? program.unit(file.path)?.ownerOf(code) : undefined;
- explore(linker, { path: file.path, code, owner: holder && { path: file.path, key: holder.key } }, (fault) => {
+    explore(linker, { path: file.path, code, owner: holder && { path: file.path, key: holder.key } }, (fault) => {
       const where = placed(linker, fault, file.path);
       // One cause is reported once, at the first use that was found.
       const key =

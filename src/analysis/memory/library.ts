@@ -99,8 +99,9 @@ function scan(use: Use, position: number, source: ReturnType<typeof longestOf>):
 /** A pointer to somewhere in a text. */
 function search(use: Use, text: Value, sought: Value): Value {
   const found = pointerTo(text.pointee.element(new Value('result')));
-  found.pointee.isSeparator = sought.constant !== 10 && sought.constant !== 13 && !/^[\r\n]+$/.test(sought.literal ?? '');
- const isSure = text.literal !== undefined || sought.constant === 0;
+  found.pointee.isSeparator =
+    sought.constant !== 10 && sought.constant !== 13 && !/^[\r\n]+$/.test(sought.literal ?? '');
+  const isSure = text.literal !== undefined || sought.constant === 0;
   // In a text that the program itself made, it may be known to be there.
   const isInput = !isSure && (textAt(use.run, text.pointee).length.root.chosen ?? text.pointee.block.input);
   const absence = isInput ? mayBeNull(use, found).absence : undefined;
@@ -275,10 +276,14 @@ const MODELS: Record<string, Model> = {
     },
   },
   // An attacker can make it the whole length.
-  '{strspn, strcspn}': { uses: [0], isPure: true, run: ({ run }, text) => (longestOf(run, text)?.cause ? lengthOf(run, text) : undefined) },
+  '{strspn, strcspn}': {
+    uses: [0],
+    isPure: true,
+    run: ({ run }, text) => (longestOf(run, text)?.cause ? lengthOf(run, text) : undefined),
+  },
   '{strnlen, wcslen}': { uses: [0], isPure: true, run: (_, text) => examine(text.pointee) },
   '{dynamic_cast, weak_ptr::lock}': { isPure: true, run: (use) => mayBeNull(use, new Value('result')) },
-  
+
   '{strncmp, strncasecmp}': { uses: [0, 1], isPure: true },
   '{printf, wprintf, warn, warnx}': { format: 0 },
   '{fprintf, fwprintf}': { uses: [0], format: 1 },

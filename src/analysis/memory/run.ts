@@ -59,11 +59,11 @@ export class Run {
   readonly values = new Map<string, Value>();
   readonly outcomes = new Map<string, number>();
   /** Where each function that is not followed was first called, and where each list of arguments was first given. */
- readonly called = new Map<string, Span>();
+  readonly called = new Map<string, Span>();
   private readonly globals = new Map<string, Cell>();
   private latestCause = 0;
   /** The innermost loop of the running function. */
- loop: CopyLoop | undefined;
+  loop: CopyLoop | undefined;
   /** The way to take at a branch when neither is new. */
   usualWay = false;
   /** Set by a call that is not known to return. */
@@ -115,19 +115,19 @@ export class Run {
   }
 
   /** The run leaves a branch or a call, which it entered when it had `count` causes and had made `guesses`. */
- leave(count: number, guesses: number): void {
- if (this.guesses.length === guesses) return;
- for (const cause of this.causes.slice(count)) cause.isConditional ||= cause.guesses > guesses || undefined;
- }
+  leave(count: number, guesses: number): void {
+    if (this.guesses.length === guesses) return;
+    for (const cause of this.causes.slice(count)) cause.isConditional ||= cause.guesses > guesses || undefined;
+  }
 
- guess(at: Span, subjects: Value[]): boolean {
+  guess(at: Span, subjects: Value[]): boolean {
     const { frame, guesses } = this;
     const guess = { number: guesses.length, frame, subjects };
     guesses.push(guess);
     frame.guards.push(guess);
     if (subjects.some(({ root }) => root.provenance === 'guess')) {
- for (const cause of this.causes) if (cause.isConditional ?? 'kind' in cause) cause.isDoubted = true;
- }
+      for (const cause of this.causes) if (cause.isConditional ?? 'kind' in cause) cause.isDoubted = true;
+    }
     return this.choices.choose(mix(mix(frame.context, at.start), at.end), this.latestCause, this.usualWay);
   }
 }

@@ -144,7 +144,7 @@ function executeReturn(run: Run, node: IR.Statement & { kind: 'return' }): Jump 
   if (frame.caller) return node;
   checkLive(run, cell, node, node.value);
   const isInContainer = node.value?.kind === 'call' && result?.container?.block.frame === frame && result.least > 0;
- if (cell?.block.frame === frame || isInContainer)
+  if (cell?.block.frame === frame || isInContainer)
     run.report({ kind: 'dangling', frame, at: node, cause: undefined, subject: nameOf(node.value) });
   return node;
 }
@@ -159,12 +159,12 @@ function executeOne(run: Run, node: IR.Statement): Jump {
       return executeIf(run, node);
     case 'loop':
     case 'each': {
- const outer = run.loop;
- run.loop = {};
- const jump = executeLoop(run, node);
- run.loop = outer;
- return jump;
- }
+      const outer = run.loop;
+      run.loop = {};
+      const jump = executeLoop(run, node);
+      run.loop = outer;
+      return jump;
+    }
     case 'switch':
       return executeSwitch(run, node);
     case 'try':
@@ -188,8 +188,8 @@ export function execute(run: Run, statements: readonly IR.Statement[]): Jump {
   for (const statement of statements) {
     if (++run.steps > MOST_STEPS) throw END;
     const [causes, guesses] = [run.causes.length, run.guesses.length];
- const jump = executeOne(run, statement);
- if (run.causes.length > causes) run.leave(causes, guesses);
+    const jump = executeOne(run, statement);
+    if (run.causes.length > causes) run.leave(causes, guesses);
     if (jump) return jump;
   }
   return undefined;

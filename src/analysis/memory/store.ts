@@ -13,8 +13,8 @@ export interface Cause {
   guesses: number;
   /** The run may not be one that the program can take. */
   isDoubted?: boolean;
- /** It happened in a branch that the run has left, so a later branch may be meant to exclude it. */
- isConditional?: boolean;
+  /** It happened in a branch that the run has left, so a later branch may be meant to exclude it. */
+  isConditional?: boolean;
   /** It is one only because of untrusted data, which may have come from a caller. */
   needsInput?: boolean;
   /** The guesses without which it would not have happened, in its own function and in the callers. */
@@ -67,9 +67,9 @@ export class Cell {
   /** Of an array of bytes. */
   size: Value | undefined;
   text: Text | undefined;
- /** The text as it was before it was cut at a separator. What comes after that is still part of this. */
- uncut: Text | undefined;
- isSeparator = false;
+  /** The text as it was before it was cut at a separator. What comes after that is still part of this. */
+  uncut: Text | undefined;
+  isSeparator = false;
   class: FunctionRef | undefined;
   /** Its elements are the program's arguments. */
   holdsArguments = false;
@@ -136,10 +136,10 @@ export class Value {
   /** It is the struct in this cell. */
   whole: Cell | undefined;
   isIterator = false;
- /** It was read from an untrusted text. */
- isCharacter = false;
- /** What follows if it turns out to be 0. */
- ifZero: (() => unknown) | undefined;
+  /** It was read from an untrusted text. */
+  isCharacter = false;
+  /** What follows if it turns out to be 0. */
+  ifZero: (() => unknown) | undefined;
   /** The container whose elements it points to. */
   container: Cell | undefined;
 
@@ -212,8 +212,8 @@ const MOST_DEPTH = 3;
 export class Memory {
   private clock = 0;
   private forgotten = 0;
- /** When a field of each name was last written through a pointer. `*` stands for any field. */
- private readonly relinked = new Map<string, number>();
+  /** When a field of each name was last written through a pointer. `*` stands for any field. */
+  private readonly relinked = new Map<string, number>();
 
   isStale({ block }: Cell, written: number): boolean {
     return written < block.forgotten || (block.isShared && written < this.forgotten);
@@ -227,9 +227,7 @@ export class Memory {
   load(cell: Cell): Value {
     const known = this.known(cell);
     if (known) return known;
-    const value = new Value(
-      cell.value ? 'guess' : cell.block.isFilled ? 'result' : 'input',
-    );
+    const value = new Value(cell.value ? 'guess' : cell.block.isFilled ? 'result' : 'input');
     if (!cell.value && (cell.parts ?? cell.class)) {
       value.whole = cell;
       return value;
@@ -293,8 +291,8 @@ export class Memory {
 
   private copy(cell: Cell, value: Value | undefined, source: Cell | undefined, depth: number): void {
     cell.value = value;
- cell.written = ++this.clock;
- for (const key of cell.parts?.keys() ?? [])
+    cell.written = ++this.clock;
+    for (const key of cell.parts?.keys() ?? [])
       if (typeof key === 'string' && !key.startsWith('[')) cell.parts?.delete(key);
     if (!source || depth > MOST_DEPTH) return;
     cell.class = source.class;

@@ -57,7 +57,7 @@ describe('macros from headers that are not in the project', () => {
     ['a.c', `void f(char *p) { struct s *s = container_of(p, struct s, link); printf("%" PRIu64 "\\n", 1); ${fault} }`],
     ['a.c', `__attribute__((cold)) void f(char *p) { asm volatile ("nop" ::: "memory"); ${fault} }`],
     ['a.c', `#define f(p) do { } while (0)\nvoid f(char *p) { ${fault} }`],
- ['a.c', `int f(p) char *p; { ${fault} }`],
+    ['a.c', `int f(p) char *p; { ${fault} }`],
     ['a.c', `#ifdef __APPLE__\nvoid f(char *p) {\n#ifdef A\nif (a) {\n#else\nif (b) {\n#endif\n${fault} } }\n#endif`],
     [
       'a.cc',

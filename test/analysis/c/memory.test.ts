@@ -132,11 +132,18 @@ class Cart {
   }
 };`,
   );
-  twin(416, 'a value that is replaced with itself', c`${NODE}static void rename_node(struct node *n, const char *name) {
+  twin(
+    416,
+    'a value that is replaced with itself',
+    c`${NODE}static void rename_node(struct node *n, const char *name) {
   «free(n->name); n->name = strdup(name);¦char *copy = strdup(name); free(n->name); n->name = copy;»
 }
-void refresh(struct node *n) { rename_node(n, n->name); } ◀`);
-  cpp.twin(416, 'an object that goes with its entry in a map', c`struct Peer { int fd; };
+void refresh(struct node *n) { rename_node(n, n->name); } ◀`,
+  );
+  cpp.twin(
+    416,
+    'an object that goes with its entry in a map',
+    c`struct Peer { int fd; };
 class Peers {
   std::map<int, std::unique_ptr<Peer>> all_;
  public:
@@ -148,8 +155,11 @@ class Peers {
     all_.erase(id);
     return «peer->fd¦fd»; ◀
   }
-};`);
-  cpp.twin(416, 'an iterator that was erased',
+};`,
+  );
+  cpp.twin(
+    416,
+    'an iterator that was erased',
     c`void sweep(std::map<int, int>& ages) {
   for (auto it = ages.begin(); it != ages.end();«++it¦») { ◀
     if (it->second > 9) «ages.erase(it);¦ages.erase(it++); else ++it;»
@@ -432,8 +442,18 @@ int serve(int fd, struct user *user) {
     withName('size_t n = strlen(name); «¦if (n > 31) n = 31;» memcpy(user->name, name, n + 1);'),
   );
   twin(120, 'a loop with no limit', withName(c`int i = 0; while (*name«¦ && i < 31») user->name[i++] = *name++;`));
-  twin(120, 'up to a separator', withName('size_t n = strcspn(name, " "); «¦if (n > 31) return -1;» memcpy(user->name, name, n);'));
-  twin(120, 'a test of the characters but not of their number', withName('for (const char *p = name; *p; p++) if (!isalpha(*p)«¦ || p - name > 30») return -1; strcpy(user->name, name);'));
+  twin(
+    120,
+    'up to a separator',
+    withName('size_t n = strcspn(name, " "); «¦if (n > 31) return -1;» memcpy(user->name, name, n);'),
+  );
+  twin(
+    120,
+    'a test of the characters but not of their number',
+    withName(
+      'for (const char *p = name; *p; p++) if (!isalpha(*p)«¦ || p - name > 30») return -1; strcpy(user->name, name);',
+    ),
+  );
   twin(120, 'gets', 'void ask(void) { char line[64]; «gets(line)¦fgets(line, sizeof line, stdin)»; } ◀');
   twin(
     120,
@@ -492,8 +512,13 @@ twin(
   'the address of a variable',
   'const char *label(int id) { «¦static» char text[16]; snprintf(text, 16, "#%d", id); return text; } ◀',
 );
-cpp.twin(562, "a string's characters", 'const char* label(const std::string& given) { std::string own = given + "!"; return «own¦given».c_str(); } ◀');
-cpp.sound('an array that becomes a string',
+cpp.twin(
+  562,
+  "a string's characters",
+  'const char* label(const std::string& given) { std::string own = given + "!"; return «own¦given».c_str(); } ◀',
+);
+cpp.sound(
+  'an array that becomes a string',
   'std::string label(int id) { char text[16]; snprintf(text, 16, "#%d", id); return text; }',
 );
 

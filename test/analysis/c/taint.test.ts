@@ -193,12 +193,16 @@ void serve(int listener) {
 }`),
   );
 
-  twin(78, 'a later word of a line', c`int main(void) {
+  twin(
+    78,
+    'a later word of a line',
+    c`int main(void) {
   char line[80];
   if (!fgets(line, sizeof line, stdin) || !strtok(line, " ")) return 1;
   char *word = strtok(NULL, " ");
   return word ? system(«word¦"true"») : 1; ◀
-}`);
+}`,
+  );
   twin(22, 'two dots', path('«¦if (strstr(name, "..") != NULL) return 1;»'));
   twin(22, 'a slash', path(c`if («name[0] == '/'¦strchr(name, '/')») return 1;`));
   twin(22, 'the base name', path('«¦name = basename((char *)name);»'));

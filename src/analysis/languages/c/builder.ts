@@ -21,8 +21,8 @@ export interface Routine {
   returns: T.CType;
   /** The variables that it gives a new value after their declaration. Stepping a pointer does not count. */
   reassigned: Set<string>;
- /** What `strtok` was last given. */
- tokenized?: IR.Expression;
+  /** What `strtok` was last given. */
+  tokenized?: IR.Expression;
 }
 
 /** What lowering one file has gathered so far. Syntax nodes have places in `source`, and IR nodes in the file. */

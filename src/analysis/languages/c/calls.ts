@@ -100,7 +100,7 @@ export function lowerInitialiser(
     !T.isSmartPointer(type) &&
     !T.isNumber(type);
   const mayBePointer = T.isString(type) && !given.name && value.kind === 'call' && value.callee.kind === 'name';
- if ((isConverted && !type.isReference) || mayBePointer)
+  if ((isConverted && !type.isReference) || mayBePointer)
     return builder.typed(call(builder.outside('string', value), [value], value), type);
   const isNull = value.kind === 'literal' && value.value === 0 && type.length === undefined && type.pointers > 0;
   return isNull ? literal(null, value) : value;
@@ -157,8 +157,9 @@ function lowerTypeCall(
   const [argument] = T.templateArgumentsOf(builder, callee) ?? [];
   if (argument && /^(?:static|const|reinterpret)_cast$/.test(name))
     return converted(builder, lowerExpression(builder, list?.children[0]), argument, at);
-  if (argument?.pointers && name === 'dynamic_cast') return converted(builder, call(builder.outside(name, at), lowerAll(builder, list), at), argument, at);
- const maker = /^make_(unique|shared)$/.exec(symbols.libraryName(name));
+  if (argument?.pointers && name === 'dynamic_cast')
+    return converted(builder, call(builder.outside(name, at), lowerAll(builder, list), at), argument, at);
+  const maker = /^make_(unique|shared)$/.exec(symbols.libraryName(name));
   if (argument && maker) {
     const value =
       argument.length === undefined ? construct(builder, argument, list, at) : unknown(at, lowerAll(builder, list));
@@ -181,8 +182,9 @@ function lowerTypeCall(
 function resultOfLibrary(builder: Builder, callee: IR.Expression): T.CType | undefined {
   if (callee.kind !== 'member') return undefined;
   const element = T.elementOf(builder.typeOf(callee.object));
-  if (/^(?:find|c?begin|erase)$/.test(callee.name) && !T.isString(builder.typeOf(callee.object))) return T.pointerTo(T.itemOf(builder.typeOf(callee.object)));
- if (/^(?:size|length|count)$/.test(callee.name)) return T.NUMBER;
+  if (/^(?:find|c?begin|erase)$/.test(callee.name) && !T.isString(builder.typeOf(callee.object)))
+    return T.pointerTo(T.itemOf(builder.typeOf(callee.object)));
+  if (/^(?:size|length|count)$/.test(callee.name)) return T.NUMBER;
   if (/^(?:at|front|back|top|value)$/.test(callee.name)) return element;
   return /^(?:get|release|data|c_str)$/.test(callee.name) ? T.pointerTo(element) : undefined;
 }

@@ -78,7 +78,8 @@ function lowerAssignment(builder: Builder, node: SyntaxNode, at: IR.Span): IR.Ex
   if (!isTarget(target)) return unknown(at, [target, right]);
   // `x = SAME(x)` is no mistake, whatever the macro is for now.
   const written = fieldOf(node, 'right') ?? node;
-  const plain: IR.Expression = builder.isMade(written) && isTarget(right) ? { kind: 'cast', ...builder.span(written), value: right } : right;
+  const plain: IR.Expression =
+    builder.isMade(written) && isTarget(right) ? { kind: 'cast', ...builder.span(written), value: right } : right;
   const value = sign ? combine(builder, sign, target, right, at) : plain;
   return builder.typed(
     {

@@ -25,7 +25,7 @@ export function memberOf(
   const owner = symbols.recordOf(indirect && T.isPlain(type) ? T.elementOf(type) : type);
   const found = symbols.memberOf(owner, name);
   const inPair = type.name.endsWith('pair') ? type.arguments?.[['first', 'second'].indexOf(name)] : undefined;
- const isPointer = (field: T.CType) => field.pointers > 0 && field.length === undefined;
+  const isPointer = (field: T.CType) => field.pointers > 0 && field.length === undefined;
   // The pointers in a union are one pointer.
   const shared =
     owner?.layout?.isUnion && found && isPointer(found.type)

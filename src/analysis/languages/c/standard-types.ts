@@ -14,7 +14,16 @@ export function markedReceiver(builder: Builder, callee: IR.Expression): IR.Expr
   const name = builder.symbols.recordOf(type) ? undefined : CONTAINER.exec(type.name)?.[1];
   if (name === undefined || (callee.kind === 'index' && (!T.isPlain(type) || name === 'string'))) return callee;
   const { start, end } = object;
-  const marked: IR.Cast = { kind: 'cast', start, end, value: object, type: { name: builder.outside(name, object), arguments: T.isUniquePointer(builder.symbols.resolved(T.elementOf(type))) ? [{}] : [] } };
+  const marked: IR.Cast = {
+    kind: 'cast',
+    start,
+    end,
+    value: object,
+    type: {
+      name: builder.outside(name, object),
+      arguments: T.isUniquePointer(builder.symbols.resolved(T.elementOf(type))) ? [{}] : [],
+    },
+  };
   return { ...callee, object: builder.typed(marked, type) };
 }
 
@@ -43,8 +52,8 @@ export function lowerOwnership(
   const pointer = isMove ? first : callee.kind === 'member' && !callee.indirect ? callee.object : undefined;
   const type = pointer && builder.typeOf(pointer);
   if (pointer && type?.name.endsWith('weak_ptr') && callee.kind === 'member' && callee.name === 'lock')
- return builder.typed(call(builder.outside('weak_ptr::lock', at), [pointer], at), { ...type, name: 'shared_ptr' });
- if (!pointer || !type || !T.isSmartPointer(type) || !isTarget(pointer)) return undefined;
+    return builder.typed(call(builder.outside('weak_ptr::lock', at), [pointer], at), { ...type, name: 'shared_ptr' });
+  if (!pointer || !type || !T.isSmartPointer(type) || !isTarget(pointer)) return undefined;
   const plain = T.pointerTo(T.elementOf(type));
   if (isMove) {
     // The move itself comes after the statement's other operands have been read.

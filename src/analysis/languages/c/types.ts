@@ -54,7 +54,8 @@ export function elementOf(whole: CType): CType {
 }
 
 /** What a loop or an iterator gives. */
-export const itemOf = (type: CType): CType => type.name.endsWith('map') ? { name: 'pair', pointers: 0, arguments: type.arguments } : elementOf(type);
+export const itemOf = (type: CType): CType =>
+  type.name.endsWith('map') ? { name: 'pair', pointers: 0, arguments: type.arguments } : elementOf(type);
 
 /** What is needed to read a declaration. */
 export interface Reading {

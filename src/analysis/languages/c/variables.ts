@@ -26,7 +26,9 @@ function unpack(builder: Builder, names: SyntaxNode, value: IR.Expression, at: I
       ? member(whole, field.name, at)
       : { kind: 'index', ...at, object: whole, index: literal(position, at) };
     return assign(
-      variable(builder, builder.source.textOf(name), at, { type: field?.type ?? builder.typeOf(value).arguments?.[position] ?? T.NO_TYPE }),
+      variable(builder, builder.source.textOf(name), at, {
+        type: field?.type ?? builder.typeOf(value).arguments?.[position] ?? T.NO_TYPE,
+      }),
       part,
       at,
       'variable',

@@ -72,7 +72,7 @@ function standsAlone({ items }: Branch, isInFunction: boolean): boolean {
   let depth = 0;
   let hasEnd = false;
   for (let at = 0, token; (token = code[at]); at++) {
- const { text, leads } = token;
+    const { text, leads } = token;
     if (text === '{' || text === '(') depth++;
     else if ((text === '}' || text === ')') && --depth < 0) return false;
     hasEnd ||= text === ';' || text === '}';
@@ -121,8 +121,8 @@ class Preprocessor implements Preprocessed {
 
   private find(name: string, isAside = false): Macro | undefined {
     // Half of all tokens are numbers and punctuation.
- if (name < 'A') return undefined;
- if (name === '__cplusplus') return this.isCpp ? CPLUSPLUS : undefined;
+    if (name < 'A') return undefined;
+    if (name === '__cplusplus') return this.isCpp ? CPLUSPLUS : undefined;
     const macro = this.macros.has(name) ? this.macros.get(name) : this.inherited.get(name);
     return macro && (isAside || !macro.aside) ? macro : SYSTEM_MACROS.get(name);
   }
@@ -134,16 +134,24 @@ class Preprocessor implements Preprocessed {
       if (macro && this.isStubbedDefinition(macro, code, at)) this.macros.set(token.text, undefined);
       else if (macro) at = this.expander.expandAt(code, at, this.tokens);
       else {
- this.tokens.push(token);
- at++;
- }
+        this.tokens.push(token);
+        at++;
+      }
     }
   }
 
   /** Without some feature, a header makes a function's calls do nothing. The file that defines it is built only with that feature. */
   private isStubbedDefinition({ parameters, body: [first = ''] }: Macro, code: readonly Token[], at: number): boolean {
-    const isStub = parameters !== undefined && /^(?:do|NULL|false|true|[^A-Za-z_].*|)$/.test(first) && /^[a-z]/.test(code[at]?.text ?? '');
-    return isStub && code[closingOf(code, at + 1) + 1]?.text === '{' && this.nesting.place === 'file' && !this.nesting.isAtStart;
+    const isStub =
+      parameters !== undefined &&
+      /^(?:do|NULL|false|true|[^A-Za-z_].*|)$/.test(first) &&
+      /^[a-z]/.test(code[at]?.text ?? '');
+    return (
+      isStub &&
+      code[closingOf(code, at + 1) + 1]?.text === '{' &&
+      this.nesting.place === 'file' &&
+      !this.nesting.isAtStart
+    );
   }
 
   private obey({ text, operands = [], start, end }: Token): void {
