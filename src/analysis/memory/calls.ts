@@ -195,12 +195,14 @@ function skip(
 function enter(run: Run, callee: Callee | undefined, node: IR.Call, name: string, places: Cell[], self?: Value): Value {
   const values = places.map((place) => run.memory.load(place));
   const inputs = self ? [self, ...values] : values;
+  const question =
+    inputs.length > 1
+      ? `asked ${run.frame.context} ${inputs.map((value) => value.literal ?? value.constant ?? `#${value.id}`).join()}`
+      : '';
   const isFollowed = callee && isWorthFollowing(run, callee, inputs);
   const result = isFollowed ? follow(run, callee, node, places, self) : skip(run, node, name, places, self, false);
   const { absence } = result;
   // What was asked for before, as in `has(key) ? get(key)`, or is asked for by constants alone, is meant to be there.
-  const question =
-    inputs.length > 1 ? `asked ${run.frame.context} ${inputs.map((value) => value.literal ?? value.key).join()}` : '';
   const isMeant = () =>
     (run.called.get(question) ?? node) !== node ||
     node.arguments.some(({ value }) => isNamedConstant(value)) ||

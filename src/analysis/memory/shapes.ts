@@ -13,7 +13,7 @@ export function shapeOf(whole: unknown, withBodies = true): string {
   function visit(value: unknown): void {
     if (value === undefined) add(-5);
     else if (typeof value !== 'object' || value === null) {
-      const text = String(value);
+      const text = typeof value === 'string' ? value : JSON.stringify(value);
       for (let at = 0; at < text.length; at++) add(text.charCodeAt(at));
       add(typeof value === 'string' ? -1 : -2);
     } else if (Array.isArray(value)) {
