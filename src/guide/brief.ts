@@ -12,7 +12,7 @@ import { frequentMistakes } from '../verify/history.ts';
 import { isSource, sourcesOutsideGit } from '../verify/sources.ts';
 import { git, splitNul } from '../workspace/git.ts';
 import { describeBoundary } from './boundaries.ts';
-import { divide } from './folders.ts';
+import { divide, folderName } from './folders.ts';
 
 type Subject = Pick<CheckContext, 'project' | 'policy' | 'locations'> & { env: Environment };
 
@@ -74,7 +74,7 @@ function shapeOf(paths: string[]): Line {
   const tests = paths.filter(isTest).length;
   return {
     label: `${plural(paths.length, 'source file')} (${listSome(types, 4)}), ${tests} of them tests. Largest parts${base && ` of ${base}`}: `,
-    items: parts.map(([name, { length }]) => `${name.slice(base.length)} ${length}`),
+    items: parts.map(([name, { length }]) => `${folderName(name.slice(base.length))} ${length}`),
     separator: ', ',
   };
 }

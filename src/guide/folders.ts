@@ -30,3 +30,5 @@ export function divide(paths: readonly string[], most: number): Map<string, stri
   }
   return new Map([...parts].filter(([, files]) => files.length > 0).sort(([, a], [, b]) => b.length - a.length));
 }
+
+export const folderName = (part: string): string => (part === '*' ? 'top level' : part);

@@ -26,6 +26,7 @@ export interface Engine {
   rules: Parameters<typeof guidelines>[2];
 }
 
+const MARKER = /(\[redacted [^\]\n]{1,80} s[0-9a-f]{11}\])/;
 const MOST_INPUT_CHARACTERS = 100_000;
 
 /** Answers questions about one project, always from its files and policy as they are now. */
@@ -74,7 +75,10 @@ export class Guide {
   }
 
   redact(text: string): string {
-    return redactSecrets(text, { root: this.setting.project.root, env: this.setting.env });
+    const origin = { root: this.setting.project.root, env: this.setting.env };
+    // Code is redacted already, and a marker in a password's place would be taken for one.
+    const parts = text.split(MARKER);
+    return parts.map((part, at) => (at % 2 === 0 ? redactSecrets(part, origin) : part)).join('');
   }
 
   /** An agent that was started in a home folder must not have all of it read. */

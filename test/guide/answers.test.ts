@@ -2,7 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { githubToken } from '../secrets/tokens.ts';
+import { githubToken, madeUp } from '../secrets/tokens.ts';
 import { guideTo, placesIn } from './support.ts';
 
 const CHAIN = {
@@ -148,4 +148,17 @@ test('guidelines are chosen by path or by topic', async () => {
   );
   expect(await ask('guidelines', { topic: 'SQL' })).toContain('sql-injection');
   expect(await ask('guidelines', { paths: ['web/a.py'] })).toMatch(/^No guideline/);
+});
+
+test('a secret is redacted once', async () => {
+  const { ask } = guideTo({ 'cfg.py': `DB_PASSWORD = "${madeUp('db', 16)}"\n` });
+  expect(await ask('source', { symbol: 'DB_PASSWORD' })).toMatch(/= "\[redacted [^[\]]+\]"$/);
+});
+
+test('an object of a declared type implements it, and a misspelt name gets the nearest', async () => {
+  const { ask } = guideTo({ 'k.ts': 'interface Store { putAll(): void }\nconst memory: Store = {\n  putAll() {},\n};\nmemory.putAll();' });
+  expect(await ask('hierarchy', { symbol: 'Store' })).toContain('Descendants:\n memory k.ts:2');
+  expect(await ask('hierarchy', { symbol: 'Store.putAll' })).toContain('Overridden by:\n memory.putAll k.ts:3');
+  expect(placesIn(await ask('callers', { symbol: 'memory.putAll' }))).toEqual(['k.ts:5']);
+  expect(await ask('callers', { symbol: 'Store.putal' })).toContain('Did you mean "Store.putAll"?');
 });

@@ -9,7 +9,7 @@ import type { CodeFile } from '../code/code-file.ts';
 import type { CodeIndex } from '../code/code-index.ts';
 import type { Linker } from '../code/linker.ts';
 import { addTo } from '../code/outline.ts';
-import { divide } from '../folders.ts';
+import { divide, folderName } from '../folders.ts';
 import { type Question, underFilter } from '../question.ts';
 import type { Input } from '../tools.ts';
 
@@ -27,7 +27,7 @@ interface Edge {
 /** Names go in as entities, so that none is read as Mermaid's own syntax. */
 function diagram(nodes: string[], edges: Edge[]): string {
   const all = [...new Set([...nodes, ...edges.flatMap(({ from, to }) => [from, to])])];
-  const label = (text: string) => `"${text.replace(/[^\p{L}\p{N} ./_@-]/gu, (mark) => `#${mark.codePointAt(0)};`)}"`;
+  const label = (text: string) => `"${text.replace(/[^\p{L}\p{N} ./_@*-]/gu, (mark) => `#${mark.codePointAt(0)};`)}"`;
   return [
     'flowchart TD',
     ...all.map((name, at) => `  n${at}[${label(name)}]`),
@@ -89,7 +89,7 @@ export function architecture(input: Input<'architecture'>, { index }: Linker, qu
   const matchers = (input.under ? [] : layers).map(({ name, paths: globs }) => ({ name, matches: globMatcher(globs) }));
   const parts = new Map<string, string[]>();
   for (const path of paths) addTo(parts, matchers.find(({ matches }) => matches(path))?.name ?? '', path);
-  for (const [name, files] of divide(parts.get('') ?? [], MOST_PARTS)) parts.set(name, files);
+  for (const [name, files] of divide(parts.get('') ?? [], MOST_PARTS)) parts.set(folderName(name), files);
   parts.delete('');
   const partOf = new Map([...parts].flatMap(([name, files]) => files.map((path) => [path, name] as const)));
 
@@ -97,7 +97,7 @@ export function architecture(input: Input<'architecture'>, { index }: Linker, qu
     const imports = files.flatMap((path) => index.file(path) ?? []).flatMap((file) => importsOf(index, file));
     const targets = imports.flatMap((module) => {
       const path = module.kind === 'file' ? module.path : module.kind === 'package' ? module.files[0] : undefined;
-      return path === undefined ? [] : (partOf.get(path) ?? path.replace(/[^/]*$/, '*'));
+      return path === undefined ? [] : (partOf.get(path) ?? folderName(path.replace(/[^/]*$/, '*')));
     });
     const edges = mostFirst(targets.filter((to) => to !== from)).map(([to, count]): Edge => {
       const isForbidden = forbid.some((boundary) => boundary.from.name === from && forbiddenTo(boundary).includes(to));

@@ -1,7 +1,7 @@
 import { plural } from '../../core/text.ts';
 import { type CodeSymbol, fullName, ownerOf } from '../code/code-file.ts';
 import type { Linker } from '../code/linker.ts';
-import { findSymbols, isListed, placeOf, shortened, signatureOf } from '../code/lookup.ts';
+import { findSymbols, isListed, placeOf, shortened, signatureOf, suggestionFor } from '../code/lookup.ts';
 import {
   callsFrom,
   callsTo,
@@ -60,7 +60,7 @@ function about(
   const matches = findSymbols(linker.index, wanted);
   const symbols = byFamily ? oneOfEachFamily(linker, matches) : matches;
   if (symbols.length === 0)
-    return `The project defines no "${shortened(wanted, 200)}". \`search\` finds parts of names.`;
+    return `The project defines no "${shortened(wanted, 200)}".${suggestionFor(linker.index, wanted) || ' `search` finds parts of names.'}`;
   if (symbols.length <= MOST_ANSWERED) return paged(symbols.flatMap(answer), page, size);
   const heading = `${symbols.length} symbols match. Ask again with one's name or path:line.`;
   return paged(
@@ -214,7 +214,7 @@ const typeBranch = (symbol: CodeSymbol): Branch => ({ text: `${fullName(symbol)}
 
 export function hierarchy(input: Input<'hierarchy'>, linker: Linker): string {
   return about(input, linker, (symbol) => {
-    const type = isType(symbol) ? symbol : symbol.isMember ? ownerOf(symbol) : undefined;
+    const type = isType(symbol) || symbol.bases ? symbol : symbol.isMember ? ownerOf(symbol) : undefined;
     const heading = `${placeOf(symbol)} ${signatureOf(linker.index, symbol)}`;
     if (!type) return [entry(' It is neither a type nor a member of one.', heading)];
     const part = (label: string, lines: string[]) => lines.map((line) => entry(line, heading, label));

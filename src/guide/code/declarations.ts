@@ -110,6 +110,18 @@ export class Declarations {
     return self;
   }
 
+  /** An object with methods implements the type that its variable, `scope.within`, is declared with. */
+  implementation({ value, type }: IR.Assign, scope: Scope): void {
+    const { draft, extractor } = this;
+    const entries = value.kind === 'record' ? value.entries : [];
+    const names = entries.flatMap(({ key, value: each }) => (key?.kind === 'literal' && each.kind === 'function' ? key.value : []));
+    if (!type?.name || names.length === 0) return;
+    Object.assign(draft.definitions[scope.within] ?? {}, { bases: [extractor.visit(type.name, scope, 'base')] });
+    for (const method of draft.definitions.slice(scope.within)) {
+      if (method.owner === scope.within && names.includes(method.name)) method.isMember = true;
+    }
+  }
+
   /** `self.a = …` declares a field, `A.prototype.b = …` a method, and `exports.c = …` a part of an object. */
   memberAssignment(node: IR.Assign, target: IR.Member, scope: Scope): TermId {
     const { draft, extractor } = this;

@@ -216,7 +216,6 @@ export class Extractor {
       return this.visit(value, scope);
     }
     const name = target.name === this.draft.file.exportsVariable ? '' : writtenName(target.name);
-    const declared = this.typed(node.type, scope) || (node.declares ? this.structOf(name, target, scope) : UNKNOWN);
     // In `{ a } = b`, one word is both the member and the variable.
     const isUnpacked = value.kind === 'member' && value.start <= target.start;
     if (this.isImported(value, scope, isUnpacked)) return this.assignImport(node, name, variable, scope);
@@ -234,6 +233,7 @@ export class Extractor {
         );
         this.draft.include(variable.term, this.draft.term('definition', position));
       }
+      this.typed(node.type, scope);
       variable.isNamed = true;
       return variable.term;
     }
@@ -249,6 +249,8 @@ export class Extractor {
       if (scope.within === TOP) inner = { ...scope, within: position };
     } else this.name(target, scope, 'write');
     const term = this.visit(value, inner);
+    if (inner !== scope) this.declarations.implementation(node, inner);
+    const declared = this.typed(node.type, inner) || (node.declares ? this.structOf(name, target, scope) : UNKNOWN);
     if (declared || !variable.isTyped) this.draft.include(variable.values ?? variable.term, declared || term);
     variable.isTyped ||= declared !== UNKNOWN;
     return term;

@@ -1,9 +1,12 @@
+import { distance } from 'fastest-levenshtein';
 import { isTestOrSample } from '../../analysis/index/paths.ts';
 import { UserError } from '../../core/errors.ts';
 import { type CodeSymbol, fullName } from './code-file.ts';
 import type { CodeIndex } from './code-index.ts';
 import { isCallable, TOP } from './outline.ts';
 
+const MOST_EDITS = 2;
+const MOST_GUESSES = 4;
 const MOST_SIGNATURE_LINES = 30;
 const MOST_SIGNATURE_CHARACTERS = 200;
 
@@ -76,4 +79,19 @@ export function findSymbols(index: CodeIndex, wanted: string): CodeSymbol[] {
   const matches = namesakes.filter((symbol) => isListed(symbol) && withModule(symbol).endsWith(`.${dotted}`));
   const best = matches.reduce((most, symbol) => Math.max(most, prominence(symbol)), 0);
   return matches.filter((symbol) => prominence(symbol) === best);
+}
+
+/** A sentence that names a symbol which is spelled nearly so, or nothing. Candidates are words that start alike. */
+export function suggestionFor(index: CodeIndex, wanted: string): string {
+  const [, before = '', name] = /^(.*?)(\w{4,100})$/.exec(wanted.slice(0, 300)) ?? [];
+  if (name === undefined) return '';
+  const pattern = new RegExp(String.raw`\b${name.slice(0, 3)}\w*`, 'gi');
+  const words = new Set(index.paths.flatMap((path) => index.text(path).match(pattern) ?? []));
+  const nearest = [...words]
+    .map((word) => ({ word, edits: distance(word.toLowerCase(), name.toLowerCase()) }))
+    .filter(({ edits }) => edits <= MOST_EDITS)
+    .sort((a, b) => a.edits - b.edits)
+    .slice(0, MOST_GUESSES)
+    .find(({ word }) => findSymbols(index, before + word).length > 0);
+  return nearest ? ` Did you mean "${before}${nearest.word}"?` : '';
 }
