@@ -156,7 +156,9 @@ test('a secret is redacted once', async () => {
 });
 
 test('an object of a declared type implements it, and a misspelt name gets the nearest', async () => {
-  const { ask } = guideTo({ 'k.ts': 'interface Store { putAll(): void }\nconst memory: Store = {\n  putAll() {},\n};\nmemory.putAll();' });
+  const { ask } = guideTo({
+    'k.ts': 'interface Store { putAll(): void }\nconst memory: Store = {\n  putAll() {},\n};\nmemory.putAll();',
+  });
   expect(await ask('hierarchy', { symbol: 'Store' })).toContain('Descendants:\n memory k.ts:2');
   expect(await ask('hierarchy', { symbol: 'Store.putAll' })).toContain('Overridden by:\n memory.putAll k.ts:3');
   expect(placesIn(await ask('callers', { symbol: 'memory.putAll' }))).toEqual(['k.ts:5']);

@@ -94,13 +94,13 @@ public class Cart {
 public interface Store {
   void save(string item);
 }
-public partial class DiskStore : Store {
+public partial class DiskStore {
 }
 public static class Money {
   public static int round(int amount) => amount;
 }`,
     'DiskStore.cs': `namespace Shop.Stores;
-public partial class DiskStore {
+public partial class DiskStore : Store {
   public void save(string item) {}
 }`,
     'Cart.cs': `using Shop.Stores;
@@ -267,6 +267,15 @@ export const page = () => (
       'timer.h': 'typedef struct timer_s timer_t;\nstruct timer_s { int due; };\nstruct bill { int due; };\n',
       'timer.c':
         '#include "timer.h"\nint left(timer_t* timer, struct bill* bill) {\n  bill->due = 0;\n  return timer->due; // <use>\n}\n',
+    },
+  ],
+  [
+    "C#'s extension methods, where their namespace is used",
+    'Texts.Shout',
+    {
+      'Texts.cs': 'namespace Lib;\npublic static class Texts { public static string Shout(this string s) => s; }',
+      'Use.cs': 'using Lib;\nclass Use {\n  string Loud => "a".Shout(); // <use>\n}',
+      'Other.cs': 'class Other {\n  string Loud => "a".Shout();\n}',
     },
   ],
   [

@@ -114,7 +114,9 @@ export class Declarations {
   implementation({ value, type }: IR.Assign, scope: Scope): void {
     const { draft, extractor } = this;
     const entries = value.kind === 'record' ? value.entries : [];
-    const names = entries.flatMap(({ key, value: each }) => (key?.kind === 'literal' && each.kind === 'function' ? key.value : []));
+    const names = entries.flatMap(({ key, value: each }) =>
+      key?.kind === 'literal' && each.kind === 'function' ? key.value : [],
+    );
     if (!type?.name || names.length === 0) return;
     Object.assign(draft.definitions[scope.within] ?? {}, { bases: [extractor.visit(type.name, scope, 'base')] });
     for (const method of draft.definitions.slice(scope.within)) {

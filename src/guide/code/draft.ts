@@ -41,8 +41,8 @@ export function lookUp(scope: Scope | undefined, name: string): Variable | undef
   return scope && (scope.variables.get(name) ?? lookUp(scope.parent, name));
 }
 
-/** As it stands in the source. A front end numbers a variable that shadows another, and may name one in full. */
-export const writtenName = (name: string): string => name.replace(/^.*[.: ]|(?<=.)#\d+$/g, '');
+/** As it stands in the source. A front end may number a variable, name it in full or mark it with `%`. */
+export const writtenName = (name: string): string => name.replace(/^.*[.: ]|^%=?(?=\D)|(?<=.)#\d+$/g, '');
 
 export const isIdentifier = (name: string): boolean => /^[#~]?[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name);
 
@@ -70,7 +70,7 @@ export class Draft {
   /** From the start of each literal to its end. */
   readonly literals = new Map<number, number>();
   private readonly known = new Map<string, TermId>();
-  private readonly pending: { name: string; use: Use; variable?: Variable }[] = [];
+  private readonly pending = new Map<number, { name: string; use: Use; variable?: Variable }>();
 
   constructor(readonly file: FileIR) {}
 
@@ -114,15 +114,18 @@ export class Draft {
     const { text } = this.file;
     const atEnd = at.end - name.length;
     const offset = atEnd >= at.start && text.startsWith(name, atEnd) ? atEnd : findWord(text, name, at.start, at.end);
-    if (offset < 0 || this.claimed.has(offset)) return;
+    // A front end may put an import that the source does not have where the name is first used.
+    const isFree = !this.claimed.has(offset) || (role !== 'import' && this.pending.get(offset)?.use[2] === 'import');
+    if (offset < 0 || !isFree) return;
     this.claimed.add(offset);
-    this.pending.push({ name, use: [this.lineOf(offset), term, role, scope.within], variable });
+    this.pending.set(offset, { name, use: [this.lineOf(offset), term, role, scope.within], variable });
   }
 
   /** Those of plain local variables are dropped. */
   uses(): Outline['uses'] {
     const byName = new Map<string, Use[]>();
-    for (const { name, use, variable } of this.pending) if (!variable || variable.isNamed) addTo(byName, name, use);
+    for (const { name, use, variable } of this.pending.values())
+      if (!variable || variable.isNamed) addTo(byName, name, use);
     return [...byName].map(([name, uses]) => [name, uses.sort(([a], [b]) => a - b)]);
   }
 

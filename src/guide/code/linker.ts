@@ -237,8 +237,11 @@ export class Linker {
       }
       case 'import':
         return this.imported(this.index.resolve(file, term[1]), file.language, term[2], new Set());
-      case 'member':
-        return this.valuesOf(file, term[1]).flatMap((object) => this.member(object, term[2]));
+      case 'member': {
+        const members = this.valuesOf(file, term[1]).flatMap((object) => this.member(object, term[2]));
+        const extensions = symbolsIn(members).length === 0 ? this.extensions(file, term[2]) : [];
+        return extensions.length > 0 ? extensions : members;
+      }
       case 'record':
         return [{ kind: 'record', file, entries: term.slice(1) as [string, TermId][] }];
       case 'list':
@@ -259,6 +262,13 @@ export class Linker {
           this.result(value, term[0] === 'instance', file, term[1]),
         );
     }
+  }
+
+  /** The extension methods of a name that a file can see. */
+  private extensions(file: CodeFile, name: string): Value[] {
+    if (!file.language.semantics.extensionMethods) return [];
+    const holders = symbolsIn(this.throughWildcards(file, `.${name}`, 'visible', new Set()));
+    return holders.flatMap((holder) => this.member(valueOf('symbol', holder), name));
   }
 
   private linked({ language }: CodeFile, name: string): Value[] {
@@ -312,6 +322,9 @@ export class Linker {
   private imported(module: Resolution, language: Language, name: string | undefined, seen: Set<CodeFile>): Value[] {
     if (module.kind === 'library') return FOREIGN;
     if (module.kind !== 'file' && module.kind !== 'package') return [];
+    if (module.kind === 'file' && module.export !== undefined) {
+      return this.imported({ kind: 'file', path: module.path }, language, module.export, new Set());
+    }
     if (name === undefined) {
       const file = module.kind === 'file' ? this.index.file(module.path) : undefined;
       const value = file?.outline.moduleValue;
