@@ -10,6 +10,7 @@ import { locate } from '../state/locations.ts';
 import { BASELINE_FILE, readBaseline, writeBaseline } from '../verify/baseline.ts';
 import { fewOfEachGroup } from '../verify/groups.ts';
 import { buildReport, isUnder, type Report, type Subject } from '../verify/report.ts';
+import { UnknownRevision } from '../verify/revisions.ts';
 import { toSarif } from '../verify/sarif.ts';
 import { Surveyor } from '../verify/survey.ts';
 import { describeFinding, describeNotVerified } from '../verify/wording.ts';
@@ -83,6 +84,9 @@ export async function runAnalyze(named: string[], options: AnalyzeOptions, misus
   try {
     if (process.stderr.isTTY) await analyzer.index(analysisSettings(policy), showProgress);
     report = await buildReport(subject, new Surveyor(root, analyzer, analysisSettings(policy)));
+  } catch (error) {
+    if (error instanceof UnknownRevision) misuse(error.message);
+    throw error;
   } finally {
     await analyzer.close();
   }

@@ -58,6 +58,20 @@ function isSuccessor(old: Spot, now: Spot | undefined): boolean {
 const isEdited = (old: Sighting, now: Sighting) =>
   old.finding.rule === now.finding.rule && old.ends.every((end, position) => isSuccessor(end, now.ends[position]));
 
+/** The words on a flow's way, within the files of its two ends. */
+function wordsAlong({ finding, ends }: Sighting): Set<string> {
+  const lineOf = ({ path, line }: Location) => ends.find((end) => end.path === path)?.lines[line - 1] ?? '';
+  return wordsOf((finding.trace ?? []).map(lineOf).join(' '));
+}
+
+/** Whether a flow was only spread over more statements or drawn into fewer, as when a variable is extracted. */
+function isRegrouped(old: Sighting, now: Sighting): boolean {
+  if (old.finding.rule !== now.finding.rule || !old.finding.trace) return false;
+  if (!old.ends.every(({ path }, position) => path === now.ends[position]?.path)) return false;
+  const [before, after] = [wordsAlong(old), wordsAlong(now)];
+  return [...before].every((word) => after.has(word)) || [...after].every((word) => before.has(word));
+}
+
 /** Those of `now` that are none of `old`. Each old finding accounts for one, so a copy of a flaw is new. */
 export function unmatched<T extends Sighting>(now: readonly T[], old: readonly Sighting[]): T[] {
   let left = [...now];
@@ -68,5 +82,7 @@ export function unmatched<T extends Sighting>(now: readonly T[], old: readonly S
     const byKey = groupBy(spare, keyOf);
     left = left.filter((sighting) => !takes(byKey.get(keyOf(sighting))?.shift()));
   }
-  return left.filter((sighting) => !takes([...spare].find((each) => isEdited(each, sighting))));
+  for (const isSame of [isEdited, isRegrouped])
+    left = left.filter((sighting) => !takes([...spare].find((each) => isSame(each, sighting))));
+  return left;
 }

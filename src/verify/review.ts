@@ -141,12 +141,12 @@ export class Review {
     return { decision: 'pass', rule: SUPPRESSED.id, message };
   }
 
-  /** A syntax error is for the agent to mend, so it hears of it each time, and the person again if it outlasts the turn. */
+  /** A syntax error is for the agent to mend, so it hears of it each time. The person hears again at the end of the turn. */
   private tellNotVerified(file: NotVerified): Verdict {
     const { id: rule } = NOT_VERIFIED;
     const text = `gatehook [${rule}]: ${describeNotVerified(this.placed(file))}`;
     const [isBroken, isStop] = [file.cause === 'syntax-error', this.context.event.moment === 'stop'];
-    const isNews = (isBroken && isStop) || this.isNews(file.path, file.cause);
+    const isNews = (isBroken && isStop) || this.isNews(String(isStop), file.path, file.cause);
     const context = !isStop && (isNews || isBroken) ? text : undefined;
     return { decision: 'pass', rule, context, message: isNews ? text : undefined };
   }

@@ -75,9 +75,11 @@ async function parents(project: Project, options: GitOptions): Promise<string[]>
   return [head ?? (await emptyTree(options)), ...others.filter((id) => id !== undefined)];
 }
 
+export class UnknownRevision extends UserError {}
+
 async function forkPoint(base: string, options: GitOptions): Promise<string> {
   const id = await commitId(base, options);
-  if (!id) throw new UserError(`"${base}" names no commit in this repository.`);
+  if (!id) throw new UnknownRevision(`"${base}" names no commit in this repository.`);
   const { status, stdout } = await runGit(['merge-base', id, 'HEAD'], options);
   if (status === 0) return String(stdout).trim();
   throw new UserError(`"${base}" shares no history with HEAD. In a shallow clone, fetch more of it.`);

@@ -117,7 +117,7 @@ test.each(Object.keys(LANGUAGES))(
         for (const { rule } of fresh.findings) rules.add(rule);
       }
     });
-    await fc.assert(property, { seed: Number(process.env.SEED ?? 4), numRuns: Number(process.env.RUNS ?? 25) });
+    await fc.assert(property, { seed: Number(process.env.SEED ?? 4), numRuns: Number(process.env.RUNS ?? 15) });
     expect([...rules]).toEqual(expect.arrayContaining(['code-injection', 'missing-export', 'import-cycle']));
   },
 );

@@ -60,7 +60,7 @@ test('--base counts from where the branch began', () => {
   home.commit();
   expect(analyze(home, '--base', 'main').places).toEqual(['b.js:6']);
   expect(home.gatehook('analyze', '--base', 'nowhere')).toMatchObject({
-    status: 1,
+    status: 2,
     stderr: expect.stringContaining('"nowhere"'),
   });
 });

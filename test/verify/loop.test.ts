@@ -36,6 +36,7 @@ describe('after an edit', () => {
     ['lines move', `// One.\n// Two.\n${server(mend('b'), flaw('a'))}`],
     ['its line is edited', server(flaw('a').replace('SELECT *', 'SELECT name'))],
     ['it is formatted anew', server(flaw('a').replace('query(', 'query(\n    ').replaceAll("'", '"'))],
+    ['a variable is extracted', server("const sql = 'SELECT * FROM a WHERE id = ' + req.query.id;\n  await pool.query(sql);")],
     ['line endings change', `\uFEFF${server(flaw('a')).replaceAll('\n', '\r\n')}`],
   ])('an old finding stays quiet when %s', async (_name, text) => {
     const { agent } = await turnIn({ 'a.js': server(flaw('a')) });
@@ -291,7 +292,7 @@ describe('not verified', () => {
     const told = await agent.run('codegen', () => home.write({ 'a.js': text }));
     for (const said of [told.text, told.message])
       expect(said).toMatch(new RegExp(`a.js is not verified.*${cause.source}`));
-    expect((await agent.stop()).decision).toBe('pass');
+    expect(await agent.stop()).toMatchObject({ decision: 'pass', message: expect.stringMatching(cause) });
   });
 
   test('a syntax error that outlasts the turn is told again', async () => {

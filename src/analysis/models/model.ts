@@ -140,6 +140,8 @@ export const BEHAVIOURS = [
   // Schemas.
   'schema-safe', // admits only harmless values: numbers, dates, ids, fixed choices
   'schema-text',
+  'schema-escaped', // escapes the value for HTML
+  'schema-address', // admits only IP addresses and host names
   'schema-pattern',
   'schema-object',
   'schema-list',

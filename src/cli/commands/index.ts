@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import { backgroundAnalyzer } from '../../analysis/background.ts';
 import { analysisSettings, indexFolder } from '../../analysis/settings.ts';
+import { hasCode, messageOf, UserError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import { showProgress } from '../progress.ts';
 import { currentSetting } from '../setting.ts';
@@ -13,6 +14,15 @@ interface Options {
   restore?: boolean;
   upload?: boolean;
   branch?: string;
+}
+
+function withFile<T>(verb: 'read' | 'write', file: string, use: (file: string) => T): T {
+  try {
+    return use(file);
+  } catch (cause) {
+    const why = hasCode(cause, 'ENOENT') ? `there is no such ${verb === 'read' ? 'file' : 'folder'}` : messageOf(cause);
+    throw new UserError(`cannot ${verb} ${file}: ${why}.`, { cause });
+  }
 }
 
 export function register(program: Command): void {
@@ -32,14 +42,15 @@ export function register(program: Command): void {
       const analyzer = backgroundAnalyzer({ root: project.root, folder: indexFolder(locations, project.root) });
       try {
         if (options.import !== undefined) {
-          const count = await analyzer.importIndex(settings, readFileSync(options.import));
+          const count = await analyzer.importIndex(settings, withFile('read', options.import, (file) => readFileSync(file)));
           print(`Imported the index of ${plural(count, 'file')}.`);
         }
         if (team && options.restore) await team.restore((data) => analyzer.importIndex(settings, data));
         const { total } = await analyzer.index(settings, showProgress);
         print(`Indexed ${plural(total, 'file')}.`);
         if (options.export !== undefined) {
-          writeFileSync(options.export, await analyzer.exportIndex(settings));
+          const data = await analyzer.exportIndex(settings);
+          withFile('write', options.export, (file) => writeFileSync(file, data));
           print(`Wrote ${options.export}.`);
         }
         if (team && options.upload) await team.upload(await analyzer.exportIndex(settings));

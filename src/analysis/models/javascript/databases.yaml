@@ -17,7 +17,7 @@ aliases:
   typeorm.DataSource():
     - 'typeorm.{Connection,EntityManager,QueryRunner,Repository,getConnection,getManager,getRepository,createConnection}()'
     - 'typeorm.DataSource().{manager,getRepository(),createQueryRunner(),initialize()}'
-  typeorm.SelectQueryBuilder(): ['typeorm.DataSource().createQueryBuilder()', 'typeorm.SelectQueryBuilder().*()']
+  typeorm.SelectQueryBuilder(): ['typeorm.DataSource().createQueryBuilder()', 'typeorm.SelectQueryBuilder().*()', 'typeorm.WhereExpressionBuilder()']
   mongodb.MongoClient(): '{mongodb.MongoClient,mongodb.MongoClient()}.connect()'
   mongodb.Db(): '{mongodb.MongoClient().db(),mongoose.connection,mongodb.Db().db}'
   mongodb.Collection(): 'mongodb.Db().collection()'
@@ -28,6 +28,7 @@ aliases:
 handlers:
   - { call: 'pg.Pool().connect', parameters: [other, 'pg.Pool()'], inline: true }
   - { call: 'mysql.Connection().getConnection', parameters: [other, 'mysql.Connection()'], inline: true }
+  - { call: 'typeorm.{Brackets,NotBrackets}', parameters: ['typeorm.SelectQueryBuilder()'], inline: true }
   - { call: 'knex().transaction', parameters: ['knex()'], inline: true }
   - { call: 'typeorm.DataSource().transaction', parameters: ['typeorm.DataSource()'], inline: true }
   - { call: 'pg-promise.Database().{task,tx}', parameters: ['pg-promise.Database()'], inline: true }

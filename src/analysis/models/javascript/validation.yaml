@@ -15,6 +15,7 @@ functions:
     - '{zod,joi,yup,valibot}.string'
     - 'zod.{email,url}'
     - 'class-validator.Is{String,Email,Url}'
+  schema-address: '{{zod,valibot}.{ipv4,ipv6},zod.hostname,valibot.ip,class-validator.Is{IP,FQDN}}'
   schema-pattern: '{valibot.regex,zod.regex,class-validator.Matches,@sinclair/typebox.Type.String}'
   schema-object: '{{zod,valibot}.{object,strictObject,looseObject},joi.object,yup.object,@sinclair/typebox.Type.Object}'
   schema-list: '{{zod,joi,yup,valibot}.array,@sinclair/typebox.Type.Array}'
@@ -28,6 +29,8 @@ methods:
   schema-safe:
     - '*.{uuid,guid,cuid,cuid2,ulid,nanoid,datetime,date,isoDate,alphanum,token,hex,valid,oneOf}'
     - '*.{isInt,isFloat,isNumeric,isDecimal,isBoolean,isIn,isUUID,isMongoId,isISO8601,isDate,isAlpha,isAlphanumeric,isSlug,toInt,toFloat,toBoolean}'
+  schema-escaped: '*.escape'
+  schema-address: '*.{ip,ipv4,ipv6,hostname,domain,isIP,isFQDN}'
   schema-text: '*.{isString,isEmail}'
   schema-pattern: '*.{regex,pattern,matches}'
   schema-object: '*.{extend,keys,shape}'

@@ -36,6 +36,9 @@ functions:
   schema-text:
     - '{django.forms, rest_framework.serializers}.{Char, Email, URL}Field'
     - marshmallow.fields.{Str, String, Email, Url, URL}
+  schema-address:
+    - '{django.forms.GenericIPAddressField, rest_framework.serializers.IPAddressField}'
+    - marshmallow.fields.IP{, v4, v6}
   schema-pattern:
     - '{django.forms, rest_framework.serializers}.RegexField'
     - '{django.core.validators.RegexValidator, marshmallow.validate.Regexp}'

@@ -1,4 +1,4 @@
-import { HARMLESS } from '../domain/kinds.ts';
+import { ADDRESS, HARMLESS, harmlessWithout, KIND } from '../domain/kinds.ts';
 import { type Invocation, isKey, ofKind } from '../domain/objects.ts';
 import { harmlessIfFound } from '../domain/patterns.ts';
 import type { Checks, Shape } from '../domain/taints.ts';
@@ -91,6 +91,8 @@ function refinement({ machine, invocation }: Use): Shape {
 export const schemaBehaviours = {
   'schema-safe': (use) => demanding(use, () => shapes.SAFE),
   'schema-text': (use) => demanding(use, () => shapes.allShapes([shapes.TEXT, ...validatorsAmong(use)])),
+  'schema-escaped': (use) => demanding(use, () => ({ cleared: harmlessWithout((character) => !`<>"'/\`\\`.includes(character)) & ~KIND.code })),
+  'schema-address': (use) => demanding(use, () => ({ cleared: HARMLESS & ~ADDRESS })),
   'schema-pattern': (use) => demanding(use, () => patternShape(use)),
   'schema-object'(use) {
     const [record] = ofKind(use.invocation.positional[0], 'record');

@@ -45,6 +45,8 @@ const DETOUR_STEPS = 80;
 /** No detour starts after this many steps of the top level, where an application is wired together, or of a function. */
 const WIRING_STEPS = 15_000;
 const FUNCTION_STEPS = 800;
+/** The same in a summary, for each of its levels: the further from an entry point, the less its details matter. */
+const SUMMARY_STEPS = 12;
 const MOST_WIRINGS = 6;
 const COSTLY_STEPS = 4000;
 const MOST_TARGETS = 8;
@@ -286,7 +288,7 @@ export function reasonToFollow(
     observations && target.kind === 'function' && target.scope?.code && target.path === machine.path && target.code;
   if (inner && frame.detours === 0 && !machine.entered.has(inner)) return 'callback';
   const allowed = machine.hasData || machine.entry.ref.key === MAIN ? WIRING_STEPS : FUNCTION_STEPS;
-  const hasStepsLeft = steps < (frame.detours > 0 ? machine.detourEnd : observations ? allowed : DETOUR_STEPS);
+  const hasStepsLeft = steps < (frame.detours > 0 ? machine.detourEnd : observations ? allowed : SUMMARY_STEPS * (machine.level + 1));
   if (!hasStepsLeft || frame.detours >= MOST_DETOURS || !machine.seesSources) return undefined;
   // The top level is where an application is wired together.
   // Beside untrusted data, what a call links an object to decides where later writes show.
@@ -445,7 +447,7 @@ export function follow(
   const cells = new Map<string, Cell>();
   const [mark, born] = [state.mark, ++state.clock];
   for (const name of code.locals) cells.set(name, { value: undefined, born });
-  if (how.reason === 'detour' && caller.detours === 0) machine.detourEnd = machine.steps + DETOUR_STEPS;
+  if (how.reason === 'detour' && caller.detours === 0) machine.detourEnd = machine.steps + (machine.observations ? DETOUR_STEPS : SUMMARY_STEPS * (machine.level + 1));
   const isCall = invocation.end > 0;
   const frame: Frame = {
     path: target.path,

@@ -72,6 +72,11 @@ function propagate(machine: Machine, model: PropagatorModel, invocation: Invocat
 }
 
 function modelledResult(machine: Machine, entry: Entry, invocation: Invocation): Value | undefined {
+  if (invocation.receiver?.objects[0]?.kind === 'schema') {
+    // A schema's `trim` or `map` is not a text's or a list's.
+    const own = entry.actions.filter(({ behaviour }) => behaviour.startsWith('schema-'));
+    return own.reduce<Value | undefined>((result, action) => result ?? perform(machine, action, invocation), undefined);
+  }
   const propagators = entry.propagators.filter((model) => applies(machine, model, invocation));
   const sanitizers = entry.sanitizers.filter((model) => applies(machine, model, invocation));
   let result = V.joinAll(propagators.map((model) => propagate(machine, model, invocation)));

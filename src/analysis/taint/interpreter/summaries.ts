@@ -89,6 +89,9 @@ const returnsQuery = summaryQuery('returns', (machine, unit, key): Returns => {
   const code = unit.functions.get(key);
   if (!code) return { value: {} };
   if (isAbstract(code)) return { value: freeze(machine, typedValue(machine, code.returnType, code)) };
+  // A number or a flag that takes some working out is no constant, and leads nowhere.
+  const isPlain = code.returnType?.primitive === 'number' || code.returnType?.primitive === 'boolean';
+  if (isPlain && code.body.length > 1 && code.body.at(-1)?.kind === 'return') return { value: {} };
   const value = runAlone(machine, unit, code);
   // The rejection of a promise that nobody awaits does not end the caller.
   if (machine.state.dead) return { value: {}, never: !code.async };
