@@ -36,7 +36,10 @@ describe('after an edit', () => {
     ['lines move', `// One.\n// Two.\n${server(mend('b'), flaw('a'))}`],
     ['its line is edited', server(flaw('a').replace('SELECT *', 'SELECT name'))],
     ['it is formatted anew', server(flaw('a').replace('query(', 'query(\n    ').replaceAll("'", '"'))],
-    ['a variable is extracted', server("const sql = 'SELECT * FROM a WHERE id = ' + req.query.id;\n  await pool.query(sql);")],
+    [
+      'a variable is extracted',
+      server("const sql = 'SELECT * FROM a WHERE id = ' + req.query.id;\n  await pool.query(sql);"),
+    ],
     ['line endings change', `\uFEFF${server(flaw('a')).replaceAll('\n', '\r\n')}`],
   ])('an old finding stays quiet when %s', async (_name, text) => {
     const { agent } = await turnIn({ 'a.js': server(flaw('a')) });

@@ -33,7 +33,10 @@ export function syntaxFailure(
   file: Pick<FileIR, 'path' | 'text'>,
   { error, offset }: Required<FileIR>['fault'],
 ): Failure {
-  return { cause: 'syntax-error', detail: `syntax error at line ${locate(file, offset).line}${/^unexpected syntax$/i.test(error) ? '' : `: ${error}`}` };
+  return {
+    cause: 'syntax-error',
+    detail: `syntax error at line ${locate(file, offset).line}${/^unexpected syntax$/i.test(error) ? '' : `: ${error}`}`,
+  };
 }
 
 function lower(frontEnd: FrontEnd, path: string, { text }: Source, surroundings: unknown): Unit | Failure {

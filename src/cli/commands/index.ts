@@ -42,7 +42,10 @@ export function register(program: Command): void {
       const analyzer = backgroundAnalyzer({ root: project.root, folder: indexFolder(locations, project.root) });
       try {
         if (options.import !== undefined) {
-          const count = await analyzer.importIndex(settings, withFile('read', options.import, (file) => readFileSync(file)));
+          const count = await analyzer.importIndex(
+            settings,
+            withFile('read', options.import, (file) => readFileSync(file)),
+          );
           print(`Imported the index of ${plural(count, 'file')}.`);
         }
         if (team && options.restore) await team.restore((data) => analyzer.importIndex(settings, data));

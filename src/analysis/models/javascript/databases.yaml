@@ -17,7 +17,12 @@ aliases:
   typeorm.DataSource():
     - 'typeorm.{Connection,EntityManager,QueryRunner,Repository,getConnection,getManager,getRepository,createConnection}()'
     - 'typeorm.DataSource().{manager,getRepository(),createQueryRunner(),initialize()}'
-  typeorm.SelectQueryBuilder(): ['typeorm.DataSource().createQueryBuilder()', 'typeorm.SelectQueryBuilder().*()', 'typeorm.WhereExpressionBuilder()']
+  typeorm.SelectQueryBuilder():
+    [
+      'typeorm.DataSource().createQueryBuilder()',
+      'typeorm.SelectQueryBuilder().*()',
+      'typeorm.WhereExpressionBuilder()',
+    ]
   mongodb.MongoClient(): '{mongodb.MongoClient,mongodb.MongoClient()}.connect()'
   mongodb.Db(): '{mongodb.MongoClient().db(),mongoose.connection,mongodb.Db().db}'
   mongodb.Collection(): 'mongodb.Db().collection()'

@@ -91,7 +91,8 @@ function refinement({ machine, invocation }: Use): Shape {
 export const schemaBehaviours = {
   'schema-safe': (use) => demanding(use, () => shapes.SAFE),
   'schema-text': (use) => demanding(use, () => shapes.allShapes([shapes.TEXT, ...validatorsAmong(use)])),
-  'schema-escaped': (use) => demanding(use, () => ({ cleared: harmlessWithout((character) => !`<>"'/\`\\`.includes(character)) & ~KIND.code })),
+  'schema-escaped': (use) =>
+    demanding(use, () => ({ cleared: harmlessWithout((character) => !`<>"'/\`\\`.includes(character)) & ~KIND.code })),
   'schema-address': (use) => demanding(use, () => ({ cleared: HARMLESS & ~ADDRESS })),
   'schema-pattern': (use) => demanding(use, () => patternShape(use)),
   'schema-object'(use) {

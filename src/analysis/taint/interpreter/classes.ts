@@ -1,41 +1,31 @@
-import { ancestryOf, classesWith, linearised, outerClassOf, subtypesOf } from '../../index/hierarchy.ts';
+import { outerClassOf } from '../../index/hierarchy.ts';
 import type { ClassIR, Field, Method, Span } from '../../ir/nodes.ts';
 import {
   type ClassObj,
   type FunctionObj,
   type Instance,
-  type Invocation,
   newClass,
   newFunction,
-  newInstance,
   type Obj,
   ofKind,
-  OLD,
   SLOT,
 } from '../domain/objects.ts';
-import { withShape } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { argumentsOf, callFunction, codeOf, invoke, isAbstract, reasonToFollow, redirected } from './calls.ts';
+import { callFunction, codeOf, invoke } from './calls.ts';
+import { constructorOf } from './construction.ts';
 import { evaluate } from './expressions.ts';
 import { classAt } from './freeze.ts';
-import { decoratedValue } from './handlers.ts';
 import * as heap from './heap.ts';
-import { callLibrary } from './library-calls.ts';
+import { implementedMember, isUnimplemented } from './implementations.ts';
+import { classCode, type Lineage, lineageOf, declared } from './lineage.ts';
 import type { Machine } from './machine.ts';
 import { readMember } from './members.ts';
-import { fitting } from './overloads.ts';
-import { fitted, shapeOfClass } from './shapes.ts';
+import { decoratedValue } from './parameters.ts';
 import { blankInstance, instanceSummary } from './summaries.ts';
 import { typedValue, withType } from './types.ts';
 import { readVariable } from './variables.ts';
 
 type Value = V.Value;
-
-const MOST_DEPTH = 24;
-const MOST_IMPLEMENTATIONS = 6;
-
-export const classCode = (machine: Machine, item: ClassObj): ClassIR | undefined =>
-  (item.code ??= machine.program.classAt(item.path, item.key));
 
 export function defineClass(machine: Machine, code: ClassIR): Value {
   const { path, scope } = machine.frame;
@@ -47,61 +37,6 @@ export function defineClass(machine: Machine, code: ClassIR): Value {
   return V.object(definition);
 }
 
-interface Lineage {
-  classes: ClassObj[];
-  libraries: string[];
-}
-
-const lineages = new WeakMap<ClassObj, Lineage>();
-
-function evaluatedLineage(machine: Machine, item: ClassObj): Lineage {
-  const written = classCode(machine, item)?.bases ?? [];
-  // `Base[T]` is `Base`.
-  const bases = machine.beside(item, () =>
-    written.map((base) => evaluate(machine, base.kind === 'index' ? base.object : base)),
-  );
-  const inherited = bases.flatMap((base) => ofKind(base, 'class')).map((base) => lineageOf(machine, base));
-  const libraries = [...bases.flatMap(({ names }) => names), ...inherited.flatMap((lineage) => lineage.libraries)];
-  return {
-    classes: linearised(
-      item,
-      inherited.map(({ classes }) => classes),
-      (ancestor) => ancestor,
-    ),
-    libraries: [...new Set(libraries)],
-  };
-}
-
-/** A class's `Ancestry`, with the classes as objects. */
-export function lineageOf(machine: Machine, item: ClassObj): Lineage {
-  let lineage = lineages.get(item);
-  if (lineage) return lineage;
-  lineages.set(item, { classes: [item], libraries: [] });
-  const ancestry = item.scope ? undefined : ancestryOf(machine.program, item);
-  lineage = ancestry
-    ? {
-        classes: [item, ...ancestry.classes.slice(1).map((ancestor) => classAt(machine, ancestor))],
-        libraries: ancestry.libraries.flatMap((name) => machine.library.dotted(name) ?? []),
-      }
-    : evaluatedLineage(machine, item);
-  lineages.set(item, lineage);
-  return lineage;
-}
-
-const tables = new WeakMap<ClassIR, Map<string, { methods: Method[]; field?: Field }>>();
-
-function declared(machine: Machine, item: ClassObj, name: string) {
-  const code = classCode(machine, item);
-  let table = code && tables.get(code);
-  if (code && !table) {
-    tables.set(code, (table = new Map()));
-    for (const field of code.fields) table.set(field.name, { methods: [], field });
-    for (const method of code.methods)
-      table.set(method.name, { methods: [...(table.get(method.name)?.methods ?? []), method] });
-  }
-  return table?.get(name);
-}
-
 export function methodObject(machine: Machine, owner: ClassObj, method: Method, self?: Value): FunctionObj {
   const { key, name } = method.function;
   // The class's digest leaves out its methods' code, so that is fetched, and depended on, only when it is needed.
@@ -109,7 +44,7 @@ export function methodObject(machine: Machine, owner: ClassObj, method: Method, 
   return newFunction(machine, { path: owner.path, key, name, scope: owner.scope }, code, owner, self);
 }
 
-function bindMethods(
+export function bindMethods(
   machine: Machine,
   owner: ClassObj,
   methods: Method[],
@@ -214,52 +149,6 @@ function inheritedMember(
   return undefined;
 }
 
-/** The classes that could stand behind a declared interface or base class. */
-function implementationsOf(machine: Machine, item: ClassObj, depth = 0): ClassObj[] {
-  if (item.scope || !item.name || depth > 2) return [];
-  const direct = subtypesOf(machine.program, item).map(({ path, key, name }) => classAt(machine, { path, key, name }));
-  return direct
-    .slice(0, MOST_IMPLEMENTATIONS)
-    .flatMap((heir) => [heir, ...implementationsOf(machine, heir, depth + 1)]);
-}
-
-/** The classes that define one method of an interface, and have all its others. */
-function lookalikesOf(machine: Machine, item: ClassObj, name: string): ClassObj[] {
-  const wanted = lineageOf(machine, item).classes.flatMap((owner) => classCode(machine, owner)?.methods ?? []);
-  const has = (heir: ClassObj, method: Method) =>
-    lineageOf(machine, heir).classes.some((owner) => declared(machine, owner, method.name));
-  return classesWith(machine.program, machine.language, name)
-    .map((heir) => classAt(machine, heir))
-    .filter((heir) => wanted.every((method) => has(heir, method)));
-}
-
-function implementedMember(machine: Machine, self: Instance, name: string, at: Span): Value | undefined {
-  const { structuralInterfaces } = machine.language.semantics;
-  let heirs = structuralInterfaces ? lookalikesOf(machine, self.class, name) : implementationsOf(machine, self.class);
-  // A framework may put the object together from the implementations of each interface that it extends.
-  const holder =
-    heirs.length === 0 && lineageOf(machine, self.class).classes.find((owner) => declared(machine, owner, name));
-  if (holder && !structuralInterfaces) heirs = implementationsOf(machine, holder);
-  const members = heirs
-    .filter((heir) => classCode(machine, heir)?.form === 'class' && declared(machine, heir, name))
-    .slice(0, MOST_IMPLEMENTATIONS)
-    // It shares the slots, so that what one method stores, the next one finds.
-    .map((heir) =>
-      instanceMember(machine, { ...self, class: heir, declared: false, blank: true, frozen: undefined }, name, at),
-    );
-  return V.joinAll(members);
-}
-
-function isUnimplemented(machine: Machine, self: Instance, member: Value | undefined): boolean {
-  const methods = ofKind(member, 'function');
-  const isInterface = classCode(machine, self.class)?.form === 'interface';
-  if (methods.length === 0) return isInterface && (member === undefined || member === V.UNKNOWN);
-  return methods.every((method) => {
-    const code = codeOf(machine, method);
-    return isInterface || (code !== undefined && isAbstract(code));
-  });
-}
-
 export function instanceMember(machine: Machine, self: Instance, name: string, at: Span): Value | undefined {
   const { classes, libraries } = lineageOf(machine, self.class);
   let own = heap.readEntry(machine, self, name);
@@ -350,7 +239,7 @@ export function runSetter(machine: Machine, self: Instance, name: string, value:
   return false;
 }
 
-function receiverHere(machine: Machine, at: Span): Value {
+export function receiverHere(machine: Machine, at: Span): Value {
   let { scope } = machine.frame;
   while (scope && !scope.code?.receiver) scope = scope.parent;
   return readVariable(machine, scope?.code?.receiver ?? 'this', at);
@@ -381,7 +270,7 @@ export function implicitOwner(machine: Machine, name: string, at: Span): Value |
 }
 
 /** The classes that come after the running method's own, for the object that it runs on. */
-function afterOwner(machine: Machine, self: Value): Lineage {
+export function afterOwner(machine: Machine, self: Value): Lineage {
   const { owner } = machine.frame;
   if (!owner) return { classes: [], libraries: [] };
   const actual = lineageOf(machine, ofKind(self, 'instance')[0]?.class ?? owner);
@@ -406,119 +295,4 @@ export function superMember(machine: Machine, name: string, at: Span): Value {
     ) ??
     V.UNKNOWN
   );
-}
-
-function constructorsIn(machine: Machine, classes: ClassObj[], self?: Value): FunctionObj[] {
-  for (const owner of classes) {
-    const methods = classCode(machine, owner)?.methods.filter(({ role }) => role === 'constructor') ?? [];
-    if (methods.length > 0)
-      return ofKind(
-        bindMethods(machine, owner, methods, () => self),
-        'function',
-      );
-  }
-  return [];
-}
-
-export const constructorOf = (machine: Machine, item: ClassObj): FunctionObj | undefined =>
-  constructorsIn(machine, lineageOf(machine, item).classes)[0];
-
-export function callSuper(machine: Machine, invocation: Invocation): Value {
-  const self = receiverHere(machine, invocation);
-  const { classes, libraries } = afterOwner(machine, self);
-  const [target] = fitting(machine, constructorsIn(machine, classes, self), invocation);
-  return target ? callFunction(machine, target, invocation, true) : callLibrary(machine, libraries, invocation);
-}
-
-export function initialiseFields(machine: Machine, self: Instance): void {
-  for (const owner of lineageOf(machine, self.class).classes.toReversed()) {
-    const fields = classCode(machine, owner)?.fields.filter((field) => field.value && !field.static) ?? [];
-    const scope = { cells: new Map([['this', { value: V.object(self) }]]), parent: owner.scope, code: undefined };
-    machine.beside({ path: owner.path, scope, owner }, () => {
-      for (const field of fields) {
-        if (field.value)
-          self.slots.set(field.name, { value: withType(machine, evaluate(machine, field.value), field.type, field) });
-      }
-    });
-  }
-}
-
-/** For a class without a constructor: a record, a data class, a struct. */
-function fillFields(machine: Machine, self: Instance, invocation: Invocation): Value {
-  const { classes, libraries } = lineageOf(machine, self.class);
-  const isChecked = libraries.some((base) => machine.library.dataTypes.has(base));
-  const shape = isChecked && machine.hasData ? shapeOfClass(machine, self.class, true) : undefined;
-  const store = (name: string, value: Value) => {
-    const own = name === SLOT.spread ? shape : shape?.fields?.[name];
-    self.slots.set(name, {
-      value: own ? V.altered(value, { taints: value.taints.map((taint) => withShape(taint, own)) }) : value,
-    });
-  };
-  const ownFields = classCode(machine, self.class)?.fields ?? [];
-  const embedded = ownFields.filter((field) => field.embedded);
-  const fields =
-    embedded.length > 0
-      ? ownFields
-      : classes.toReversed().flatMap((owner) => classCode(machine, owner)?.fields.filter((field) => field.type) ?? []);
-  for (const [position, value] of invocation.positional.entries())
-    if (fields[position]) store(fields[position].name, value);
-  for (const [name, value] of invocation.named ?? []) store(name, value);
-  // The fields of an embedded struct are also those of the struct around it.
-  for (const part of embedded.flatMap(({ name }) => ofKind(self.slots.get(name)?.value, 'instance'))) {
-    for (const [name, cell] of part.slots)
-      if (!ownFields.some((field) => field.name === name)) self.slots.set(name, cell);
-  }
-  const data = shape && (invocation.named?.get('data') ?? invocation.positional[0]);
-  for (const name of data && fields.length === 0 ? machine.library.checkedMembers : []) {
-    self.slots.set(name, { value: shape && data && fitted(machine, data, shape)[0] });
-  }
-  // A library's base class may keep its arguments, as an error keeps its message.
-  const inherited =
-    libraries.length > 0 ? callLibrary(machine, libraries, { ...invocation, receiver: undefined }) : V.UNKNOWN;
-  return inherited.taints.length > 0 ? V.altered(V.object(self), { taints: inherited.taints }) : V.object(self);
-}
-
-/** A value of a type that only adds methods is the value itself, with an empty object that has those. */
-function boxed(machine: Machine, item: ClassObj, invocation: Invocation): Value {
-  const { positional, named, construct: isLiteral } = invocation;
-  const { underlying } = classCode(machine, item) ?? {};
-  const isList = isLiteral && underlying?.primitive === 'list';
-  const given = isList ? heap.newList(machine, { known: positional, rest: undefined }) : positional[0];
-  const value = machine.beside(item, () => withType(machine, given ?? V.UNKNOWN, underlying, invocation));
-  const slots = new Map([...(named ?? [])].map(([name, field]) => [name, { value: field }]));
-  const hasMethods = lineageOf(machine, item).classes.some((part) => classCode(machine, part)?.methods.length);
-  if (!hasMethods && !named) return value;
-  return V.altered(value, {
-    names: [],
-    objects: [...value.objects, { kind: 'instance', slots, epoch: -1, class: item }],
-  });
-}
-
-export const isBoxed = (machine: Machine, value: Value | undefined): boolean =>
-  machine.language.semantics.structuralInterfaces === true &&
-  ofKind(value, 'instance').some((item) =>
-    lineageOf(machine, item.class).classes.some((part) => classCode(machine, part)?.underlying),
-  );
-
-export function construct(machine: Machine, item: ClassObj, given: Invocation): Value {
-  const invocation = Object.assign(redirected(given, undefined, given.positional), { construct: false, ignored: true });
-  // Looking a member up by an untrusted value gives one of the members.
-  if (classCode(machine, item)?.form === 'enum') return V.doubted(V.object(newInstance(OLD, item)), V.LIKELY);
-  // The zero value of an interface is there to be given one of its implementations.
-  if (classCode(machine, item)?.form === 'interface') return invocation.positional[0] ?? blankInstance(item);
-  if (classCode(machine, item)?.underlying) return boxed(machine, item, given);
-  if (!reasonToFollow(machine, item, invocation, true) || machine.frame.depth > MOST_DEPTH) {
-    for (const argument of argumentsOf(invocation)) heap.letEscape(argument);
-    return V.object(newInstance(OLD, item, true));
-  }
-  const self = newInstance(machine, item);
-  initialiseFields(machine, self);
-  const [target] = fitting(
-    machine,
-    constructorsIn(machine, lineageOf(machine, item).classes, V.object(self)),
-    invocation,
-  );
-  if (!target) return fillFields(machine, self, invocation);
-  callFunction(machine, target, invocation, true);
-  return V.object(self);
 }

@@ -2,8 +2,8 @@ import type { Parameter } from '../../ir/nodes.ts';
 import { type FunctionObj, type Invocation, type Obj, ofKind } from '../domain/objects.ts';
 import type { Value } from '../domain/values.ts';
 import { codeOf } from './calls.ts';
-import { lineageOf } from './classes.ts';
 import { evaluate } from './expressions.ts';
+import { lineageOf } from './lineage.ts';
 import type { Machine } from './machine.ts';
 
 const [CLASHES, MAY_FIT, FITS] = [-4, 0, 1];

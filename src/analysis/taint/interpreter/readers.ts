@@ -4,7 +4,7 @@ import { freeVariables } from '../../ir/variables.ts';
 import { walk } from '../../ir/walk.ts';
 import { languageOf } from '../../languages/registry.ts';
 import type { ClassObj, FunctionObj } from '../domain/objects.ts';
-import { constructorOf } from './classes.ts';
+import { constructorOf } from './construction.ts';
 import type { Machine } from './machine.ts';
 
 /** How many calls may lie between a function and the source that it reads. */

@@ -3,8 +3,8 @@ import { type Invocation, isCollection, type Obj, ofKind, SLOT } from '../domain
 import { HARMLESS } from '../domain/kinds.ts';
 import { mergeTaints, type Taint, withShape } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { classCode } from './classes.ts';
 import { addToSlot, copyEntries, partsOf, readSlot, writeSlot } from './heap.ts';
+import { classCode } from './lineage.ts';
 import type { Machine } from './machine.ts';
 import { shapeOfClass } from './shapes.ts';
 

@@ -14,9 +14,11 @@ import {
   type Scope,
 } from '../domain/objects.ts';
 import * as V from '../domain/values.ts';
-import { codeOf, follow, isAbstract } from './calls.ts';
-import { constructorOf, initialiseFields, methodObject } from './classes.ts';
+import { codeOf, isAbstract } from './calls.ts';
+import { methodObject } from './classes.ts';
+import { constructorOf, initialiseFields } from './construction.ts';
 import { evaluate } from './expressions.ts';
+import { follow } from './frames.ts';
 import { classAt, freeze, thaw } from './freeze.ts';
 import { Machine } from './machine.ts';
 import { execute } from './statements.ts';

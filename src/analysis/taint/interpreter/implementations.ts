@@ -1,0 +1,59 @@
+import { classesWith, subtypesOf } from '../../index/hierarchy.ts';
+import type { Method, Span } from '../../ir/nodes.ts';
+import { type ClassObj, type Instance, ofKind } from '../domain/objects.ts';
+import * as V from '../domain/values.ts';
+import { codeOf, isAbstract } from './calls.ts';
+import { instanceMember } from './classes.ts';
+import { classAt } from './freeze.ts';
+import { classCode, lineageOf, declared } from './lineage.ts';
+import type { Machine } from './machine.ts';
+
+type Value = V.Value;
+
+const MOST_IMPLEMENTATIONS = 6;
+
+/** The classes that could stand behind a declared interface or base class. */
+function implementationsOf(machine: Machine, item: ClassObj, depth = 0): ClassObj[] {
+  if (item.scope || !item.name || depth > 2) return [];
+  const direct = subtypesOf(machine.program, item).map(({ path, key, name }) => classAt(machine, { path, key, name }));
+  return direct
+    .slice(0, MOST_IMPLEMENTATIONS)
+    .flatMap((heir) => [heir, ...implementationsOf(machine, heir, depth + 1)]);
+}
+
+/** The classes that define one method of an interface, and have all its others. */
+function lookalikesOf(machine: Machine, item: ClassObj, name: string): ClassObj[] {
+  const wanted = lineageOf(machine, item).classes.flatMap((owner) => classCode(machine, owner)?.methods ?? []);
+  const has = (heir: ClassObj, method: Method) =>
+    lineageOf(machine, heir).classes.some((owner) => declared(machine, owner, method.name));
+  return classesWith(machine.program, machine.language, name)
+    .map((heir) => classAt(machine, heir))
+    .filter((heir) => wanted.every((method) => has(heir, method)));
+}
+
+export function implementedMember(machine: Machine, self: Instance, name: string, at: Span): Value | undefined {
+  const { structuralInterfaces } = machine.language.semantics;
+  let heirs = structuralInterfaces ? lookalikesOf(machine, self.class, name) : implementationsOf(machine, self.class);
+  // A framework may put the object together from the implementations of each interface that it extends.
+  const holder =
+    heirs.length === 0 && lineageOf(machine, self.class).classes.find((owner) => declared(machine, owner, name));
+  if (holder && !structuralInterfaces) heirs = implementationsOf(machine, holder);
+  const members = heirs
+    .filter((heir) => classCode(machine, heir)?.form === 'class' && declared(machine, heir, name))
+    .slice(0, MOST_IMPLEMENTATIONS)
+    // It shares the slots, so that what one method stores, the next one finds.
+    .map((heir) =>
+      instanceMember(machine, { ...self, class: heir, declared: false, blank: true, frozen: undefined }, name, at),
+    );
+  return V.joinAll(members);
+}
+
+export function isUnimplemented(machine: Machine, self: Instance, member: Value | undefined): boolean {
+  const methods = ofKind(member, 'function');
+  const isInterface = classCode(machine, self.class)?.form === 'interface';
+  if (methods.length === 0) return isInterface && (member === undefined || member === V.UNKNOWN);
+  return methods.every((method) => {
+    const code = codeOf(machine, method);
+    return isInterface || (code !== undefined && isAbstract(code));
+  });
+}

@@ -1,0 +1,64 @@
+import { ancestryOf, linearised } from '../../index/hierarchy.ts';
+import type { ClassIR, Field, Method } from '../../ir/nodes.ts';
+import { type ClassObj, ofKind } from '../domain/objects.ts';
+import { evaluate } from './expressions.ts';
+import { classAt } from './freeze.ts';
+import type { Machine } from './machine.ts';
+
+export const classCode = (machine: Machine, item: ClassObj): ClassIR | undefined =>
+  (item.code ??= machine.program.classAt(item.path, item.key));
+
+export interface Lineage {
+  classes: ClassObj[];
+  libraries: string[];
+}
+
+const lineages = new WeakMap<ClassObj, Lineage>();
+
+function evaluatedLineage(machine: Machine, item: ClassObj): Lineage {
+  const written = classCode(machine, item)?.bases ?? [];
+  // `Base[T]` is `Base`.
+  const bases = machine.beside(item, () =>
+    written.map((base) => evaluate(machine, base.kind === 'index' ? base.object : base)),
+  );
+  const inherited = bases.flatMap((base) => ofKind(base, 'class')).map((base) => lineageOf(machine, base));
+  const libraries = [...bases.flatMap(({ names }) => names), ...inherited.flatMap((lineage) => lineage.libraries)];
+  return {
+    classes: linearised(
+      item,
+      inherited.map(({ classes }) => classes),
+      (ancestor) => ancestor,
+    ),
+    libraries: [...new Set(libraries)],
+  };
+}
+
+/** A class's `Ancestry`, with the classes as objects. */
+export function lineageOf(machine: Machine, item: ClassObj): Lineage {
+  let lineage = lineages.get(item);
+  if (lineage) return lineage;
+  lineages.set(item, { classes: [item], libraries: [] });
+  const ancestry = item.scope ? undefined : ancestryOf(machine.program, item);
+  lineage = ancestry
+    ? {
+        classes: [item, ...ancestry.classes.slice(1).map((ancestor) => classAt(machine, ancestor))],
+        libraries: ancestry.libraries.flatMap((name) => machine.library.dotted(name) ?? []),
+      }
+    : evaluatedLineage(machine, item);
+  lineages.set(item, lineage);
+  return lineage;
+}
+
+const tables = new WeakMap<ClassIR, Map<string, { methods: Method[]; field?: Field }>>();
+
+export function declared(machine: Machine, item: ClassObj, name: string) {
+  const code = classCode(machine, item);
+  let table = code && tables.get(code);
+  if (code && !table) {
+    tables.set(code, (table = new Map()));
+    for (const field of code.fields) table.set(field.name, { methods: [], field });
+    for (const method of code.methods)
+      table.set(method.name, { methods: [...(table.get(method.name)?.methods ?? []), method] });
+  }
+  return table?.get(name);
+}
