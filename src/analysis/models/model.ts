@@ -306,6 +306,8 @@ export interface HandlerModel extends Conditional {
   schemas?: string[];
   /** It runs before each of the file's later handlers, or those under the path in argument 0. */
   middleware?: boolean;
+  /** Its parameters' types make it an entry point in its own file, so other files run it only to apply a route's limits. */
+  typed?: boolean;
   /** It is a callback: it runs at once, as part of the code around it, and the call gives its result. */
   inline?: boolean;
 }

@@ -119,6 +119,7 @@ export function modelSchema(z: typeof zod): zod.ZodType<Model> {
       results: sinks,
       schemas: z.array(z.string()).optional(),
       middleware: flag,
+      typed: flag,
       inline: flag,
       ...conditional,
     }),

@@ -94,6 +94,12 @@ export function register(machine: Machine, model: HandlerModel, invocation: Invo
     );
   }
   const restricted = restrictedIn(machine, route).map((name) => ({ cleared: 0, fields: { [name]: SAFE } }));
+  const isHere = ({ path }: { path: string }) => path === machine.path;
+  if (
+    model.typed &&
+    !(isHere(machine.frame) && (restricted.length > 0 || ofKind(handlers.at(-1), 'function').some(isHere)))
+  )
+    return V.UNKNOWN;
   const shapes = [...values.flatMap((value) => schemasIn(machine, model, value)), ...restricted];
   if (machine.observations) machine.routes.push({ ...route, shapes });
   return V.UNKNOWN;
