@@ -87,9 +87,22 @@ function callsFor(action: Action, event: Event): [tool: string, input: unknown][
   }
 }
 
-function resultOf({ result }: Event, action: Action | undefined): Values {
+/** Gemini CLI and Copilot CLI wrap what a tool printed in words of their own. */
+function bareOutput(output: string, agent: Event['agent'], isCommand: boolean): string {
+  if (agent === 'copilot')
+    return isCommand ? output.replace(/\n?<(?:shellId: \S+ completed|exited) with exit code \d+>$/, '') : output;
+  if (agent !== 'gemini') return output;
+  const inner = output.replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, '');
+  if (!isCommand) return inner;
+  const lines = inner.replace(/^Output: (?:\(empty\))?/, '').split('\n');
+  while (/^(?:Exit Code|Signal|Background PIDs|Process Group PGID): /.test(lines.at(-1) ?? '')) lines.pop();
+  return lines.join('\n');
+}
+
+function resultOf({ result, agent }: Event, action: Action | undefined): Values {
   if (!result) return {};
-  const { output, failed } = result;
+  const { failed } = result;
+  const output = bareOutput(result.output, agent, action?.kind === 'run');
   if (failed) return { error: output, tool_response: undefined };
   if (action?.kind === 'write' || action?.kind === 'edit') {
     const filePath = (action.kind === 'edit' && action.movedTo) || action.path;

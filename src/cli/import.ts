@@ -68,6 +68,8 @@ export async function importHooks({ local, global, dryRun, yes }: ImportOptions)
     if (moved > 0) print(`To be taken out of ${shortPath(setup, path)}: ${plural(moved, 'hook')}.`);
     for (const why of left) print(`Stays in ${shortPath(setup, path)}: ${why}`);
   }
+  if (JSON.stringify(handlers).includes('CLAUDE_ENV_FILE'))
+    print('Only Claude Code takes up what a hook writes to CLAUDE_ENV_FILE.');
   const personal = isGlobal || local ? 0 : from('project', {}).moved;
   if (personal > 0)
     print(

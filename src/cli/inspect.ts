@@ -17,7 +17,11 @@ const oneLine = (text: string) =>
 function describeRuns(runs: Inspection['runs']): string[] {
   return [...new Set(runs.map(({ file }) => file))].flatMap((file) => {
     const own = runs.filter((run) => run.file === file);
-    const ours = new Set(own.filter(({ gatehook }) => gatehook).map(({ when }) => when.split(' ')[0]));
+    const ours = new Set(
+      own
+        .filter(({ gatehook }) => gatehook)
+        .map(({ kind, when }) => (kind === 'mcp' ? 'MCP server' : when.split(' ')[0])),
+    );
     return [
       `${oneLine(file)} (${own[0]?.agent})`,
       ...own.filter(({ gatehook }) => !gatehook).map(({ when, what }) => `  ${oneLine(when)}: ${oneLine(what)}`),

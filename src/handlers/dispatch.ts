@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
+import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { isStop } from '../agents/adapter.ts';
 import { claudeViews, type ClaudeView } from '../agents/claude-terms.ts';
 import { hookEventOf, REWAKE } from '../agents/events.ts';
+import { withInput } from '../agents/protocol.ts';
 import { PROBE_SESSION } from '../audit/fired.ts';
 import { isReadOnly } from '../core/effect.ts';
+import type { Event } from '../core/event.ts';
 import { digest, listSome } from '../core/text.ts';
 import type { Verdict } from '../core/verdict.ts';
 import type { CheckContext } from '../policy/check.ts';
@@ -15,7 +18,7 @@ import { Stored } from '../state/stored.ts';
 import { awaitWake, collectNotes, startInBackground } from './background.ts';
 import { CHECK, HANDLER } from './handlers.rules.ts';
 import { labelOf, type Job } from './job.ts';
-import { applies } from './matching.ts';
+import { applies, coversWhole } from './matching.ts';
 import { isNested } from './nested.ts';
 import { isProjectRelative, runOwnCheck } from './own-checks.ts';
 import type { Said } from './reply.ts';
@@ -57,7 +60,9 @@ function jobFor(handler: Handler, { payload }: ClaudeView, context: CheckContext
   const usual = Math.min(SECONDS[handler.type], event.moment === 'prompt' ? SECONDS.onPrompt : Infinity);
   const left = inBackground(handler) ? Infinity : Math.max(0, (commandsEnd - performance.now()) / 1000);
   // The trusted policy is this project's, so its scripts are looked for here, wherever the session began.
-  const env = { ...event.env, CLAUDE_PROJECT_DIR: project.root, GATEHOOK_AGENT: event.agent };
+  const own = { CLAUDE_PROJECT_DIR: project.root, GATEHOOK_AGENT: event.agent };
+  // Only Claude Code takes up variables from a hook, but one that writes some must not fail elsewhere.
+  const env = { ...(handler.event === 'SessionStart' && { CLAUDE_ENV_FILE: devNull }), ...event.env, ...own };
   return {
     handler,
     payload,
@@ -73,6 +78,12 @@ function jobFor(handler: Handler, { payload }: ClaudeView, context: CheckContext
 }
 
 type Answer = Parameters<typeof merge>[0][number];
+
+/** A handler with the views that it applies to, and for each whether its `if` describes all of it. */
+interface Due {
+  handler: Handler;
+  views: Map<ClaudeView, boolean>;
+}
 
 function heldBack(id: string, pins: Pins): Said | undefined {
   const changed = pins.changedScripts(id);
@@ -96,7 +107,7 @@ async function answerOf(
   return [{ verdict, view: speaker.view }];
 }
 
-async function runHandler(handler: Handler, views: ClaudeView[], pins: Pins, context: CheckContext): Promise<Answer[]> {
+async function runHandler({ handler, views: covered }: Due, pins: Pins, context: CheckContext): Promise<Answer[]> {
   const { command, args } = settingsFor(handler, context).mcpServers[handler.server ?? ''] ?? handler;
   const held = heldBack(commandId(command, args), pins);
   const hear = async (view: ClaudeView) => {
@@ -107,6 +118,7 @@ async function runHandler(handler: Handler, views: ClaudeView[], pins: Pins, con
     const { decision, reason, context: said, message, failure } = await runJob(job, context);
     return { context: handler.asyncRewake && decision === 'deny' ? reason : said, message, failure };
   };
+  const views = [...covered.keys()];
   const onFailure = inBackground(handler) ? undefined : handler.onFailure;
   const answers: Answer[] = [];
   for (let first = 0; first < views.length; first += AT_ONCE) {
@@ -114,7 +126,14 @@ async function runHandler(handler: Handler, views: ClaudeView[], pins: Pins, con
       .slice(first, first + AT_ONCE)
       .map((view) =>
         answerOf(
-          { rule: HANDLER.id, label: labelOf(handler), onFailure, asksApprover: handler.asksApprover, view },
+          {
+            rule: HANDLER.id,
+            label: labelOf(handler),
+            onFailure,
+            asksApprover: handler.asksApprover,
+            view,
+            isPartial: !covered.get(view),
+          },
           context,
           () => hear(view),
         ),
@@ -132,19 +151,51 @@ function runCheck(check: CheckFile, pins: Pins, context: CheckContext): Promise<
   return answerOf(speaker, context, async () => held ?? runOwnCheck(check, context));
 }
 
-/** Each handler once, with the views that it applies to. */
-async function dueHandlers(handlers: Handler[], views: ClaudeView[], context: CheckContext) {
-  const due = new Map<string, { handler: Handler; views: Set<ClaudeView> }>();
+/** Each handler once, by its identity. */
+async function dueHandlers(handlers: Handler[], views: ClaudeView[], context: CheckContext): Promise<Map<string, Due>> {
+  const due = new Map<string, Due>();
   for (const handler of handlers) {
     for (const view of views) {
       if (!(await applies(handler, view, context))) continue;
-      const entry = due.get(identity(handler)) ?? { handler, views: new Set() };
+      const entry: Due = due.get(identity(handler)) ?? { handler, views: new Map() };
       if (handler.onFailure === 'block') entry.handler = { ...entry.handler, onFailure: 'block' };
-      entry.views.add(view);
+      entry.views.set(view, entry.views.get(view) || coversWhole(handler, view, context));
       due.set(identity(handler), entry);
     }
   }
-  return [...due.values()];
+  return due;
+}
+
+async function runAll(due: Due[], context: CheckContext): Promise<Answer[]> {
+  const { policy, project, locations } = context;
+  const pins = new Pins(project, locations);
+  // Of two entries for one file, the earlier layer's holds.
+  const ownChecks = new Map(policy.checks.toReversed().map((check) => [check.file, check]));
+  const answers = await Promise.all([
+    ...due.map((each) => runHandler(each, pins, context)),
+    ...[...ownChecks.values()].map((check) => runCheck(check, pins, context)),
+  ]);
+  return answers.flat();
+}
+
+/** The checks, and the handlers that only the rewritten call is for, may still object to it. */
+async function objectionsTo(
+  input: Record<string, unknown>,
+  handlers: Handler[],
+  context: CheckContext,
+): Promise<Answer[]> {
+  let event: Event;
+  try {
+    event = withInput(context.event, input);
+  } catch {
+    // The engine refuses it.
+    return [];
+  }
+  const { effectsOf } = await import('../shell/effects.ts');
+  const rewritten = { ...context, event, effects: await effectsOf(event, { signal: context.signal }) };
+  const due = await dueHandlers(handlers, claudeViews(event, hookEventOf(event) ?? ''), rewritten);
+  const answers = await runAll([...due.values()], rewritten);
+  return answers.map(({ verdict }) => ({ verdict: { ...verdict, input: undefined, allow: undefined } }));
 }
 
 /** Gemini CLI forgets that a stop was refused as soon as the model calls a tool, and a handler would loop. */
@@ -158,7 +209,7 @@ function keepReadOnly({ event, effects }: CheckContext): Verdict | undefined {
 
 /** Runs the policy's handlers and checks for one event, all at the same time. */
 export async function dispatch(context: CheckContext): Promise<Verdict | undefined> {
-  const { event, policy, project, locations } = context;
+  const { event, policy, locations } = context;
   if (event.sessionId === PROBE_SESSION) return undefined;
   if (isNested(event.env, locations)) return keepReadOnly(context);
   if (event.name === REWAKE) return awaitWake(context);
@@ -172,16 +223,15 @@ export async function dispatch(context: CheckContext): Promise<Verdict | undefin
     for (const view of views) view.payload = { ...view.payload, stop_hook_active: true };
   }
   const due = await dueHandlers(handlers, views, context);
-  if (due.length + policy.checks.length === 0) return notes;
+  if (due.size + policy.checks.length === 0) return notes;
 
-  const pins = new Pins(project, locations);
-  // Of two entries for one file, the earlier layer's holds.
-  const ownChecks = new Map(policy.checks.toReversed().map((check) => [check.file, check]));
-  const answers = await Promise.all([
-    ...due.map(({ handler, views: own }) => runHandler(handler, [...own], pins, context)),
-    ...[...ownChecks.values()].map((check) => runCheck(check, pins, context)),
-  ]);
-  const verdict = merge([...answers.flat(), ...(notes ? [{ verdict: notes }] : [])], views);
+  const answers = [...(await runAll([...due.values()], context)), ...(notes ? [{ verdict: notes }] : [])];
+  const { input, decision } = merge(answers, views);
+  const unheard = handlers.filter((handler) => !due.has(identity(handler)));
+  if (input && decision !== 'deny' && unheard.length + policy.checks.length > 0) {
+    answers.push(...(await objectionsTo(input, unheard, context)));
+  }
+  const verdict = merge(answers, views);
   if (isStop(event.moment)) sentBack(context).write(verdict.decision !== 'pass');
   return verdict;
 }

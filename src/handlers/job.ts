@@ -28,9 +28,12 @@ export interface Means {
 
 const MOST_LABEL = 60;
 
-/** What a handler is called in messages. A URL's path may be a secret. */
+/** A long part of a path may be a secret. */
+const shortUrl = ({ host, pathname }: URL) => host + pathname.replace(/[^/]{16,}/g, '…');
+
+/** What a handler is called in messages. */
 export function labelOf({ type, statusMessage, command, url, server, tool, prompt }: Handler): string {
-  const own = command ?? prompt ?? (url ? new URL(url).host : `${server} ${tool}`);
+  const own = command ?? prompt ?? (url ? shortUrl(new URL(url)) : `${server} ${tool}`);
   const line = (statusMessage ?? (type === 'command' ? own : `${type}: ${own}`)).replace(/\s+/g, ' ');
   return line.length > MOST_LABEL ? `${line.slice(0, MOST_LABEL - 1)}…` : line;
 }

@@ -95,3 +95,32 @@ export async function applies(handler: Handler, view: ClaudeView, context: Check
   if (!matcherHolds(handler, view, context.event.tool)) return false;
   return handler.if === undefined || conditionHolds(handler.if, view, context);
 }
+
+/** Whether each command is one that the rule names, as it is spelled, with no expansion or redirection. */
+function isAllNamed(rule: string, command: string): boolean {
+  const masked = command.replace(/'[^']*'|"[^"$`\\]*"/g, (quoted) => '_'.repeat(quoted.length));
+  if (/[$`()<>{}#\\"']/.test(masked)) return false;
+  const pattern = rule.replace(/:\*$/, ' *');
+  const tests = [starTest(pattern), starTest(pattern.replace(/ \*$/, ''))];
+  const parts = [...masked.matchAll(/[^;&|\n]+/g)].map(({ 0: part, index }) =>
+    command.slice(index, index + part.length).trim(),
+  );
+  return parts.every((part) => part === '' || tests.some((fits) => fits(part)));
+}
+
+/**
+ * Whether a handler's `if` describes all of a call that it applies to. `if` holds for a part, or in case of doubt,
+ * which is right for a refusal, but an allow would then approve whatever else the call does.
+ */
+export function coversWhole({ if: condition = '' }: Handler, { actions }: ClaudeView, context: CheckContext): boolean {
+  const rule = CONDITION.exec(condition)?.[2];
+  if (rule === undefined || rule === '*') return true;
+  const fits = (action: Action) => {
+    if (action.kind === 'run') return isAllNamed(rule, action.command);
+    if (!('path' in action)) return action.kind === 'fetch';
+    const path = realPath(action.path);
+    const isPlaced = /^~?\//.test(rule) || isWithin(path, context.project.root);
+    return isPlaced && pathFits(rule, path, context);
+  };
+  return actions.length > 0 && actions.every(fits);
+}

@@ -68,6 +68,11 @@ export function readOutput(output: string, event: string): Said {
   const text = output.trim();
   if (!text.startsWith('{')) {
     if (event === 'WorktreeCreate') return { fields: { worktreePath: text.split('\n').at(-1) } };
+    // A log line in front must not void a refusal. Nothing else is taken from such output, which may quote anyone.
+    const last = text.lastIndexOf('\n{');
+    const { decision, reason } =
+      last >= 0 && traitsOf(event).blocks ? readOutput(text.slice(last), event) : ({} as Said);
+    if (decision) return { decision, reason };
     return /^(?:SessionStart|UserPrompt\w+)$/.test(event) ? { context: textOf(text) } : {};
   }
   let reply: Record<string, unknown>;

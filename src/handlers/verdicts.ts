@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isStop, paragraphs } from '../agents/adapter.ts';
 import { ownInput, type ClaudeView } from '../agents/claude-terms.ts';
-import { hookEventOf, traitsOf } from '../agents/events.ts';
+import { canBlock, hookEventOf } from '../agents/events.ts';
 import { combine, type Verdict } from '../core/verdict.ts';
 import type { CheckContext } from '../policy/check.ts';
 import { oncePerSession } from '../state/once.ts';
@@ -16,6 +16,8 @@ export interface Speaker {
   asksApprover?: boolean;
   /** What a handler was shown. */
   view?: ClaudeView;
+  /** Its `if` describes only a part of the call, so it cannot allow the whole. */
+  isPartial?: boolean;
 }
 
 function failed(failure: string, { rule, label, onFailure }: Speaker, { event, locations }: CheckContext): Verdict {
@@ -23,16 +25,22 @@ function failed(failure: string, { rule, label, onFailure }: Speaker, { event, l
   const name = hookEventOf(event);
   // To send the agent back to work would not mend a broken handler.
   const sendsBack = isStop(event.moment) || name === 'TaskCompleted' || name === 'TeammateIdle';
-  if (onFailure === 'block' && traitsOf(name).blocks && !sendsBack) {
+  if (onFailure === 'block' && canBlock(event) && !sendsBack) {
     return { decision: 'deny', rule, reason: sentence, instead: 'Tell the person, who can mend it.' };
   }
   return { decision: 'pass', rule, message: oncePerSession(locations, event, `gatehook [${rule}]: ${sentence}`) };
 }
 
 export function toVerdict(said: Said, speaker: Speaker, context: CheckContext): Verdict {
-  const { decision = 'pass', reason, instead, failure, input: rewritten, ...extras } = said;
+  const { decision = 'pass', reason, instead, failure, input: rewritten, allow, ...rest } = said;
+  const extras = { ...rest, allow: allow && !speaker.isPartial };
   const { rule, label, view } = speaker;
   if (failure !== undefined) return failed(failure, speaker, context);
+  if (decision !== 'pass' && !canBlock(context.event)) {
+    // As an objection it would keep the later stages from running.
+    const message = paragraphs(`gatehook [${rule}]: \`${label}\`: ${reason ?? 'it objects.'}`, rest.message);
+    return { ...rest, decision: 'pass', rule, message };
+  }
   const isChanged =
     view && rewritten && decision !== 'deny' && !isDeepStrictEqual(rewritten, view.payload['tool_input']);
   const input = isChanged ? ownInput(context.event, view, rewritten) : undefined;

@@ -84,6 +84,10 @@ export async function inspect(folder: string, locations: Locations, env: Environ
   };
   const changed = (how: string) => risk('changed-since-trust', `${how} since \`gatehook trust\`.`);
 
+  const lineNaming = (scripts: string[]) =>
+    runs.find(({ file, what }) => file === 'gatehook.yaml' && scripts.some((script) => what.includes(script)))?.line ??
+    1;
+
   const present = [];
   for (const source of await sourcesIn(top, home, true)) {
     const file = slashed(top, source.path);
@@ -120,7 +124,7 @@ export async function inspect(folder: string, locations: Locations, env: Environ
       report(file, 1, changed(`"${label}" was changed or taken out`));
     for (const item of policyPinnables((await loadPolicy(project, locations)).policy, top, home)) {
       const change = pins.has(item.id) && changeIn(item, pins);
-      if (change) report('gatehook.yaml', 1, changed(change));
+      if (change) report('gatehook.yaml', lineNaming(Object.keys(item.scripts)), changed(change));
     }
   }
   return { runs, findings };

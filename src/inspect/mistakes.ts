@@ -115,9 +115,10 @@ function* scriptMistakes({ path, written, isDirect }: Script, command: string): 
   try {
     ({ mode } = statSync(path));
   } catch {
-    // It is installed or built later, or the command looks for it first.
+    // It is installed or built later, or the command makes it or looks for it first.
     const isExpected =
       /[/\\](?:node_modules|\.?venv|vendor|dist|build|target)[/\\]/.test(path) ||
+      command.indexOf(written) !== command.lastIndexOf(written) ||
       /(?:\[|\btest) +(?:! +)?-[efrsx] /.test(command);
     if (!isExpected) yield mistake('missing-script', `${written} does not exist.`);
     return;
@@ -156,12 +157,20 @@ export function* commandMistakes(entry: Entry, reading: Reading, scripts: Map<st
     );
   }
 
+  const bashism = /(?:^|[\s;&|(])(\[\[ |<<<|<\(|source )/.exec(command.replace(/'[^']*'|"[^"]*"/g, '_'))?.[1];
+  if (bashism && (agent === 'claude' || agent === 'gatehook') && !definition['shell'] && !definition['args']) {
+    yield mistake(
+      'bash-syntax',
+      `It runs in sh, which on many systems has no ${bashism.trim()}. Move it to a bash script.`,
+    );
+  }
+
   // Cursor and gatehook count the tries themselves.
   const isStop =
     /^(?:(?:Subagent)?Stop|AfterAgent|agentStop|subagentStop)$/.test(name) &&
     agent !== 'cursor' &&
     agent !== 'gatehook';
-  const code = [command, ...scripts.values()].join('\n');
+  const code = [command, ...scripts.values()].join('\n').replace(/(?:^|[ \t])(?:#|\/\/) .*/gm, '');
   if (
     isStop &&
     !definition['async'] &&

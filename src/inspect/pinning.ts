@@ -4,6 +4,7 @@ import { REWAKE } from '../agents/events.ts';
 import { SCOPES } from '../agents/settings/settings.ts';
 import { digest, shellQuote } from '../core/text.ts';
 import { checkPath } from '../handlers/own-checks.ts';
+import { commandLauncher, PORTABLE_LAUNCHER } from '../install/command-launcher.ts';
 import { hookCommand } from '../install/hook-command.ts';
 import { commandId, scriptDigest, type Pinnable, type Pins } from '../policy/pins.ts';
 import type { Policy } from '../policy/policy.ts';
@@ -11,7 +12,7 @@ import { redactSecrets } from '../secrets/redact.ts';
 import type { Locations } from '../state/locations.ts';
 import { isWithin, slashed } from '../workspace/paths.ts';
 import { placeVariables, readCommand, withTheirScripts } from './command.ts';
-import { commandOf, entriesIn, whatOf, whenOf, type Entry } from './entries.ts';
+import { commandOf, entriesIn, textsOf, whatOf, whenOf, type Entry } from './entries.ts';
 import { sourcesIn } from './sources.ts';
 
 /** By its exact text, since anyone can write a command that only looks like it. */
@@ -19,8 +20,16 @@ export function isGatehooks(
   { source: { agent }, kind, name, command, definition }: Entry,
   locations: Locations,
 ): boolean {
-  if (agent === 'gatehook' || kind !== 'hook') return false;
+  if (agent === 'gatehook' || kind === 'helper') return false;
   const env = JSON.stringify(definition['env'] ?? {});
+  if (kind === 'mcp') {
+    const words = textsOf([definition['command'], definition['args']].flat());
+    const servers = [
+      [commandLauncher(locations), 'mcp'],
+      ['sh', '-c', `exec ${PORTABLE_LAUNCHER} mcp "$@"`, 'gatehook'],
+    ];
+    return env === '{}' && servers.some((server) => server.every((word, index) => words[index] === word));
+  }
   const isPlain = env === '{}' || /^\{(?:"(?:BASH_ENV":"|SHLVL":"1)",?)+\}$/.test(env);
   return (
     isPlain &&

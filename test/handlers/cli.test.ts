@@ -78,7 +78,7 @@ describe('trust', () => {
     const home = testHome(CLAUDE_PROJECT);
     const told = async () => (await playAgent(home).start()).message ?? '';
     expect(home.gatehook('trust', '--yes').stdout).toContain('gate-stop.py');
-    home.gatehook('init', '--agent', 'claude', '--yes');
+    home.gatehook('init', '--agent', 'claude,gemini', '--yes');
     expect([home.gatehook('inspect').status, await told()]).toEqual([0, expect.not.stringContaining('has changed')]);
 
     home.write({

@@ -24,6 +24,8 @@ describe("Claude Code's contract", () => {
     [specific({ permissionDecision: 'allow' }), { decision: 'allow' }],
     [specific({ additionalContext: 'note' }), { decision: 'pass', text: 'note' }],
     [says({ decision: 'block', reason: 'old' }), { decision: 'deny', text: 'gatehook [handler]: old' }],
+    [`echo checking; ${says({ decision: 'block' })}`, { decision: 'deny' }],
+    [`echo checking; ${says({ decision: 'approve' })}`, SILENT],
     [says({ decision: 'approve' }), { decision: 'allow' }],
     [says({ systemMessage: 'hello' }), { decision: 'pass', message: 'hello' }],
     [says({ continue: false, stopReason: 'enough' }), { json: { continue: false, stopReason: 'enough' } }],
@@ -146,6 +148,37 @@ test('`if` is judged on the parsed command', async () => {
   expect(await fires(agent.before('WebFetch', { url: 'https://example.org/.example.com' }))).toBe(false);
 });
 
+test('an allow behind an `if` holds only for a call that the rule describes whole', async () => {
+  const command = specific({ permissionDecision: 'allow' });
+  const { agent } = await before({ if: 'Bash(git status *)', command }, { if: 'Edit(*.md)', command });
+  for (const whole of ['git status', "git status -s 'a; b' && git status"])
+    expect((await agent.shell(whole)).decision, whole).toBe('allow');
+  for (const more of [
+    'git status; ./tool',
+    '$(cat a) x',
+    'git status $(make)',
+    'git status > a',
+    'PATH=. git status',
+    'git -c core.pager=a status',
+    'git status\nmake',
+  ]) {
+    expect((await agent.shell(more)).decision, more).not.toBe('allow');
+  }
+  expect((await agent.before('Write', { file_path: 'a.md', content: '' })).decision).toBe('allow');
+  expect((await agent.before('Write', { file_path: '/tmp/no-such.md', content: '' })).decision).not.toBe('allow');
+});
+
+test('a handler that objects where nothing can be held back is only reported', async () => {
+  const { home, agent } = await withHandlers(
+    { SessionStart: [{ command: 'echo A=1 >>"$CLAUDE_ENV_FILE" && echo oops >&2; exit 2' }] },
+    { policy: { gates: { stop: ['touch gated'] } } },
+  );
+  expect((await agent.start()).message).toMatch(/`echo A=1.*`: oops/);
+  // The later stages ran, and noted how the turn began.
+  await agent.stop();
+  expect(home.exists('gated')).toBe(false);
+});
+
 describe('a rewritten input', () => {
   const rewrites = (command, fields = {}) => ({ command: specific({ updatedInput: { command }, ...fields }) });
 
@@ -167,6 +200,14 @@ describe('a rewritten input', () => {
     expect((await (await before({ command: specific(allow) }, rewrites('pwd'))).agent.shell('ls')).decision).toBe(
       'pass',
     );
+  });
+
+  test('meets the handlers that only it is for', async () => {
+    const { agent } = await before(
+      { if: 'Bash(ls *)', ...rewrites('git tag') },
+      { if: 'Bash(git tag *)', command: 'exit 2' },
+    );
+    expect((await agent.shell('ls')).decision).toBe('deny');
   });
 
   test('is guarded at a permission request too', async () => {
@@ -263,6 +304,19 @@ describe("other agents' events arrive in Claude Code's terms", () => {
       decision: 'deny',
       reason: 'gatehook [handler]: no',
     });
+  });
+
+  test("a command's output comes without the agent's wrapping", async () => {
+    const { home } = await withHandlers({ PostToolUse: [{ command: 'jq .tool_response.stdout >>log' }] });
+    const llmContent = '<untrusted_context>\nOutput: a\nb\nProcess Group PGID: 1\n</untrusted_context>';
+    await send(home, 'gemini', 'AfterTool', {
+      tool_name: 'run_shell_command',
+      tool_input: { command: 'ls' },
+      tool_response: { llmContent },
+    });
+    const toolResult = { textResultForLlm: 'a\nb\n<shellId: 1 completed with exit code 0>' };
+    await send(home, 'copilot', 'postToolUse', { toolName: 'bash', toolArgs: { command: 'ls' }, toolResult });
+    expect(home.read('log')).toBe('"a\\nb"\n'.repeat(2));
   });
 
   test('a stop handler knows that it has sent the agent back, though Gemini CLI forgets', async () => {

@@ -43,7 +43,11 @@ describe('http', () => {
     [HANG, 'did not finish in 0.3 s'],
   ])('fails on bad reply %#', async (reply, cause) => {
     const server = await loopbackServer(() => reply);
-    const agent = await closed({ type: 'http', url: `${server.url}/private`, timeout: reply === HANG ? 0.3 : 30 });
+    const agent = await closed({
+      type: 'http',
+      url: `${server.url}/private-0123456789`,
+      timeout: reply === HANG ? 0.3 : 30,
+    });
     const answer = await agent.shell('ls');
     expect(answer).toMatchObject(refusal(cause));
     expect(answer.text).not.toContain('private');
