@@ -19,6 +19,8 @@ test('calls are judged from the command alone', async () => {
     'find src -delete': 'ask data-loss',
     'rm -rf "$UNSEEN"/': 'ask unknown-target',
     'git reset --hard': 'ask git-discard',
+    'git checkout main && git checkout fix/v1.2': 'pass',
+    'git checkout src/a.ts': 'ask git-discard',
     'sh -c "git push --force origin main"': 'ask force-push',
     'cat .env': 'ask secret-exposure',
     'psql -c "drop table orders"': 'ask database-destroy',

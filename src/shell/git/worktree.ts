@@ -53,9 +53,12 @@ async function switchBranch(git: Git, options: Options, create: string[], recrea
 const checkout: Subcommand = async (git) => {
   const options = parse(git, '-b -B --orphan --conflict --pathspec-from-file');
   const [first] = options.operands;
-  const looksLikePath =
-    first !== undefined &&
-    (git.call.files.type(first, false) !== 'missing' || hasWildcard(first) || first.startsWith(':'));
+  // Unseen, only a name's spelling tells a file from a branch.
+  const exists = (name: string) =>
+    git.call.simulation.facts.blind
+      ? /^\.|\/$|\.[a-z]\w+$|\.[ch]$/i.test(name)
+      : git.call.files.type(name, false) !== 'missing';
+  const looksLikePath = first !== undefined && (exists(first) || hasWildcard(first) || first.startsWith(':'));
   const mayBeBoth = looksLikePath && options.separator === undefined && /^\w[\w/-]*$/.test(first);
   const isRevision =
     !looksLikePath || (mayBeBoth && (await git.ask('rev-parse', '-q', '--verify', `${first}^{commit}`)) !== undefined);
