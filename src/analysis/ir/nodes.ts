@@ -37,6 +37,8 @@ export interface TypeRef {
   /** `choice` is a fixed set of values, such as a union of literals. A `list` has its element type in `arguments`. */
   primitive?: 'text' | 'number' | 'boolean' | 'choice' | 'list';
   arguments?: TypeRef[];
+  /** It is a map of these. */
+  values?: TypeRef;
   /** `T | null`, `Optional[T]`, `T?`. */
   nullable?: boolean;
 }

@@ -211,6 +211,8 @@ export interface SinkModel extends Conditional {
   deep?: boolean;
   /** With `deep`: fields that make what is in them harmless, such as `$eq`. */
   except?: string[];
+  /** What is harmless for this kind passes, in place of its own: a query document that is written as text. */
+  judgedAs?: SinkKind;
 }
 
 /** A call whose result is derived from its input. An unmodelled call passes on only its receiver's data. */

@@ -245,10 +245,14 @@ export function receiverHere(machine: Machine, at: Span): Value {
   return readVariable(machine, scope?.code?.receiver ?? 'this', at);
 }
 
+/** Most bare names are those of other classes, and are met over and over. */
+const nonMembers = new WeakMap<ClassObj, Set<string>>();
+
 /** The object or class whose member a bare name is, in a language that lets methods leave that out. */
 export function implicitOwner(machine: Machine, name: string, at: Span): Value | undefined {
   const { library, program, frame } = machine;
-  for (let { owner } = frame; owner;) {
+  if (!frame.owner || nonMembers.get(frame.owner)?.has(name)) return undefined;
+  for (let owner: ClassObj | undefined = frame.owner; owner;) {
     const { classes, libraries } = lineageOf(machine, owner);
     const holder = classes.find((item) => declared(machine, item, name));
     const { field, methods = [] } = (holder && declared(machine, holder, name)) ?? {};
@@ -266,6 +270,7 @@ export function implicitOwner(machine: Machine, name: string, at: Span): Value |
     const outer = outerClassOf(program, { path, key });
     owner = outer && classAt(machine, outer);
   }
+  nonMembers.set(frame.owner, (nonMembers.get(frame.owner) ?? new Set<string>()).add(name));
   return undefined;
 }
 

@@ -94,10 +94,14 @@ export function reasonToFollow(
   return count < MOST_WIRINGS ? 'detour' : undefined;
 }
 
+/** The entry point has taken many steps, or an earlier one of the file has and this call is made by a callee. */
+const isCostly = ({ steps, lastingResults, frame }: Machine): boolean =>
+  steps >= COSTLY_STEPS || (lastingResults.size > 0 && frame.depth > 1);
+
 export function isTooDeep(machine: Machine, code: FunctionIR, reason: Reason): boolean {
   let repeats = 0;
   for (let frame: Frame | undefined = machine.frame; frame; frame = frame.parent) if (frame.code === code) repeats++;
-  return repeats >= (reason === 'data' && machine.steps < COSTLY_STEPS ? 2 : 1) || machine.frame.depth >= MOST_DEPTH;
+  return repeats >= (reason === 'data' && !isCostly(machine) ? 2 : 1) || machine.frame.depth >= MOST_DEPTH;
 }
 
 /** Follows a call, unless the entry point has become costly and has made this call with data as harmful before. */
@@ -117,10 +121,15 @@ export function followOnce(
           given.positional.map((value) => (typeof value.constants[0] === 'number' ? V.doubted(value, V.OPEN) : value)),
         )
       : given;
-  if (machine.steps < COSTLY_STEPS || reason !== 'data') return follow(machine, target, code, invocation, { reason });
+  if (!isCostly(machine) || reason !== 'data') return follow(machine, target, code, invocation, { reason });
   const harm = (value: Value) => heap.deepTaints(machine, value).reduce((all, { cleared }) => all & cleared, -1);
   const id = `${machine.frame.path} ${invocation.end} ${refKey(target)} ${argumentsOf(invocation).map(harm).join()}`;
-  const result = machine.results.get(id) ?? follow(machine, target, code, invocation, { reason });
-  if (!machine.state.dead) machine.results.set(id, result);
+  const known = machine.results.get(id) ?? machine.lastingResults.get(id);
+  if (known) return known;
+  const { checks } = machine.state;
+  const result = follow(machine, target, code, invocation, { reason });
+  // What a call has checked holds only for this entry point's data.
+  const isLasting = machine.state.checks === checks && !result.ifTrue?.size && !result.ifFalse?.size;
+  if (!machine.state.dead) (isLasting ? machine.lastingResults : machine.results).set(id, result);
   return result;
 }

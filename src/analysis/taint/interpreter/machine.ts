@@ -138,6 +138,8 @@ export class Machine {
   detourEnd = 0;
   /** What calls gave, for reuse once an entry point has become costly. */
   results = new Map<string, Value>();
+  /** Those of them that hold for the file's later entry points too. */
+  readonly lastingResults = new Map<string, Value>();
   /** A call with untrusted data was not followed, because the entry point had used up its steps. */
   gaveUp = false;
 

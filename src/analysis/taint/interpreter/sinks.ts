@@ -73,9 +73,9 @@ export function setMarks(machine: Machine, marks: MarkModel[], invocation: Invoc
   }
 }
 
-function report(machine: Machine, kind: SinkKind, taints: readonly Taint[], at: Span): void {
+function report(machine: Machine, kind: SinkKind, taints: readonly Taint[], at: Span, judgedAs = kind): void {
   const { frame, state, entry } = machine;
-  const taint = taints.find((candidate) => !(clearedBy(state.checks, candidate) & KIND[kind]));
+  const taint = taints.find((candidate) => !(clearedBy(state.checks, candidate) & KIND[judgedAs]));
   if (!taint) return;
   const sink = { path: frame.path, offset: at.start, end: at.end };
   machine.flows.push({ kind, sink, calls: frame.calls, taint, entry: entry.ref, guessed: entry.guessed });
@@ -109,7 +109,7 @@ export function checkSinks(machine: Machine, sinks: SinkModel[], invocation: Inv
         .flatMap((whole) => (path === undefined ? whole : (writtenField(machine, whole, path) ?? [])))
         .flatMap((value) => taintsIn(asText(machine, value)));
       if (taints.length > 0 && applies(machine, sink, invocation))
-        report(machine, sink.kind, taints, placeOf(invocation, path));
+        report(machine, sink.kind, taints, placeOf(invocation, path), sink.judgedAs);
     }
   }
 }

@@ -3,7 +3,7 @@ import { HARMLESS } from '../domain/kinds.ts';
 import { newInstance, type Obj, OLD, SLOT } from '../domain/objects.ts';
 import * as V from '../domain/values.ts';
 import { evaluate } from './expressions.ts';
-import { listOfAny } from './heap.ts';
+import { listOfAny, newCollection } from './heap.ts';
 import { classCode } from './lineage.ts';
 import type { Machine } from './machine.ts';
 import { libraryValue } from './sources.ts';
@@ -25,6 +25,11 @@ export function typedValue(machine: Machine, type: TypeRef | undefined, at: Span
     const element = typedValue(machine, type.arguments?.[0], at);
     return element === V.UNKNOWN ? element : V.doubted(listOfAny(machine, element), V.LIKELY);
   }
+  if (type?.values) {
+    const map = newCollection(machine, 'map', [[SLOT.rest, typedValue(machine, type.values, at)]]);
+    map.epoch = -1;
+    return V.doubted(V.object(map), V.LIKELY);
+  }
   if (!type?.name) return V.UNKNOWN;
   const { names, objects } = evaluate(machine, type.name);
   const instances = [
@@ -45,7 +50,9 @@ export function withTypeOfData(machine: Machine, data: V.Value, type: TypeRef | 
   if (form !== 'class') return data;
   const { underlying } = classCode(machine, item.class) ?? {};
   if (underlying) return V.altered(isHarmlessPrimitive(underlying) ? harmless(data) : data, { objects });
+  // The name of the call that gave it says nothing once its class is known.
   return V.altered(data, {
+    names: [],
     objects: [{ ...item, slots: new Map([[SLOT.spread, { value: V.tainted(data.taints) }]]) }],
   });
 }
