@@ -73,6 +73,8 @@ export interface Lookup {
   call: Names;
   /** How many arguments it has. With more, it has a default. */
   count?: number;
+  /** Its first argument is written as this. */
+  given?: Constant;
   /**
    * `map` needs a receiver that is known to be one. Argument 0 is a function for `search`, and a class for `entity`.
    * `regex` needs a pattern that can fail, `row` SQL that can give none, `query` a chain of filters that is not for one
@@ -121,6 +123,8 @@ export interface Knowledge {
     implicit?: boolean;
     /** Adding or ordering a null is an error too. */
     failsInArithmetic?: boolean;
+    /** So is arithmetic that cannot be the joining of texts, and assigning to a variable whose type matches this. */
+    unboxedTypes?: RegExp;
     /** A null collection is an empty one, which can be indexed, sliced and looped over. */
     hasEmptyCollections?: boolean;
     /** A function's null result counts only when the function is a short look-up, or is declared to give null. */

@@ -28,6 +28,19 @@ export function lowerConstructorCall(builder: Builder, node: SyntaxNode, keyword
   return callOf(callee, lowerArguments(builder, node), node);
 }
 
+/** The entry that the map has, or else a new one, which is put there. */
+function lowerComputeIfAbsent(builder: Builder, written: IR.Expression, given: IR.Expression, make: IR.Expression, at: IR.Span): IR.Expression {
+  const [key, entry] = [builder.temporary(given), builder.temporary(at)];
+  const map = written.kind === 'name' || written.kind === 'member' ? written : builder.temporary(written);
+  const steps = [
+    ...(map === written ? [] : [assign(map, written, written)]),
+    assign(key, given, given),
+    assign(entry, callOf(member(map, 'getOrDefault', at), [key, callOf(make, [key], make)], at), at),
+    callOf(member(map, 'putIfAbsent', at), [key, entry], at),
+  ];
+  return sequence(steps.map((step) => statementOf(step, true)), entry, at);
+}
+
 export function lowerCall(builder: Builder, node: SyntaxNode): IR.Expression {
   const { start, end } = node;
   const written = fieldOf(node, 'name') ?? node;
@@ -40,6 +53,8 @@ export function lowerCall(builder: Builder, node: SyntaxNode): IR.Expression {
   const receiver = lowerExpression(builder, object);
   const values = lowerArguments(builder, node);
   if (name === 'charAt' && values[0]) return { kind: 'index', start, end, object: receiver, index: values[0] };
+  if (name === 'computeIfAbsent' && values[0] && values[1] && builder.scope.key)
+    return lowerComputeIfAbsent(builder, receiver, values[0], values[1], node);
   if (name === 'concat' && values.length === 1) return { kind: 'template', start, end, parts: [receiver, ...values] };
   const call = callOf(
     member(receiver, name === 'noneMatch' ? 'anyMatch' : name, { start, end: written.end }),

@@ -21,6 +21,7 @@ const BUILT_IN = new Map<string, IR.TypeRef | undefined>([
 /** An `Optional` is a list of at most one element. */
 const LISTS =
   /^(?:(?:Array|Linked)?List|(?:Hash|LinkedHash|Tree|Sorted)?Set|Collection|Iterable|Iterator|Enumeration|Queue|(?:Array)?Deque|Stream|Optional)$/;
+const MAPS = /^(?:Hash|LinkedHash|Tree|Sorted|Concurrent|ConcurrentHash)?Map$/;
 /** These say nothing about what the code does. */
 const COMPILER_NOTE = /^(?:Override|SuppressWarnings|Deprecated|SafeVarargs|FunctionalInterface)$/;
 
@@ -53,6 +54,7 @@ function lowerNamed(builder: Builder, node: SyntaxNode): IR.TypeRef | undefined 
   const from = parts.length > 1 ? parts[0] : builder.ownClass(name) ? '' : (builder.types.packageOf(name) ?? 'java');
   if (from === 'java' || from?.startsWith('java.')) {
     if (BUILT_IN.has(name)) return BUILT_IN.get(name);
+    if (MAPS.test(name)) return { values: lowerType(builder, childOfType(node, 'type_arguments')?.children[1]) ?? {} };
     if (LISTS.test(name)) return listOf(lowerType(builder, childOfType(node, 'type_arguments')?.children[0]));
   }
   return { name: lowerClassName(builder, node) };

@@ -26,6 +26,13 @@ sinks:
     call: '*.{execute, query, update, batchUpdate, addBatch, sql, select, fetch, find, list, rawQuery, execSQL, createUpdate}'
     when:
       text: '\b(select\s[^]*\bfrom|insert\s+into|update\s[^]*\bset|delete\s+from|where|order\s+by|(create|drop|alter|truncate)\s+table)\b'
+  - kind: nosql
+    judgedAs: sql
+    call:
+      - '{org.bson.{, Bson}Document, com.mongodb.BasicDBObject}.parse'
+      - org.springframework.data.mongodb.core.query.BasicQuery
+    # A whole document from the client is data to store.
+    when: { text: '^\s*\{' }
   - { kind: code, call: [com.mongodb.client.model.Filters.where] }
   - {
       kind: code,

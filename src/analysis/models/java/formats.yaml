@@ -1,32 +1,32 @@
 # XML, JSON, other serialisation, templates and expression languages.
 aliases:
   # The JDK's parsers load external entities until they are told not to.
-  open-xml-parser:
+  open-xml-parser():
     - javax.xml.parsers.{DocumentBuilder, SAXParser}Factory.new{, Default, NS, DefaultNS}Instance()
     - javax.xml.{stream.XMLInputFactory.new{Instance, Factory}, transform.TransformerFactory.newInstance}()
     - org.{xml.sax.helpers.XMLReaderFactory.createXMLReader, dom4j.io.SAXReader, jdom2.input.SAXBuilder}()
-    - open-xml-parser.{newDocumentBuilder, newSAXParser, getXMLReader, newTransformer}()
-  closed-xml-parser: closed-xml-parser.{newDocumentBuilder, newSAXParser, getXMLReader, newTransformer}()
+    - open-xml-parser().{newDocumentBuilder, newSAXParser, getXMLReader, newTransformer}()
+  closed-xml-parser(): closed-xml-parser().{newDocumentBuilder, newSAXParser, getXMLReader, newTransformer}()
   javax.xml.xpath.XPath(): javax.xml.xpath.XPathFactory{.newInstance(), ()}.newXPath()
 
 marks:
   - mark: closed-xml
-    becomes: closed-xml-parser
-    call: &configure open-xml-parser.{setFeature, setProperty, setAttribute}
+    becomes: closed-xml-parser()
+    call: &configure open-xml-parser().{setFeature, setProperty, setAttribute}
     when: [{ text: 'disallow-doctype-decl|secure-processing' }, { argument: 1, is: true }]
   - mark: closed-xml
-    becomes: closed-xml-parser
+    becomes: closed-xml-parser()
     call: *configure
     when: { text: 'external-general-entities|supportDTD|isSupportingExternalEntities|accessExternalDTD' }
     unless: { argument: 1, is: [true, all] }
   - {
       mark: closed-xml,
-      becomes: closed-xml-parser,
+      becomes: closed-xml-parser(),
       call: *configure,
       when: { is: javax.xml.XMLConstants.FEATURE_SECURE_PROCESSING },
     }
   - mark: closed-xml
-    becomes: closed-xml-parser
+    becomes: closed-xml-parser()
     call: *configure
     when:
       is:
@@ -34,14 +34,14 @@ marks:
         - javax.xml.stream.XMLInputFactory.SUPPORT_DTD
         - javax.xml.stream.XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES
     unless: { argument: 1, is: [true, all] }
-  - { mark: closed-xml, becomes: closed-xml-parser, call: 'open-xml-parser.{setEntityResolver, setXMLResolver}' }
+  - { mark: closed-xml, becomes: closed-xml-parser(), call: 'open-xml-parser().{setEntityResolver, setXMLResolver}' }
   - { becomes: restricted-xstream, call: 'com.thoughtworks.xstream.XStream().allowType{s, sByWildcard, Hierarchy}' }
-  - { mark: unrestricted-yaml, call: org.yaml.snakeyaml.Yaml, unless: { argument: 0 } }
+  - { gives: unrestricted-yaml(), call: org.yaml.snakeyaml.Yaml, unless: { argument: 0 } }
 
 sinks:
   - kind: xxe
-    call: open-xml-parser.{parse, read, build, transform, createXMLStreamReader, createXMLEventReader}
-    unless: [{ argument: receiver, is: closed-xml-parser }, { mark: closed-xml }]
+    call: open-xml-parser().{parse, read, build, transform, createXMLStreamReader, createXMLEventReader}
+    unless: [{ argument: receiver, is: closed-xml-parser() }, { mark: closed-xml }]
   - {
       kind: xpath,
       call:
@@ -55,7 +55,12 @@ sinks:
       - com.thoughtworks.xstream.XStream().fromXML
       - org.{apache.commons.lang{, 3}, springframework.util}.SerializationUtils.deserialize
       - com.esotericsoftware.kryo.Kryo().readClassAndObject
-  - { kind: deserialization, call: 'org.yaml.snakeyaml.Yaml().load{, All}', when: { mark: unrestricted-yaml } }
+  - { kind: deserialization, call: 'unrestricted-yaml().load{, All}' }
+  - kind: xxe
+    call: javax.xml.transform.sax.SAXSource
+    argument: 1
+    when: { is: open-xml-parser() }
+    unless: [{ is: closed-xml-parser() }, { mark: closed-xml }]
   - kind: code
     call:
       - groovy.{lang.GroovyShell().{evaluate, parse, run}, lang.GroovyClassLoader().parseClass, util.Eval.me}

@@ -86,7 +86,8 @@ propagators:
   # With more arguments, the first two are a base and a reference, or a scheme and a host.
   - { call: 'java.net.{URL, URI}', from: [0, 1], when: { argument: 1 } }
   - { call: java.net.URI, from: '*', when: [{ is: file }, { argument: 2 }] }
-  - { call: '*.{toURL, toURI, toExternalForm, toASCIIString}', from: receiver, vouches: all }
+  - { call: '*.relativize', from: 0, vouches: [path] }
+  - { call: '*.{toUri, toUriString, toURL, toURI, toExternalForm, toASCIIString}', from: receiver, vouches: all }
   - { call: '*.{getHost, getAuthority, getRawAuthority}', from: receiver, vouches: [ssrf, redirect] }
   - { call: 'java.net.InetAddress.get{, All}ByName', from: 0, vouches: [ssrf] }
 

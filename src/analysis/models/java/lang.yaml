@@ -50,6 +50,8 @@ sinks:
     argument: '*'
     when: { is: *shells }
     unless: { argument: 2, text: '^[^\x00]*\$[1@]' }
+  - { kind: command, call: *run, field: ['2', "\0rest"], when: { field: '0', text: &elsewhere '^/\w+/.*/(ba|z|da)?sh$' } }
+  - { kind: command, call: *run, argument: 2, when: { text: *elsewhere } }
   # A whole `NAME=value` in the environment, such as LD_PRELOAD, decides what runs.
   - {
       kind: command,
@@ -87,7 +89,7 @@ validators:
     outcome: returns
 
 propagators:
-  - call: '*.{toLowerCase, toUpperCase, trim, strip, stripLeading, stripTrailing, intern, getBytes, toCharArray}'
+  - call: '*.{toLowerCase, toUpperCase, trim, strip, stripLeading, stripTrailing, intern, toCharArray}'
     from: receiver
     vouches: all
   - call:
@@ -138,7 +140,7 @@ methods:
   then: '*.{thenRun, thenApply, thenApplyAsync, thenAccept, thenAcceptAsync, thenCompose, whenComplete}'
   run: '*.{submit, execute, schedule, invokeLater}'
   identity: '*.{stream, parallelStream, toList, toArray, collect, distinct, limit, skip, boxed, findFirst, findAny, clone, join, chars, codePoints, asPredicate, asMatchPredicate}'
-  text: '*.toString'
+  text: '*.{toString, getBytes}'
   printf: '*.formatted'
   replace: '*.{replace, replaceAll}'
   replace-first: '*.replaceFirst'

@@ -1,5 +1,8 @@
 # Spring MVC, WebFlux and Spring's utilities, and Bean Validation.
 aliases:
+  org.springframework.web.util.UriComponents():
+    - org.springframework.web.util.UriComponentsBuilder.from{HttpUrl, UriString, Uri}()
+    - org.springframework.web.util.UriComponents().{build, encode, path, queryParam}()
   org.springframework.http.ResponseEntity.BodyBuilder():
     - org.springframework.http.ResponseEntity.{ok, status, badRequest, created, accepted, internalServerError}()
     - org.springframework.http.ResponseEntity.BodyBuilder().*()
@@ -15,6 +18,7 @@ dataTypes: [org.springframework.web.multipart.MultipartFile, 'org.springframewor
 sources:
   - name:
       - org.springframework.web.{reactive.function.server, servlet.function}.ServerRequest().{queryParam, param, pathVariable, headers, body, bodyToMono}()
+      - org.springframework.data.domain.Pageable().getSort()
       - org.springframework.http.server.reactive.ServerHttpRequest().get{QueryParams, Headers, Cookies}()
 
 parameters:
@@ -87,6 +91,7 @@ sinks:
       - '*.{{get, post, patch}ForObject, {get, post}ForEntity, postForLocation, headForHeaders, baseUrl}'
   - kind: path
     call:
+      - org.springframework.util.ResourceUtils.getFile
       - org.springframework.core.io.{FileSystemResource, PathResource, ClassPathResource, UrlResource, ResourceLoader().getResource}
       - org.springframework.{web.multipart.MultipartFile().transferTo, util.FileSystemUtils.deleteRecursively}
   - { kind: path, call: 'org.springframework.util.FileCopyUtils.copy{, ToByteArray}', when: { is: java.io.File() } }
@@ -99,6 +104,7 @@ sinks:
   - { kind: code, call: 'org.springframework.expression.ExpressionParser().parse{Expression, Raw}' }
 
 sanitizers:
+  - { call: '*.getDirection' }
   - {
       call: ['org.springframework.web.util.{HtmlUtils.htmlEscape{, Decimal, Hex}, JavaScriptUtils.javaScriptEscape}'],
       kinds: [xss],
@@ -114,11 +120,20 @@ validators:
 
 propagators:
   - { call: '*.host', when: { argument: 0 } }
+  - call:
+      - org.springframework.http.RequestEntity.{get, post, put, patch, delete, head, options}
+      - org.springframework.web.util.{UriTemplate, UriComponentsBuilder.fromOriginHeader}
+      - org.springframework.core.io.{ByteArray, InputStream}Resource
+    from: 0
+  - { call: org.springframework.http.RequestEntity.method, from: 1 }
+  - { call: org.springframework.http.RequestEntity, from: '*', when: { argument: '*', is: java.net.URI() } }
   - { call: org.springframework.util.StringUtils.cleanPath, normalizes: true, vouches: [path] }
   - call:
-      - org.springframework.util.StringUtils.{trimWhitespace, capitalize, replace, commaDelimitedListToStringArray, collectionToCommaDelimitedString}
+      - org.springframework.util.StringUtils.{trimWhitespace, trimAllWhitespace, tokenizeToStringArray, delimitedListToStringArray, arrayToCommaDelimitedString, collectionToDelimitedString, capitalize, replace, commaDelimitedListToStringArray, collectionToCommaDelimitedString}
       - org.springframework.util.{StreamUtils, FileCopyUtils}.copyTo{String, ByteArray}
-      - org.springframework.web.util.UriComponentsBuilder.from{HttpUrl, UriString, Uri}
+  - call: org.springframework.web.util.UriComponentsBuilder.from{HttpUrl, UriString, Uri}
+    vouches: [ssrf, redirect]
+  - { call: 'org.springframework.web.util.UriComponents().{build, encode, path, queryParam}', from: receiver, vouches: [ssrf, redirect] }
   - { call: 'org.springframework.web.util.{HtmlUtils.htmlUnescape, UriUtils.decode}', from: 0, decodes: true }
 
 functions:

@@ -118,6 +118,7 @@ export const knowledge: Knowledge = {
           'HttpServletRequest().get{Parameter,ParameterValues,Header,Cookies,QueryString}',
         ),
       },
+      { call: from('javax.servlet.http', 'HttpServletRequest().getSession'), given: false },
       { call: from('javax.persistence', 'EntityManager().find'), form: 'entity' },
       { call: from('java.io', 'File().{list,listFiles}') },
     ],
@@ -125,6 +126,7 @@ export const knowledge: Knowledge = {
     absentIf: '*.{isNull,isEmpty,isBlank,isNullOrEmpty,isNullOrBlank}',
     errors: ['NullPointerException'],
     onlyFinders: true,
+    unboxedTypes: /\b(?:int|long|double|float|boolean) +$/,
   },
   resources: [
     {

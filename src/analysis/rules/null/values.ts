@@ -48,6 +48,9 @@ const isMadeOfConstants = (node: IR.Expression): boolean =>
     ? isMadeOfConstants(node.left) && isMadeOfConstants(node.right)
     : (node.kind === 'literal' && !isNull(node)) || /^[A-Z][A-Z\d_]+$/.test(lastName(node));
 
+const isNumeric = ({ operator, left, right }: IR.Binary): boolean =>
+  operator !== 'plus' || [left, right].some((side) => side.kind === 'literal' && typeof side.value === 'number');
+
 /** The fact about `a ?? b` or `a || b`. A null on the right says that the left may be missing. */
 function fallback(left: Fact | undefined, right: Fact | undefined): Fact | undefined {
   if (!isDoubtful(right) || left?.kind === 'present' || (right.kind === 'maybe' && !isDoubtful(left))) return undefined;
@@ -157,7 +160,7 @@ export abstract class Values {
         return this.evaluate(node.result);
       case 'binary':
         for (const operand of [node.left, node.right]) {
-          if (this.nulls.failsInArithmetic && ARITHMETIC.test(node.operator)) this.dereference(operand);
+          if (ARITHMETIC.test(node.operator) && (this.nulls.failsInArithmetic ?? (this.nulls.unboxedTypes && isNumeric(node)))) this.dereference(operand);
           else this.evaluate(operand);
         }
         return undefined;
@@ -224,12 +227,13 @@ export abstract class Values {
     return result;
   }
 
-  private assign({ target, value, compound }: IR.Assign): Fact | undefined {
+  private assign({ target, value, compound, declares, start }: IR.Assign): Fact | undefined {
     if (target.kind !== 'name' && !compound) {
       this.dereference(target.object);
       if (target.kind === 'index') this.evaluate(target.index);
     }
-    const fact = this.evaluate(value);
+    const isUnboxed = declares && this.nulls.unboxedTypes?.test(this.context.file.text.slice(Math.max(start - 12, 0), start));
+    const fact = isUnboxed ? void this.dereference(value) : this.evaluate(value);
     const place = placeOf(target);
     if (place) forget(this.state, place);
     if (target.kind === 'name') {
