@@ -101,7 +101,10 @@ function checkCycles(context: ProjectContext): void {
       const target = loadedBy(found).find((each) => each !== path && isInCycle(each));
       if (!target) continue;
       const route = shortestPath(target, path, (each) => next(each).filter(isInCycle));
-      context.report(found, target, { message: `This import is part of a cycle: ${[path, ...route].join(' -> ')}.`, group: String(components.get(path)) });
+      context.report(found, target, {
+        message: `This import is part of a cycle: ${[path, ...route].join(' -> ')}.`,
+        group: String(components.get(path)),
+      });
     }
   }
 }

@@ -1,20 +1,13 @@
 import { assign, member, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { call as callOf, sequence } from '../shorthand.ts';
 import { childOfType, fieldOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import { type Builder, OUTER } from './builder.ts';
 import { lowerAnonymousClass } from './classes.ts';
-import { lowerExpression, sequence } from './expressions.ts';
+import { lowerExpression } from './expressions.ts';
 import { CONSTRUCTOR, madeFunction, returning } from './functions.ts';
 import { isCapitalised } from './type-names.ts';
 import { lowerClassName } from './types.ts';
-
-export const callOf = (callee: IR.Expression, values: IR.Expression[], { start, end }: IR.Span): IR.Call => ({
-  kind: 'call',
-  start,
-  end,
-  callee,
-  arguments: values.map((value) => ({ value })),
-});
 
 export const lowerArguments = (builder: Builder, node: SyntaxNode): IR.Expression[] =>
   fieldOf(node, 'arguments')?.children.map((argument) => lowerExpression(builder, argument)) ?? [];
@@ -29,7 +22,13 @@ export function lowerConstructorCall(builder: Builder, node: SyntaxNode, keyword
 }
 
 /** The entry that the map has, or else a new one, which is put there. */
-function lowerComputeIfAbsent(builder: Builder, written: IR.Expression, given: IR.Expression, make: IR.Expression, at: IR.Span): IR.Expression {
+function lowerComputeIfAbsent(
+  builder: Builder,
+  written: IR.Expression,
+  given: IR.Expression,
+  make: IR.Expression,
+  at: IR.Span,
+): IR.Expression {
   const [key, entry] = [builder.temporary(given), builder.temporary(at)];
   const map = written.kind === 'name' || written.kind === 'member' ? written : builder.temporary(written);
   const steps = [
@@ -38,7 +37,11 @@ function lowerComputeIfAbsent(builder: Builder, written: IR.Expression, given: I
     assign(entry, callOf(member(map, 'getOrDefault', at), [key, callOf(make, [key], make)], at), at),
     callOf(member(map, 'putIfAbsent', at), [key, entry], at),
   ];
-  return sequence(steps.map((step) => statementOf(step, true)), entry, at);
+  return sequence(
+    steps.map((step) => statementOf(step, true)),
+    entry,
+    at,
+  );
 }
 
 export function lowerCall(builder: Builder, node: SyntaxNode): IR.Expression {

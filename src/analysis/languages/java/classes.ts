@@ -1,9 +1,10 @@
 import { assign, member, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { call as callOf, sequence, unknown } from '../shorthand.ts';
 import { childOfType, fieldOf, fieldsOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import { type Builder, type ClassScope, OUTER } from './builder.ts';
-import { callOf, lowerArguments } from './calls.ts';
-import { lowerExpression, sequence, unknown } from './expressions.ts';
+import { lowerArguments } from './calls.ts';
+import { lowerExpression } from './expressions.ts';
 import { lowerMethod, noteTypeVariables } from './functions.ts';
 import { addImpliedMembers } from './implied.ts';
 import { lowerAll } from './statements.ts';

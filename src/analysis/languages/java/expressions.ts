@@ -1,5 +1,6 @@
 import { assign, literal, member, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { combine, isTarget, sequence, unknown } from '../shorthand.ts';
 import { fieldOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import type { Builder } from './builder.ts';
 import { lowerCall, lowerMethodReference, lowerNew } from './calls.ts';
@@ -9,52 +10,18 @@ import { lowerInstanceOf, lowerSwitchExpression } from './patterns.ts';
 import { isCapitalised } from './type-names.ts';
 import { lowerAnnotation, lowerClassName, lowerType } from './types.ts';
 
-const OPERATORS: Record<string, IR.Binary['operator']> = {
-  '+': 'plus',
-  '-': 'minus',
-  '*': 'times',
-  '/': 'divide',
-  '%': 'percent',
-  '==': 'equal',
-  '!=': 'notEqual',
-  '<': 'less',
-  '<=': 'lessOrEqual',
-  '>': 'greater',
-  '>=': 'greaterOrEqual',
-};
 const NOWHERE = { start: 0, end: 0 };
 /** An array of arrays with more rows than this is not followed row by row. */
 const MOST_ROWS = 8;
 
-export const unknown = ({ start, end }: IR.Span, operands: IR.Expression[] = []): IR.Expression => ({
-  kind: 'unknown',
-  start,
-  end,
-  operands,
-});
-
-export const sequence = (body: IR.Statement[], result: IR.Expression, { start, end }: IR.Span): IR.Expression => ({
-  kind: 'sequence',
-  start,
-  end,
-  body,
-  result,
-});
-
-function binary(sign: string, left: IR.Expression, right: IR.Expression, { start, end }: IR.Span): IR.Binary {
-  return { kind: 'binary', start, end, operator: OPERATORS[sign] ?? 'other', left, right };
-}
-
 function lowerBinary(builder: Builder, node: SyntaxNode): IR.Expression {
-  const { start, end, children } = node;
+  const { children } = node;
   const sign = node.tokens[0]?.type ?? '';
   const [left, right] = [lowerExpression(builder, children[0]), lowerExpression(builder, children[1])];
-  if (sign === '&&' || sign === '||')
-    return { kind: 'logical', start, end, operator: sign === '&&' ? 'and' : 'or', left, right };
   const isWhole = sign === '/' && children.every(({ type }) => type === 'decimal_integer_literal');
   const quotient =
     isWhole && left.kind === 'literal' && right.kind === 'literal' && Number(left.value) / Number(right.value);
-  return quotient && Number.isFinite(quotient) ? literal(Math.trunc(quotient), node) : binary(sign, left, right, node);
+  return quotient && Number.isFinite(quotient) ? literal(Math.trunc(quotient), node) : combine(sign, left, right, node);
 }
 
 function lowerUnary(builder: Builder, node: SyntaxNode): IR.Expression {
@@ -68,15 +35,14 @@ function lowerUnary(builder: Builder, node: SyntaxNode): IR.Expression {
 
 function lowerTarget(builder: Builder, node: SyntaxNode | undefined): IR.Target {
   const target = lowerExpression(builder, node);
-  if (target.kind === 'name' || target.kind === 'member' || target.kind === 'index') return target;
-  return named(builder.textOf(node), target);
+  return isTarget(target) ? target : named(builder.textOf(node), target);
 }
 
 function lowerAssignment(builder: Builder, node: SyntaxNode): IR.Expression {
   const [left, right] = node.children;
   const sign = node.tokens[0]?.type.slice(0, -1);
   const [target, value] = [lowerTarget(builder, left), lowerExpression(builder, right)];
-  if (sign) return { ...assign(target, binary(sign, target, value, node), node), compound: true };
+  if (sign) return { ...assign(target, combine(sign, target, value, node), node), compound: true };
   const name = builder.textOf(
     left?.type === 'field_access' && left.children[0]?.type === 'this' ? left.children[1] : left,
   );
@@ -92,8 +58,8 @@ export function lowerUpdate(builder: Builder, node: SyntaxNode, isUsed: boolean)
   const [operator = node] = node.tokens;
   const [sign, back] = operator.type === '++' ? ['+', '-'] : ['-', '+'];
   const one = literal(1, operator);
-  const update = { ...assign(target, binary(sign, target, one, node), node), compound: true };
-  return isUsed && operator.start > node.start ? binary(back, update, one, node) : update;
+  const update = { ...assign(target, combine(sign, target, one, node), node), compound: true };
+  return isUsed && operator.start > node.start ? combine(back, update, one, node) : update;
 }
 
 /** The parts of `java.sql`, when that can only be a package. */
@@ -138,7 +104,7 @@ function lowerNewArray(builder: Builder, node: SyntaxNode): IR.Expression {
     return list(Array.from({ length: count }, () => ({ value: array(depth + 1) })));
   };
   const computed = sizes.filter(({ kind }) => kind !== 'literal').map((size) => statementOf(size, true));
-  return computed.length > 0 ? sequence(computed, array(0), node) : array(0);
+  return sequence(computed, array(0), node);
 }
 
 export function lowerExpression(builder: Builder, node: SyntaxNode | undefined): IR.Expression {

@@ -1,9 +1,8 @@
 import { assign, member, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { call as callOf, unknown } from '../shorthand.ts';
 import { childOfType, fieldsOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import type { Builder, ClassScope } from './builder.ts';
-import { callOf } from './calls.ts';
-import { unknown } from './expressions.ts';
 import { BLOCK, CONSTRUCTOR, madeFunction, returning } from './functions.ts';
 import { annotationNames, hasModifier } from './types.ts';
 

@@ -1,8 +1,9 @@
 import { assign, literal, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { sequence, unknown } from '../shorthand.ts';
 import { childOfType, fieldOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import type { Builder } from './builder.ts';
-import { lowerExpression, sequence, unknown } from './expressions.ts';
+import { lowerExpression } from './expressions.ts';
 import { lowerAll } from './statements.ts';
 import { lowerClassName, lowerType } from './types.ts';
 
@@ -48,7 +49,7 @@ export function lowerInstanceOf(builder: Builder, node: SyntaxNode): IR.Expressi
   const parts = fieldOf(node, 'pattern')?.children ?? node.children.slice(1);
   const [subject, before] = parts.length > 1 ? held(builder, value) : [value, []];
   const test = lowerPattern(builder, parts, subject, node);
-  return before.length > 0 ? sequence(before, test, node) : test;
+  return sequence(before, test, node);
 }
 
 export function lowerYield(builder: Builder, value: IR.Expression): IR.Statement[] {

@@ -1,10 +1,11 @@
 import { assign, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { sequence, unknown } from '../shorthand.ts';
 import { childOfType, fieldOf, fieldsOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import type { Builder } from './builder.ts';
 import { lowerConstructorCall } from './calls.ts';
 import { lowerLocalClass } from './classes.ts';
-import { lowerExpression, lowerUpdate, sequence, unknown } from './expressions.ts';
+import { lowerExpression, lowerUpdate } from './expressions.ts';
 import { lowerSwitch, lowerYield } from './patterns.ts';
 import { arrayOf, lowerClassName } from './types.ts';
 
@@ -45,7 +46,7 @@ function lowerFor(builder: Builder, node: SyntaxNode, label?: string): IR.Statem
   const steps = fieldsOf(node, 'update').map((step) => lowerEffect(builder, step));
   const last = steps.pop();
   const earlier = steps.map((step) => statementOf(step, true));
-  const update = last && earlier.length > 0 ? sequence(earlier, last, last) : last;
+  const update = last && sequence(earlier, last, last);
   return [
     ...before,
     { kind: 'loop', start, end, test, update, body: lowerBody(builder, fieldOf(node, 'body')), label },

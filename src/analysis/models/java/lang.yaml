@@ -50,7 +50,12 @@ sinks:
     argument: '*'
     when: { is: *shells }
     unless: { argument: 2, text: '^[^\x00]*\$[1@]' }
-  - { kind: command, call: *run, field: ['2', "\0rest"], when: { field: '0', text: &elsewhere '^/\w+/.*/(ba|z|da)?sh$' } }
+  - {
+      kind: command,
+      call: *run,
+      field: ['2', "\0rest"],
+      when: { field: '0', text: &elsewhere '^/\w+/.*/(ba|z|da)?sh$' },
+    }
   - { kind: command, call: *run, argument: 2, when: { text: *elsewhere } }
   # A whole `NAME=value` in the environment, such as LD_PRELOAD, decides what runs.
   - {

@@ -41,8 +41,16 @@ sinks:
       - org.apache.{http.client.fluent.Request.{Get, Post}, hc.client5.http.fluent.Request.{get, post}}
       - org.apache.{commons.httpclient.methods.{Get, Post}Method, hc.core5.http.io.support.ClassicRequestBuilder.{get, post}}
       - '{kong.unirest{, .core}.Unirest.{get, post, put, delete}, cn.hutool.http.Http{Util, Request}.{get, post}}'
-  - { kind: ssrf, call: [javax.imageio.ImageIO.read, 'org.apache.commons.io.IOUtils.to{String, ByteArray}', '*.readValue'], when: { is: java.net.URL() } }
-  - { kind: path, call: [javax.imageio.ImageIO.read, '*.{readValue, readTree, writeValue}'], when: { is: java.io.File() } }
+  - {
+      kind: ssrf,
+      call: [javax.imageio.ImageIO.read, 'org.apache.commons.io.IOUtils.to{String, ByteArray}', '*.readValue'],
+      when: { is: java.net.URL() },
+    }
+  - {
+      kind: path,
+      call: [javax.imageio.ImageIO.read, '*.{readValue, readTree, writeValue}'],
+      when: { is: java.io.File() },
+    }
   - { kind: command, call: 'org.apache.commons.exec.CommandLine{, .parse}' }
   - kind: path
     call:
@@ -97,7 +105,12 @@ propagators:
       - org.apache.commons.lang3.StringUtils.{substring{, Before, After, BeforeLast, AfterLast, Between}, removeStart, removeEnd}
       - org.apache.commons.{io.IOUtils.{toString, toByteArray, toInputStream, readLines}, io.FilenameUtils.concat}
       - com.google.common.{base.{Strings.nullToEmpty, Joiner.on().join, Splitter.on().split{, ToList}}, io.{CharStreams.toString, ByteStreams.toByteArray}}
-  - { call: ['okhttp3.HttpUrl.{parse, get}', org.apache.http.client.utils.URIBuilder, org.apache.hc.core5.net.URIBuilder], from: 0, vouches: [ssrf] }
+  - {
+      call:
+        ['okhttp3.HttpUrl.{parse, get}', org.apache.http.client.utils.URIBuilder, org.apache.hc.core5.net.URIBuilder],
+      from: 0,
+      vouches: [ssrf],
+    }
   - { call: okhttp3.HttpUrl.parse().host, from: receiver, vouches: [ssrf] }
   - { call: org.apache.commons.io.FilenameUtils.normalize, from: 0, normalizes: true, vouches: [path] }
   - call:

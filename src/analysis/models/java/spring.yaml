@@ -133,7 +133,11 @@ propagators:
       - org.springframework.util.{StreamUtils, FileCopyUtils}.copyTo{String, ByteArray}
   - call: org.springframework.web.util.UriComponentsBuilder.from{HttpUrl, UriString, Uri}
     vouches: [ssrf, redirect]
-  - { call: 'org.springframework.web.util.UriComponents().{build, encode, path, queryParam}', from: receiver, vouches: [ssrf, redirect] }
+  - {
+      call: 'org.springframework.web.util.UriComponents().{build, encode, path, queryParam}',
+      from: receiver,
+      vouches: [ssrf, redirect],
+    }
   - { call: 'org.springframework.web.util.{HtmlUtils.htmlUnescape, UriUtils.decode}', from: 0, decodes: true }
 
 functions:

@@ -136,7 +136,8 @@ export function lookupFact(
     (each) =>
       (each.count ?? call.arguments.length) === call.arguments.length &&
       isCallTo(context, call, each.call) &&
- (each.given === undefined || call.arguments.some(({ value }) => value.kind === 'literal' && value.value === each.given)) &&
+      (each.given === undefined ||
+        call.arguments.some(({ value }) => value.kind === 'literal' && value.value === each.given)) &&
       canFail(context, each, call),
   );
   if (!lookup || vouched.has(collectionOf(call) ?? '')) return undefined;

@@ -160,7 +160,11 @@ export abstract class Values {
         return this.evaluate(node.result);
       case 'binary':
         for (const operand of [node.left, node.right]) {
-          if (ARITHMETIC.test(node.operator) && (this.nulls.failsInArithmetic ?? (this.nulls.unboxedTypes && isNumeric(node)))) this.dereference(operand);
+          if (
+            ARITHMETIC.test(node.operator) &&
+            (this.nulls.failsInArithmetic ?? (this.nulls.unboxedTypes && isNumeric(node)))
+          )
+            this.dereference(operand);
           else this.evaluate(operand);
         }
         return undefined;
@@ -232,7 +236,8 @@ export abstract class Values {
       this.dereference(target.object);
       if (target.kind === 'index') this.evaluate(target.index);
     }
-    const isUnboxed = declares && this.nulls.unboxedTypes?.test(this.context.file.text.slice(Math.max(start - 12, 0), start));
+    const isUnboxed =
+      declares && this.nulls.unboxedTypes?.test(this.context.file.text.slice(Math.max(start - 12, 0), start));
     const fact = isUnboxed ? void this.dereference(value) : this.evaluate(value);
     const place = placeOf(target);
     if (place) forget(this.state, place);
