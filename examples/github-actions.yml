@@ -23,7 +23,10 @@ jobs:
         with:
           node-version: 22
           package-manager-cache: false
-      - run: npm install --global gatehook
+      # Set this variable to your copy of gatehook, as in git+https://HOST/gatehook.git#COMMIT.
+      - run: npm install --global "${SOURCE:?set the variable GATEHOOK_SOURCE}"
+        env:
+          SOURCE: ${{ vars.GATEHOOK_SOURCE }}
 
       # A pull request is judged by the policy and the baseline of the branch that it goes into.
       - name: Take the policy from the base branch

@@ -13,7 +13,10 @@ async function gitProblem({ project, env }: Setup): Promise<string | undefined> 
   try {
     const { status, stderr } = await runGit(['rev-parse', '--git-dir'], { cwd: project.root, env });
     const mend = 'Run `git status` here, and do as it says.';
-    return status === 0 ? undefined : `git refuses this repository (${stderr.split('\n')[0]}). ${mend}`;
+    if (status !== 0) return `git refuses this repository (${stderr.split('\n')[0]}). ${mend}`;
+    // Only a git that takes settings from the environment can have a repository's own hooks turned off.
+    const { stdout } = await runGit(['config', 'core.hooksPath'], { cwd: project.root, env });
+    return String(stdout).trim() === '/dev/null' ? undefined : 'gatehook needs git 2.31 or later. Upgrade git.';
   } catch {
     return 'git could not be started. Install it, or put it on the PATH that the agents have.';
   }

@@ -2,7 +2,7 @@ import type { Environment } from '../core/event.ts';
 
 export interface GitOptions {
   cwd: string;
-  /** The event's environment. Its `GIT_` variables are dropped, since they may point at another repository. */
+  /** The event's environment. Most of its `GIT_` variables are dropped, since they may point at another repository. */
   env: Environment;
   /** Variables that this call does want, such as `GIT_INDEX_FILE`. */
   set?: Environment;
@@ -18,13 +18,16 @@ export interface GitResult {
 
 export class GitError extends Error {}
 
+/** Every variable of git's but those that say where the person's own settings are. */
+const POINTS_ELSEWHERE = /^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/;
+
 /** The commands that may pass a file's content through a filter. */
 const FILTERING = /^(?:status|add|diff.*|ls-files|update-index|checkout.*|read-tree|rm|reset|restore|hash-object)$/;
 
 async function spawnGit(args: readonly string[], config: [string, string][], options: GitOptions): Promise<GitResult> {
   const { spawn } = await import('node:child_process');
   const env = {
-    ...Object.fromEntries(Object.entries(options.env).filter(([name]) => !name.startsWith('GIT_'))),
+    ...Object.fromEntries(Object.entries(options.env).filter(([name]) => !POINTS_ELSEWHERE.test(name))),
     ...Object.fromEntries(
       config.flatMap(([key, value], index) => [
         [`GIT_CONFIG_KEY_${index}`, key],
@@ -66,6 +69,8 @@ export async function runGit(args: readonly string[], options: GitOptions): Prom
   const config: [string, string][] = [
     ['core.fsmonitor', 'false'],
     ['core.hooksPath', '/dev/null'],
+    // `git diff` would lock and rewrite the person's index, optional locks or not.
+    ['diff.autoRefreshIndex', String(options.set?.['GIT_INDEX_FILE'] !== undefined)],
     ...(FILTERING.test(args[0] ?? '') ? await filtersOff(options) : []),
   ];
   return spawnGit(args, config, options);

@@ -39,7 +39,7 @@ test('tells a wrong name, a wrong version, a young package, and malware that was
     /no public package has this name[^]*Malware reports, in any version: 1\n- MAL-2024-1/,
   );
   expect(await check('@shop/pad', '3.0.0')).toContain('There is no version 3.0.0.');
-  expect(await check('Shop_Kit', undefined, 'pypi')).toMatch(/very recent[^]*Licence: none declared/);
+  expect(await check('Shop_Kit', undefined, 'pypi')).toMatch(/very recent[^]*Licence: unknown/);
   expect(services.requests.at(-1)).toContain('{"name":"shop-kit","ecosystem":"PyPI"}');
 });
 

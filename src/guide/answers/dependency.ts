@@ -114,7 +114,7 @@ async function lookUp(
   if (wanted === undefined) return { lines: [...lines, 'Licence: unknown (no version is marked as the latest)'] };
   try {
     const found = await request(depsDev, `${path}/versions/${encodeURIComponent(wanted)}`, versionReply);
-    const licence = `Licence: ${found.licenses.join(', ') || 'none declared'}`;
+    const licence = `Licence: ${found.licenses.join(', ') || 'unknown'}`;
     return {
       lines: [...lines, licence, ...(found.isDeprecated ? [`Version ${wanted} is deprecated.`] : [])],
       key: found.versionKey,
@@ -207,7 +207,10 @@ export async function checkDependency(
   const heading = `${ecosystem} ${key.name}${key.version ? ` ${key.version}` : ''}`;
   // Malware is taken off the registry, so a package that is missing is still asked about.
   try {
-    const reports = await advisories(services, SYSTEMS[ecosystem].osv, key.name, key.version);
+    // deps.dev lowers the case of a NuGet name, and OSV knows it only as its author spells it.
+    const isCased = ecosystem === 'nuget';
+    const reports = await advisories(services, SYSTEMS[ecosystem].osv, isCased ? name : key.name, key.version);
+    if (isCased && reports.length === 0) lines.push('OSV was asked for the name in exactly this upper and lower case.');
     const reach = key.version ? '' : ', in any version';
     const malware = `Malware reports${reach}: ${describe(reports.filter(isMalware), key.name).join('\n')}`;
     const flaws = `Vulnerabilities${reach}: ${describe(
