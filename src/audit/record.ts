@@ -131,7 +131,7 @@ export function toRecord(event: Event, outcome: Outcome): AuditRecord {
   }
 
   const said = verdict.decision === 'pass' ? (verdict.context ?? verdict.message) : verdict.reason;
-  const risks = verdict.decision !== 'pass' || approving.approval ? describeEffects(effects) : [];
+  const risks = verdict.decision !== 'pass' || approving.approval ? describeEffects({ event, effects }, said) : [];
   return {
     v: 1,
     id: randomUUID(),

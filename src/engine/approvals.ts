@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { describeCall, fingerprintOf } from '../audit/describe.ts';
+import { describeCall, fingerprintOf, type Call } from '../audit/describe.ts';
 import { hasCode } from '../core/errors.ts';
-import type { AgentName, Event } from '../core/event.ts';
+import type { AgentName } from '../core/event.ts';
 import type { Objection } from '../core/verdict.ts';
 import type { Locations } from '../state/locations.ts';
 import { Stored } from '../state/stored.ts';
@@ -45,8 +45,9 @@ export class Approvals {
     return new Stored<T>(join(this.folder, `${id}.${stage}`), 1);
   }
 
-  request(event: Event, { rule, reason }: Objection, redact: (text: string) => string): void {
-    const id = fingerprintOf(event);
+  request(held: Call, { rule, reason }: Objection, redact: (text: string) => string): void {
+    const { event } = held;
+    const id = fingerprintOf(held);
     const call = redact(describeCall(event));
     const asked = Date.now();
     const expires = asked + WAITING_MINUTES * 60_000;
@@ -68,8 +69,8 @@ export class Approvals {
     this.file(request.id, 'waiting').remove();
   }
 
-  withdraw(event: Event): void {
-    this.dismiss(fingerprintOf(event));
+  withdraw(call: Call): void {
+    this.dismiss(fingerprintOf(call));
   }
 
   dismiss(id: string): void {
@@ -77,9 +78,9 @@ export class Approvals {
   }
 
   /** Uses up the grant for this exact call, if there is one. */
-  redeem(event: Event): boolean {
-    const id = fingerprintOf(event);
-    const { callId, tool } = event;
+  redeem(call: Call): boolean {
+    const id = fingerprintOf(call);
+    const { callId, tool } = call.event;
     const [granted, used] = [this.file(id, 'granted'), this.file<Use>(id, 'used')];
     if ((granted.read()?.expires ?? 0) > Date.now()) {
       try {

@@ -1,8 +1,7 @@
 import { canDefer } from '../agents/protocol.ts';
+import type { Call } from '../audit/describe.ts';
 import type { Approving } from '../audit/record.ts';
-import type { Effect } from '../core/effect.ts';
 import { messageOf } from '../core/errors.ts';
-import type { Event } from '../core/event.ts';
 import { lifted, refused } from '../core/outcomes.ts';
 import type { Objection, Verdict } from '../core/verdict.ts';
 import type { Locations } from '../state/locations.ts';
@@ -13,7 +12,7 @@ export class Consent {
   /** For the record. */
   approving: Approving = {};
   /** The call for which `gatehook approve` now lists a request. */
-  private requested: Event | undefined;
+  private requested: Call | undefined;
 
   constructor(
     private readonly locations: Locations,
@@ -21,13 +20,13 @@ export class Consent {
     private readonly signal: AbortSignal | undefined,
   ) {}
 
-  async resolve(objection: Objection, call: { event: Event; effects: readonly Effect[] }): Promise<Verdict> {
+  async resolve(objection: Objection, call: Call): Promise<Verdict> {
     const { event } = call;
     if (event.moment !== 'before-tool' && event.moment !== 'prompt') return objection;
     const { approval, approver } = this.approving;
     // The person's own approval never lifts a team's rule.
     if (approval === 'granted' && (approver !== undefined || objection.decision === 'ask')) return lifted(objection);
-    if (objection.decision === 'ask') return this.askPerson(objection, event);
+    if (objection.decision === 'ask') return this.askPerson(objection, call);
 
     const [{ putToApprover }, { runErrand }] = await Promise.all([
       import('../team/approver.ts'),
@@ -47,16 +46,17 @@ export class Consent {
     if (this.requested && decision !== 'ask' && !isWaiting) new Approvals(this.locations).withdraw(this.requested);
   }
 
-  private askPerson(ask: Objection, event: Event): Verdict {
+  private askPerson(ask: Objection, call: Call): Verdict {
+    const { event } = call;
     const approvals = new Approvals(this.locations);
-    if (approvals.redeem(event)) {
+    if (approvals.redeem(call)) {
       this.approving = { approval: 'granted' };
       return lifted(ask);
     }
     try {
       // Also where the agent can ask, since a headless run turns the question into a refusal.
-      approvals.request(event, ask, this.redact);
-      this.requested = event;
+      approvals.request(call, ask, this.redact);
+      this.requested = call;
     } catch (error) {
       return event.accepts.ask ? ask : refused(ask, `It cannot be approved either: ${messageOf(error)}.`);
     }

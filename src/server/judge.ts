@@ -75,13 +75,14 @@ export function validateBlind(text: string): Promise<PolicyFile> {
   return validatePolicy(text, 'policy', project, locations, facts);
 }
 
-export function toTrial({ verdict, effects }: Decided, redact: (text: string) => string): Trial {
+export function toTrial(decided: Decided, redact: (text: string) => string): Trial {
+  const { verdict } = decided;
   const why = verdict.decision !== 'pass' && {
     rule: verdict.rule,
     reason: redact(verdict.reason),
     instead: verdict.instead && redact(verdict.instead),
   };
-  return { decision: verdict.decision, ...why, effects: describeEffects(effects).map(redact) };
+  return { decision: verdict.decision, ...why, effects: describeEffects(decided, why ? verdict.reason : '').map(redact) };
 }
 
 export async function tryBlind(command: string, policy: Policy): Promise<Trial> {

@@ -1,15 +1,11 @@
-import { describeCall, describeEffects, fingerprintOf } from '../audit/describe.ts';
+import { describeCall, describeEffects, fingerprintOf, type Call } from '../audit/describe.ts';
 import type { Approving } from '../audit/record.ts';
-import type { Effect } from '../core/effect.ts';
 import { messageOf } from '../core/errors.ts';
-import type { Event } from '../core/event.ts';
 import { lifted, refused } from '../core/outcomes.ts';
 import type { Objection, Verdict } from '../core/verdict.ts';
 import type { ApprovalAnswer, ApprovalRequest } from './api.ts';
 
-export interface HeldCall {
-  event: Event;
-  effects: readonly Effect[];
+export interface HeldCall extends Call {
   /** Whether the agent can pause on this call, and is certain not to run it meanwhile. */
   canDefer: boolean;
   redact: (text: string) => string;
@@ -41,14 +37,14 @@ export async function putToApprover(
   const { event, redact } = held;
   try {
     const answer = await ask({
-      fingerprint: fingerprintOf(event),
+      fingerprint: fingerprintOf(held),
       agent: event.agent,
       session: event.sessionId,
       cwd: event.cwd,
       call: redact(describeCall(event)),
       rule: objection.rule,
       reason: redact(objection.reason),
-      effects: describeEffects(held.effects).map(redact),
+      effects: describeEffects(held, objection.reason).map(redact),
       callId: event.callId,
       tool: event.tool,
       wait: !held.canDefer,

@@ -37,6 +37,9 @@ function progress(locations: Locations) {
 const markOf = (files: ReturnType<typeof progress>): Shipped =>
   Object.fromEntries(files.map(({ number, born, offset }) => [number, { born, offset }]));
 
+export const unshippedBytes = (locations: Locations): number =>
+  progress(locations).reduce((sum, { size, offset }) => sum + size - offset, 0);
+
 /** What happened before a person joined is not the team's to see. */
 export function shipFromNow(locations: Locations): void {
   shippedFile(locations).write(markOf(progress(locations).map((file) => ({ ...file, offset: file.size }))));

@@ -82,6 +82,7 @@ test('the first token is made once, the last admin stays, and a lost one can be 
   const server = await testServer();
   expect((await startReplica(server.database)).firstToken).toBeUndefined();
   expect(await server.admin.delete('/v1/tokens/first')).toMatchObject({ status: 409 });
+  expect(await server.admin.post('/v1/tokens', { name: 'laptop', role: 'approver' })).toMatchObject({ status: 409 });
   const spare = clientOf(server.url, await createAdminToken(server.database, 'spare'));
   expect(await spare.delete('/v1/tokens/first')).toMatchObject({ status: 200 });
 });

@@ -147,7 +147,7 @@ test('pages of a search hold each match once, also of a word that only old event
 
 test('in CSV, formulas and line breaks stay text in their cells', async () => {
   const server = await testServer();
-  const typed = ['=HYPERLINK("http://example.com","x")', '+1', '-2', '@SUM(A1)', '\t=1', 'a,b\n=2', 'a;=3', 'café'];
+  const typed = ['=HYPERLINK("http://example.com","x")', '+1', '-2', '@SUM(A1)', '\t=1', 'a,b\n=2', 'a;=3', 'café', ' =4\u202e'];
   await ship(
     server.agent,
     typed.map((command, index) => recordOf(command, { time: ago(index + 1), session: '=1+1' })),
@@ -165,6 +165,7 @@ test('in CSV, formulas and line breaks stay text in their cells', async () => {
     '"a,b\n=2"',
     '"a;=3"',
     'café',
+    String.raw`' =4\u{202e}`,
   ]);
   expect((await server.admin.get('/v1/events/export?format=csv&q=nothing')).body).toBe(`${header}\r\n`);
 });
@@ -174,12 +175,12 @@ test('statistics count by period, and give percentiles to within a tenth', async
   await ship(server.agent, [
     ...Array.from({ length: 100 }, (_, index) => recordOf('ls', { ms: index + 1, time: '2026-03-01T10:30:00Z' })),
     recordOf('x', { time: '2026-03-02T01:00:00+02:00', decision: 'deny', rule: 'publish', findings: [FINDING] }),
-    recordOf('x', { time: '2026-03-02T00:00:00Z', request: 'waited', ms: 15_000 }),
+    recordOf('x', { time: '2026-03-02T00:00:00Z', decision: 'deny', approval: 'waiting', request: 'a', ms: 15_000 }),
   ]);
   const { periods } = (await server.admin.get('/v1/stats?since=2026-03-01T00:00:00Z&hours=24&periods=2')).body;
   expect(periods).toMatchObject([
     { decisions: { pass: 100, deny: 1 }, findings: { critical: 1 } },
-    { start: '2026-03-02T00:00:00.000Z', decisions: { pass: 1 }, latency: null },
+    { start: '2026-03-02T00:00:00.000Z', decisions: { defer: 1 }, latency: null },
   ]);
   expect(Math.abs(periods[0].latency.p50 / 50 - 1)).toBeLessThan(0.1);
   expect(Math.abs(periods[0].latency.p95 / 95 - 1)).toBeLessThan(0.1);

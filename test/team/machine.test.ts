@@ -5,6 +5,7 @@ import { appendRecord, auditFolder } from '../../src/audit/log.ts';
 import { newSecret } from '../../src/server/store/tokens.ts';
 import { projectNameOf, teamIndexFor } from '../../src/team/indexes.ts';
 import { membershipFile, shippedFile, teamFolder } from '../../src/team/membership.ts';
+import { teamStatus } from '../../src/team/status.ts';
 import { recordOf, startReplica, testServer } from '../server/support.ts';
 import { testHome } from '../support/home.ts';
 import { playAgent } from '../support/hook.ts';
@@ -42,6 +43,7 @@ test('events are shipped from login to logout, without secrets, and catch up aft
 
   await team.close();
   expect(await agent.shell('echo offline')).toMatchObject({ stdout: '' });
+  expect(await teamStatus(home.locations)).toEqual({ problems: [], notes: [expect.stringContaining('not shipped yet'), expect.stringContaining('cannot be reached')] });
   await startReplica(team.database, { port: team.port });
   await eventually(async () => expect((await commandsOn(team)).slice(1)).toEqual(['echo offline']));
 
@@ -82,6 +84,7 @@ test('the person is told of a revoked token, and a new one ships what waited', a
   const agent = playAgent(home);
   await agent.shell('echo waiting');
   await eventually(async () => expect((await agent.shell('ls')).message).toContain('revoked'));
+  expect((await teamStatus(home.locations)).problems).toEqual([expect.stringContaining('revoked')]);
   await logIn(home, team, (await team.member('new laptop', 'agent')).secret);
   await agent.shell('ls');
   await eventually(async () => expect(await commandsOn(team)).toContain('echo waiting'));

@@ -145,3 +145,22 @@ test('a call that a gate then refuses is not left waiting for `gatehook approve`
   expect((await playAgent(home).shell('git add . && git commit -m x')).decision).toBe('deny');
   expect(new Approvals(home.locations).waiting()).toEqual([]);
 });
+
+test('the approver sees what a script would run, and no approval outlasts an edit of it', async () => {
+  const { home, team } = await under({ commands: [{ match: 'make deploy', decision: 'ask' }] });
+  const agent = playAgent(home, { agent: 'codex' });
+  const run = async (script) => {
+    home.write({ 'go.sh': `#!/bin/sh\nset -e\n${script}\n` });
+    return (await agent.shell('./go.sh')).decision;
+  };
+  await run('make deploy TO=staging');
+  const [request] = await team.pending();
+  expect(request.effects[0]).toBe('Run make deploy TO=staging');
+  await team.decide(request.id, 'approve');
+  expect([await run('make deploy TO=production'), await run('make deploy TO=staging')]).toEqual(['deny', 'pass']);
+
+  await run('git push --force origin scratch');
+  const approvals = new Approvals(home.locations);
+  approvals.grant(approvals.waiting()[0], 10);
+  expect([await run('git push --force origin main'), await run('git push --force origin scratch')]).toEqual(['deny', 'pass']);
+});

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stringify } from 'csv-stringify/sync';
 import * as z from 'zod';
 import type { AuditRecord } from '../../audit/record.ts';
-import { subjectOf } from '../../audit/subject.ts';
+import { subjectOf, visible } from '../../audit/subject.ts';
 import { auditRecord, eventFilter, receipt, stats } from '../../team/api.ts';
 import type { EventFilter, EventPage, Receipt, StoredEvent } from '../../team/api.ts';
 import { MEGABYTE } from '../access.ts';
@@ -24,7 +24,7 @@ const storedEvent = auditRecord.extend({ machine: z.string() });
 const whole = (least: number, most: number, usual: number) =>
   z.coerce.number().int().min(least).max(most).default(usual);
 
-/** `escape_formulas` puts an apostrophe before a cell that a spreadsheet would run. */
+/** `escape_formulas` puts an apostrophe before a cell that a spreadsheet would run. Some trim a cell first. */
 const toCsv = (events: StoredEvent[], isFirst: boolean) =>
   stringify(
     events.map((event) => ({ ...event, subject: subjectOf(event) })),
@@ -33,6 +33,7 @@ const toCsv = (events: StoredEvent[], isFirst: boolean) =>
       header: isFirst,
       bom: isFirst,
       escape_formulas: true,
+      cast: { string: (text) => visible(text).replace(/^(?= \s*[=+@-])/, "'") },
       record_delimiter: 'windows',
       quoted_match: /[\r\n;\t]/,
     },

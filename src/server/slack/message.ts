@@ -27,7 +27,6 @@ function outcomeOf({ state, approver, note }: Approval): string {
 export function messageFor(approval: Approval, dashboard: string | undefined) {
   const { id, state, machine, agent, cwd, call, rule, reason, effects } = approval;
   const isWhole = visible(call).length <= MOST_CHARACTERS;
-  const further = effects.filter((effect) => effect !== reason);
   const details = [
     section(
       literal(machine, { bold: true }),
@@ -36,12 +35,12 @@ export function messageFor(approval: Approval, dashboard: string | undefined) {
     ),
     { type: 'rich_text_preformatted', elements: [literal(call)] },
     section(literal(rule, { code: true }), literal(` ${reason}`)),
-    ...(further.length > 0
+    ...(effects.length > 0
       ? [
           {
             type: 'rich_text_list',
             style: 'bullet',
-            elements: further.map((effect) => section(literal(effect.slice(0, 300)))),
+            elements: effects.map((effect) => section(literal(effect.slice(0, 300)))),
           },
         ]
       : []),

@@ -10,9 +10,11 @@ export const HOUR = 3_600_000;
 /** Latencies are counted in steps of this ratio, so a percentile is right to within a tenth. */
 const STEP = 1.2;
 
-function namesOf({ decision, rule, findings = [], ms, request }: AuditRecord): string[] {
+function namesOf({ decision, rule, findings = [], ms, request, approval }: AuditRecord): string[] {
+  // A call that is refused only until somebody approves it is no denial.
+  const question = request ? 'defer' : 'ask';
   return [
-    `decisions ${decision}`,
+    `decisions ${approval === 'waiting' ? question : decision}`,
     ...findings.map(({ severity }) => `findings ${severity}`),
     ...(decision !== 'pass' && rule ? [`rules ${storable(rule.slice(0, 100))}`] : []),
     // Waiting for an approver is no slowness of the hook.

@@ -84,15 +84,14 @@ interface Explained {
 
 /** What a rule has against a call. */
 export function Explanation({ reason, instead, effects = [] }: Explained) {
-  const further = effects.filter((effect) => effect !== reason);
   return (
     <>
       {reason && <Prose text={reason} />}
-      {further.length > 0 && (
+      {effects.length > 0 && (
         <div>
           <h3>What is at stake</h3>
           <ul class="effects">
-            {further.map((effect) => (
+            {effects.map((effect) => (
               <li key={effect}>
                 <Prose text={effect} />
               </li>
