@@ -82,7 +82,11 @@ export function toTrial(decided: Decided, redact: (text: string) => string): Tri
     reason: redact(verdict.reason),
     instead: verdict.instead && redact(verdict.instead),
   };
-  return { decision: verdict.decision, ...why, effects: describeEffects(decided, why ? verdict.reason : '').map(redact) };
+  return {
+    decision: verdict.decision,
+    ...why,
+    effects: describeEffects(decided, why ? verdict.reason : '').map(redact),
+  };
 }
 
 export async function tryBlind(command: string, policy: Policy): Promise<Trial> {

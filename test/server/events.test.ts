@@ -147,7 +147,17 @@ test('pages of a search hold each match once, also of a word that only old event
 
 test('in CSV, formulas and line breaks stay text in their cells', async () => {
   const server = await testServer();
-  const typed = ['=HYPERLINK("http://example.com","x")', '+1', '-2', '@SUM(A1)', '\t=1', 'a,b\n=2', 'a;=3', 'café', ' =4\u202e'];
+  const typed = [
+    '=HYPERLINK("http://example.com","x")',
+    '+1',
+    '-2',
+    '@SUM(A1)',
+    '\t=1',
+    'a,b\n=2',
+    'a;=3',
+    'café',
+    ' =4\u202e',
+  ];
   await ship(
     server.agent,
     typed.map((command, index) => recordOf(command, { time: ago(index + 1), session: '=1+1' })),

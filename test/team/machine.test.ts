@@ -43,7 +43,10 @@ test('events are shipped from login to logout, without secrets, and catch up aft
 
   await team.close();
   expect(await agent.shell('echo offline')).toMatchObject({ stdout: '' });
-  expect(await teamStatus(home.locations)).toEqual({ problems: [], notes: [expect.stringContaining('not shipped yet'), expect.stringContaining('cannot be reached')] });
+  expect(await teamStatus(home.locations)).toEqual({
+    problems: [],
+    notes: [expect.stringContaining('not shipped yet'), expect.stringContaining('cannot be reached')],
+  });
   await startReplica(team.database, { port: team.port });
   await eventually(async () => expect((await commandsOn(team)).slice(1)).toEqual(['echo offline']));
 

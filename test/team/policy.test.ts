@@ -162,5 +162,8 @@ test('the approver sees what a script would run, and no approval outlasts an edi
   await run('git push --force origin scratch');
   const approvals = new Approvals(home.locations);
   approvals.grant(approvals.waiting()[0], 10);
-  expect([await run('git push --force origin main'), await run('git push --force origin scratch')]).toEqual(['deny', 'pass']);
+  expect([await run('git push --force origin main'), await run('git push --force origin scratch')]).toEqual([
+    'deny',
+    'pass',
+  ]);
 });

@@ -52,7 +52,9 @@ export class Tokens {
   async create(token: NewToken): Promise<Token & { secret: string }> {
     if (token.slackUser && token.role === 'agent') throw refusal(400, "slackUser: an agent's token cannot approve.");
     // Two with one name and role are a token and its replacement.
-    const namesake = (await this.list()).find(({ name, role, revoked }) => name === token.name && role !== token.role && !revoked);
+    const namesake = (await this.list()).find(
+      ({ name, role, revoked }) => name === token.name && role !== token.role && !revoked,
+    );
     if (namesake) throw refusal(409, `an ${namesake.role}'s token has that name, and the audit trail goes by names.`);
     return (await this.insert(randomBytes(6).toString('hex'), token)) ?? this.create(token);
   }
