@@ -9,6 +9,7 @@ import { methodObject } from './classes.ts';
 import { evaluate } from './expressions.ts';
 import { deepTaints, newCollection, readEntry, slotsOf } from './heap.ts';
 import { classCode, lineageOf } from './lineage.ts';
+import { callLibrary } from './library-calls.ts';
 import type { Machine } from './machine.ts';
 import { newSource } from './sources.ts';
 import { isHarmlessPrimitive } from './types.ts';
@@ -78,10 +79,16 @@ export function shapeOfSchema(machine: Machine, value: V.Value | undefined, dept
   return type === 'string' ? TEXT : fieldsOf(value);
 }
 
+/** A field of the project's own class demands what the library's field that it extends does. */
+function asSchema(machine: Machine, value: V.Value, { start, end }: Span): V.Value {
+  const bases = ofKind(value, 'instance').flatMap((item) => lineageOf(machine, item.class).libraries);
+  return bases.length > 0 ? callLibrary(machine, bases, { start, end, positional: [] }) : value;
+}
+
 /** What validating decorators, or a default such as `Field(pattern=...)`, demand. */
 export const shapesIn = (machine: Machine, expressions: (Expression | undefined)[]): Shape[] =>
   expressions
-    .flatMap((expression) => (expression ? ofKind(evaluate(machine, expression), 'schema') : []))
+    .flatMap((expression) => (expression ? ofKind(asSchema(machine, evaluate(machine, expression), expression), 'schema') : []))
     .map(({ shape }) => shape);
 
 /** `trustsTypes` is for a framework that converts or refuses what does not fit the declared type. */
