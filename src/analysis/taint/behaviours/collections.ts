@@ -134,6 +134,9 @@ const end =
     );
   };
 
+/** A key may be an empty struct, which is known by its type. */
+const keptUnder = (key: Value | undefined) => V.keyOf(key) ?? ofKind(key, 'instance')[0]?.class.name;
+
 export const collectionBehaviours = {
   'new-list': ({
     machine,
@@ -259,12 +262,12 @@ export const collectionBehaviours = {
     return machine.language.semantics.membersAreKeys ? subject : value;
   },
   keep({ machine, subject, others: [key, value], invocation }) {
-    const name = V.keyOf(key);
+    const name = keptUnder(key);
     if (name !== undefined && value) writeMember(machine, subject, `:${name}`, value, invocation);
     return V.UNKNOWN;
   },
   recall: ({ machine, subject, others: [key], invocation }) =>
-    readMember(machine, subject, `:${V.keyOf(key)}`, invocation),
+    readMember(machine, subject, `:${keptUnder(key)}`, invocation),
   remove({ machine, subject, others: [key], isFunction, invocation }) {
     if (subject.taints.length > 0 && key) return readKey(machine, subject, key, invocation);
     return isFunction || subject.objects.some(isCollection) ? removeAt(machine, subject, key) : undefined;

@@ -212,10 +212,19 @@ function evaluateRecord(machine: Machine, node: IR.RecordLiteral): Value {
   return V.object(record);
 }
 
+/** Whether another file's closure is a handler, known by its types, around one of this file's functions. */
+function wrapsOwnCode({ language, observations, frame, path }: Machine, code: IR.FunctionIR): boolean {
+  if (!observations || !language.semantics.structuralInterfaces || !code.parameters.some(({ type }) => type?.name))
+    return false;
+  const captured = [...(frame.scope?.cells.values() ?? [])];
+  return captured.some(({ value }) => ofKind(value, 'function').some((item) => item.path === path));
+}
+
 function defineFunction(machine: Machine, code: IR.FunctionIR): Value {
   const { path, scope, owner } = machine.frame;
   const definition = newFunction(machine, { path, key: code.key, name: code.name, scope }, code, owner);
-  if (path === machine.path) machine.defined.push({ definition, checks: machine.state.checks });
+  if (path === machine.path || wrapsOwnCode(machine, code))
+    machine.defined.push({ definition, checks: machine.state.checks });
   return V.object(definition);
 }
 

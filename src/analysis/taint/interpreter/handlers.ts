@@ -97,7 +97,10 @@ export function register(machine: Machine, model: HandlerModel, invocation: Invo
   const isHere = ({ path }: { path: string }) => path === machine.path;
   if (
     model.typed &&
-    !(isHere(machine.frame) && (restricted.length > 0 || ofKind(handlers.at(-1), 'function').some(isHere)))
+    !(
+      isHere(machine.frame) &&
+      (restricted.length > 0 || ofKind(handlers.at(-1), 'function').some((item) => isHere(item) || item.scope))
+    )
   )
     return V.UNKNOWN;
   const shapes = [...values.flatMap((value) => schemasIn(machine, model, value)), ...restricted];

@@ -88,7 +88,9 @@ function asSchema(machine: Machine, value: V.Value, { start, end }: Span): V.Val
 /** What validating decorators, or a default such as `Field(pattern=...)`, demand. */
 export const shapesIn = (machine: Machine, expressions: (Expression | undefined)[]): Shape[] =>
   expressions
-    .flatMap((expression) => (expression ? ofKind(asSchema(machine, evaluate(machine, expression), expression), 'schema') : []))
+    .flatMap((expression) =>
+      expression ? ofKind(asSchema(machine, evaluate(machine, expression), expression), 'schema') : [],
+    )
     .map(({ shape }) => shape);
 
 /** `trustsTypes` is for a framework that converts or refuses what does not fit the declared type. */
