@@ -19,8 +19,11 @@ function describeChanges(items: Pinnable[], pins: Pins, root: string): string[] 
 }
 
 async function review({ project, locations, home, env }: Setup, yes: boolean): Promise<void> {
-  const { written, waiting, problems } = await loadPolicy(project, locations);
+  const { written, waiting, problems, overruled } = await loadPolicy(project, locations);
   if (problems.length > 0) throw new UserError(problems.join('\n'));
+  if (overruled.length > 0) {
+    print(`Your team's policy cannot be loosened, so these are ignored, trusted or not: ${overruled.join(', ')}.`);
+  }
   const { root } = project;
   const { policy: whole } = await loadPolicy(project, locations, true);
   const items = [

@@ -6,6 +6,7 @@ import { launcherProblem } from '../daemon/launcher.ts';
 import { loadPolicy } from '../engine/load-policy.ts';
 import { awaitedStep } from './awaiting.ts';
 import { commandLauncherProblem } from './command-launcher.ts';
+import { teamStatus } from '../team/status.ts';
 import { shortPath } from './dialogue.ts';
 import { examine, type Health } from './examine.ts';
 import { gitHooks, hasGitHook } from './git-hooks.ts';
@@ -32,7 +33,9 @@ export async function policyNotes({ project, locations }: Setup): Promise<Pick<D
 export async function diagnose(setup: Setup, asked?: AgentName[]): Promise<Diagnosis> {
   const agents = (asked ?? AGENT_NAMES).map((agent) => examine(setup, agent));
   const { problems, notes } = await policyNotes(setup);
-  problems.push(...(await machineProblems(setup)));
+  const team = await teamStatus(setup.locations);
+  problems.push(...(await machineProblems(setup)), ...team.problems);
+  notes.push(...team.notes);
   const guarded = agents.filter(({ registered, plugin }) => registered.length > 0 || plugin);
   const inGit = (await gitHooks(setup).catch(() => [])).filter(hasGitHook).map(({ path }) => path);
   const usesCommand = inGit.length > 0 || agents.some(({ companions }) => companions.length > 0);
