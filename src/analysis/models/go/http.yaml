@@ -33,7 +33,7 @@ sources:
   - { call: websocket.Conn().ReadJSON, container: true }
 
 handlers:
-  - { call: ['http.{, ServeMux().}{Handle, HandleFunc}', '*.HandleFunc'] }
+  - { call: ['http.{, ServeMux().}{Handle, HandleFunc}', '*.HandleFunc'], typed: true }
 
 marks:
   # A dialer's hook sees the address after it is resolved, which is the sound place to refuse a private one.

@@ -46,12 +46,13 @@ sources:
 
 handlers:
   - { call: gin.Engine().Use, middleware: true }
-  - { call: '{gin.Engine, echo.Echo}().{GET, POST, PUT, PATCH, DELETE, HEAD, OPTIONS, Any, Handle, Add}' }
+  - { call: '{gin.Engine, echo.Echo}().{GET, POST, PUT, PATCH, DELETE, HEAD, OPTIONS, Any, Handle, Add}', typed: true }
   - call:
       [
         'chi.Router().{Get, Post, Put, Patch, Delete, Head, Options, Handle, HandleFunc}',
         'mux.{New, }Router().Handle{, Func}',
       ]
+    typed: true
     restricted: '\{(\w+):(?:\[[\w-]+\]|\\d)(?:[+*]|\{[\d,]+\})\}'
 
 marks:
