@@ -1,33 +1,20 @@
 // Scores taint on FlawGarden's mutated Juliet C# (github.com/flawgarden/JulietCSharp-mutated), with default settings.
-//   node bench/analysis-juliet-csharp.mjs CHECKOUT [--templates TEMPLATES_DB] [--list]
+//   node bench/analysis-juliet-csharp.mjs CHECKOUT [--list]
 // A case counts as reported when a finding with its CWE lies inside the lines that `truth.sarif` gives.
-// The checkout does not compile: many cases use classes that it leaves out. They are in github.com/flawgarden/templates-db,
-// and `--templates` adds them.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { startAnalyzer, SETTINGS } from './analysis-support.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { templates: { type: 'string' }, list: { type: 'boolean' } },
+  options: { list: { type: 'boolean' } },
 });
 const root = resolve(positionals[0]);
 const read = (...parts) => readFileSync(join(...parts), 'utf8').replace(/^\uFEFF/, '');
 
-function classesIn(folder) {
-  const templates = readdirSync(folder, { recursive: true }).filter((path) => path.endsWith('.tmt'));
-  return templates.flatMap((path) =>
-    [...read(folder, path).matchAll(/~class (\w+) start~([^]*?)~class end~/g)].map(([, name, code]) => [
-      `src/helpers/${path}/${name}.cs`,
-      code,
-    ]),
-  );
-}
-
-const overlay = Object.fromEntries(values.templates ? classesIn(join(values.templates, 'languages/csharp')) : []);
 const analyzer = startAnalyzer({ root });
-const { findings, notVerified } = await analyzer.send('analyze', { settings: SETTINGS, depth: 'deep', overlay });
+const { findings, notVerified } = await analyzer.send('analyze', { settings: SETTINGS, depth: 'deep' });
 await analyzer.end();
 
 const unread = new Set(notVerified.map(({ path }) => path));

@@ -31,6 +31,11 @@ describe('settings', () => {
 describe('null', () => {
   twin(
     476,
+    'a failed look-up',
+    inMethod('if («!¦»Table.TryGetValue(name, out var item))\nConsole.Write(item.Name); ◀'),
+  );
+  twin(
+    476,
     'a search',
     inMethod('var item = items.«FirstOrDefault¦First»(each => each.Name == name);\nConsole.Write(item.Name); ◀'),
   );
@@ -60,6 +65,12 @@ string G(Item? item) => item switch { null => "", _ => item.Name };`) +
 });
 
 describe('bugs', () => {
+  twin(
+    772,
+    'a writer of a path',
+    inClass('void Log(string path) {\n«¦using »var writer = new StreamWriter(path, true); ◀\nwriter.Write(1);\n}'),
+  );
+  twin(252, 'a result that is not returned', inAction('if (input == "") «¦return »NotFound(); ◀'));
   twin(
     772,
     'a stream',

@@ -78,6 +78,45 @@ db.Exec("DELETE FROM t WHERE id IN (" + strings.Join(marks, ",") + ")") ◀`),
   );
   twin(
     78,
+    'a channel in a field',
+    inMain(`type job struct{ text string }
+type queue struct{ jobs chan job }
+func (q *queue) add(w http.ResponseWriter, r *http.Request) { q.jobs <- job{«r.FormValue("t")¦"a"»} }
+func (q *queue) work(ctx context.Context) { for { select {
+case <-ctx.Done(): return
+case j := <-q.jobs:
+exec.Command("sh", "-c", j.text).Run() ◀
+} } }`),
+  );
+  twin(
+    89,
+    'middleware in another file, which fills the context',
+    `${inMain(`func routes() http.Handler { return tenant(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {\n${query('r.Context().Value(«key¦other»{}).(string)')}\n})) }`)}
+--- tenant.go
+package main
+IMPORTS
+type key struct{}
+type other struct{}
+func tenant(next http.Handler) http.Handler { return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), key{}, r.Header.Get("X-Tenant"))))
+}) }`,
+  );
+  twin(
+    89,
+    'an adapter in another file',
+    `${inMain(`type in struct{ Sort string }\nfunc list() http.HandlerFunc { return adapt(func(v in) {\n${query('«v.Sort¦"id"»')}\n}) }`)}
+--- adapt.go
+package main
+IMPORTS
+func adapt[T any](f func(T)) http.HandlerFunc { return func(w http.ResponseWriter, r *http.Request) { var v T; json.NewDecoder(r.Body).Decode(&v); f(v) } }`,
+  );
+  twin(
+    79,
+    'a replacer that fills, and one that escapes',
+    inHandler('w.Write([]byte(strings.NewReplacer(«"{n}", input).Replace("<b>{n}")¦"<", "&lt;").Replace(input)»)) ◀'),
+  );
+  twin(
+    78,
     'a queue and its worker',
     inMain(`type job struct{ file string }
 type server struct{ jobs chan job }

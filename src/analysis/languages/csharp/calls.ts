@@ -29,7 +29,14 @@ export function lowerCall(builder: Builder, node: SyntaxNode): IR.Expression {
   const first = given?.children[0]?.children[0];
   if (builder.textOf(written) === 'nameof')
     return literal(pathOf(builder, first)?.at(-1) ?? builder.textOf(first), node);
-  const callee = lowerExpression(builder, written);
+  // These only make a result. As bare names, rules would take them for functions that throw.
+  const isResult =
+    /^(?:NotFound|Unauthorized)$/.test(builder.textOf(written)) &&
+    builder.isInFunction &&
+    !builder.lookup(builder.textOf(written));
+  const callee = isResult
+    ? member(builder.variable('this', written), builder.textOf(written), written)
+    : lowerExpression(builder, written);
   const name = callee.kind === 'member' || callee.kind === 'name' ? callee.name : '';
   // It changes only where the code after an `await` runs.
   if (name === 'ConfigureAwait' && callee.kind === 'member') return callee.object;
@@ -80,6 +87,8 @@ function initialised(
   return sequence([...body, ...initialise(builder, object, initializer, type)], object, at);
 }
 
+const PATH = /^[@$]*"|^[\w.]*(?:path|file(?:name)?)$/i;
+
 /** `new T(…) {…}`, or `new(…)` where `expected` is the type. */
 export function lowerCreation(builder: Builder, node: SyntaxNode, expected: SyntaxNode | undefined): IR.Expression {
   const { start, end } = node;
@@ -88,6 +97,11 @@ export function lowerCreation(builder: Builder, node: SyntaxNode, expected: Synt
   const isException = type?.type === 'identifier' && builder.textOf(type).endsWith('Exception');
   const callee = isException ? lowerExpression(builder, type) : classOf(builder, type);
   const given = lowerArguments(builder, childOfType(node, 'argument_list'));
+  // Given a path, it opens the file itself.
+  const [source] = given;
+  if (source && /Stream(?:Reader|Writer)$/.test(builder.textOf(type)) && PATH.test(builder.textOf(source.value))) {
+    source.value = call(member(builder.libraryType('File', node), 'Open', source.value), [source.value], source.value);
+  }
   const initializer = childOfType(node, 'initializer_expression');
   const sets = initializer?.children[0]?.type;
   const unnamed: IR.Expression =

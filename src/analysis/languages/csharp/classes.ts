@@ -21,7 +21,7 @@ export const isTypeDeclaration = ({ type }: SyntaxNode): boolean =>
   /^(?:class|struct|record|interface|enum)_declaration$/.test(type);
 
 /** MediatR's interfaces, and those that projects model on them. The first type argument is the message. */
-const MESSAGE_HANDLER = /^I\w*Handler</;
+const MESSAGE_HANDLER = /^[\w.]*\bI\w*Handler</;
 
 const membersOf = (node: SyntaxNode): SyntaxNode[] =>
   node.children.find(({ type }) => type.endsWith('declaration_list'))?.children ?? [];

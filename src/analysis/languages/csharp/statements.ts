@@ -195,6 +195,15 @@ function asGuard(statement: IR.Statement): IR.Statement {
   };
 }
 
+/** In `if (!table.TryGetValue(key, out var found))`, that is null, which matters if the branch reads a member of it. */
+function afterFailedLookup(builder: Builder, node: SyntaxNode, test: IR.Expression): IR.Statement[] {
+  const lookup = test.kind === 'unary' && test.operand.kind === 'call' ? test.operand : undefined;
+  const found = lookup?.callee.kind === 'member' && lookup.callee.name === 'TryGetValue' && lookup.arguments[1]?.value;
+  if (!found || found.kind !== 'name') return [];
+  const isRead = builder.textOf(fieldOf(node, 'consequence')).includes(`${found.name.replace(/#.*/, '')}.`);
+  return isRead ? [statementOf(assign({ ...found }, literal(null, found), found), true)] : [];
+}
+
 function lowerStatement(builder: Builder, node: SyntaxNode): IR.Statement[] {
   const { start, end } = node;
   const { context } = builder;
@@ -209,7 +218,10 @@ function lowerStatement(builder: Builder, node: SyntaxNode): IR.Statement[] {
       return lowerVariables(builder, childOfType(node, 'variable_declaration'));
     case 'if_statement': {
       const test = lowerOperand(builder, node, 'condition');
-      const consequent = lowerBlock(builder, fieldOf(node, 'consequence'));
+      const consequent = [
+        ...afterFailedLookup(builder, node, test),
+        ...lowerBlock(builder, fieldOf(node, 'consequence')),
+      ];
       return [
         { kind: 'if', start, end, test, consequent, alternate: lowerBlock(builder, fieldOf(node, 'alternative')) },
       ];

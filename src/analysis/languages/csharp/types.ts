@@ -24,7 +24,7 @@ const UNTELLING = /^(?:object|dynamic|var|void|char|s?byte|Task|ValueTask|Func|A
 /** Libraries' types are modelled by their simple names. This is what may be written before one. */
 const LIBRARY_ROOTS = /^(?:System|Microsoft|Newtonsoft|Npgsql|MySql|MySqlConnector|Oracle|Dapper|MongoDB|Mono)$/;
 const LIBRARY_NAMESPACES = new Set(
-  `IO Compression Net Http Sockets Security Cryptography Authentication Web UI WebControls HtmlControls Mvc AspNetCore
+  `IO Compression Net Mime Http Sockets Security Cryptography Authentication Web UI WebControls HtmlControls Mvc AspNetCore
   Data Common SqlClient Sqlite SQLite MySqlClient OleDb Odbc EntityFrameworkCore Text Encodings RegularExpressions Json
   Xml XPath Xsl Linq Serialization Runtime Formatters Binary Diagnostics DirectoryServices Protocols Collections Generic
   Concurrent Specialized Threading Tasks Reflection Globalization Extensions Driver Bson Html Script`.split(/\s+/),

@@ -47,6 +47,7 @@ export class Builder extends BlockScopes<Note> {
   readonly ownFunctions = new Set<string>();
   /** By `Type.field`, the file's functions that a literal puts there. */
   readonly storedFunctions = new Map<string, IR.Expression[]>();
+  readonly channelFields = new Set([...this.text.matchAll(/\b(\w+)[ \t]+(?:<-)?chan\b/g)].map(([, name]) => name));
   readonly usedImports = new Set<string>();
   /** The names of variables, fields and parameters that the file declares as such. */
   readonly mapsOfPointers = new Set([...this.text.matchAll(MAP_OF_POINTERS)].map(([, name]) => name));

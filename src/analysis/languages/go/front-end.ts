@@ -9,6 +9,7 @@ import { lowerDeclaration, specsOf } from './assignments.ts';
 import { Builder, OWN_PACKAGE } from './builder.ts';
 import { lowerFunction, noteForType, receiverTypeOf } from './functions.ts';
 import { textValue } from './literals.ts';
+import { addWorker } from './queues.ts';
 import { createResolver, RENAMED } from './resolver.ts';
 import { addDefinition, declareTypeParameters, describeType, lowerType, newClass, plainType } from './types.ts';
 
@@ -99,7 +100,9 @@ function defineTypes(builder: Builder, whole: string, specs: SyntaxNode[], metho
       classes.set(type, (owner = Object.assign(newClass(builder, type, node), { whole })));
       addDefinition(builder, builder.temporary(node), owner);
     }
-    owner.methods.push({ name, role: 'method', function: lowerFunction(builder, node, name, owner.key) });
+    const code = lowerFunction(builder, node, name, owner.key);
+    owner.methods.push({ name, role: 'method', function: code });
+    addWorker(builder, node, type, code);
   }
 }
 

@@ -12,6 +12,7 @@ function* definedWords(text: string): Iterable<string> {
     if (method) yield `${method}()`;
   }
   for (const [, field] of text.matchAll(STORED_FUNCTION)) yield `${field}:`;
+  for (const [, field] of text.matchAll(/(?:range |<-)\w+\.(\w+)/g)) yield `<-${field}:`;
 }
 
 export const language: Language = {

@@ -7,6 +7,7 @@ import { lowerAssignment, lowerDeclaration, storesFor, update } from './assignme
 import { type Builder, operation } from './builder.ts';
 import { lowerExpression, lowerField, waitFor } from './expressions.ts';
 import { lowerReturn } from './functions.ts';
+import { lowerSend } from './queues.ts';
 import { lowerSelect, lowerSwitch, lowerTypeSwitch } from './switches.ts';
 import { defineLocalType } from './types.ts';
 
@@ -113,7 +114,17 @@ function lowerRange(builder: Builder, node: SyntaxNode, clause: SyntaxNode, labe
   const source = lowerField(builder, clause, 'right');
   const [first, second] = storesFor(builder, clause);
   const variable = builder.temporary(clause);
-  const isChannel = builder.noteOf(written) === 'channel';
+  // A key is seldom a struct, so a variable whose fields are read is an element.
+  const isElement =
+    !second &&
+    builder
+      .textOf(fieldOf(node, 'body'))
+      .split(/[^\w.]/)
+      .some((word) => word.startsWith(`${builder.textOf(fieldOf(clause, 'left'))}.`));
+  const isChannel =
+    builder.noteOf(written) === 'channel' ||
+    isElement ||
+    (source.kind === 'member' && builder.channelFields.has(source.name));
   // A function that is ranged over, such as `strings.SplitSeq`, gives values too.
   const over = second || isChannel || written?.type === 'call_expression' ? 'values' : 'keys';
   const hasKey = second && builder.textOf(fieldOf(clause, 'left')?.children[0]) !== '_';
@@ -188,12 +199,7 @@ export function lowerStatement(builder: Builder, node: SyntaxNode, label?: strin
     case 'dec_statement':
       return first ? [update(builder, first, node.type === 'inc_statement' ? '+' : '-', literal(1, node), node)] : [];
     case 'send_statement':
-      return [
-        statementOf(
-          operation('send', [lowerField(builder, node, 'channel'), lowerField(builder, node, 'value')], node),
-          true,
-        ),
-      ];
+      return lowerSend(builder, node);
     case 'return_statement':
       return [lowerReturn(builder, node)];
     case 'if_statement':

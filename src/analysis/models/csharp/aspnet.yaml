@@ -8,7 +8,7 @@ aliases:
     - Page().Context
   HttpRequest():
     [
-      '{Request, HttpRequestBase(), HttpListenerRequest()}',
+      '{Request, HttpRequestBase(), HttpListenerRequest(), HttpRequestData()}',
       '{HttpContext, Controller, Page}().Request',
       HttpContext.Request,
       HttpRequest().Unvalidated,
@@ -98,8 +98,8 @@ sinks:
     }
   - {
       kind: xss,
-      call: '{Content, Controller().Content, Results.Content}',
-      when: { argument: 1, is: MediaTypeNames.Text.Html },
+      call: '{Content, Controller().Content, Results.Content, Results.Text}',
+      when: { argument: [1, contentType], is: MediaTypeNames.Text.Html },
     }
   - { kind: xss, assign: ContentResult().Content, when: { text: < } }
   # System.Web sends HTML unless it is told otherwise. ASP.NET Core sends no type, so the browser goes by the content.
@@ -112,6 +112,7 @@ sinks:
   - { kind: trust, assign: 'HttpSessionState()[]', argument: 1 }
 
 propagators:
+  - { call: '{IMapper, Mapper}().Map', from: 0, parses: true }
   - { call: ['{, Controller().}Url.Content', HttpUtility.ParseQueryString, QueryHelpers.ParseQuery], from: 0 }
 
 validators:

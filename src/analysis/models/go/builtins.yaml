@@ -8,6 +8,8 @@ aliases:
   regexp.Regexp(): ['regexp.{Must, }Compile{, POSIX}()']
   strings.Builder(): ['bytes.{Buffer, NewBuffer, NewBufferString}()']
   strings.Replacer(): strings.NewReplacer()
+  # Values are kept by their key, whichever context they are added to.
+  context.Context(): ['context.{Background, TODO, With{Value, Cancel, Timeout, Deadline}}()', http.Request().Context()]
   time.Time(): ['time.{Now, Parse}()']
 
 functions:
@@ -37,6 +39,7 @@ functions:
   regex: ['regexp.{Must, }Compile{, POSIX}']
   search: ['regexp.Match{, String}']
   replace: ['regexp.Regexp().ReplaceAll{, Literal}{, String}', 'regexp.Regexp().ReplaceAll{, String}Func']
+  keep: context.WithValue
   later: [go.later, time.AfterFunc]
   run: ['sync.{Once().Do, WaitGroup().Go}']
   exit: [os.Exit, runtime.Goexit, 'log.{, Logger().}{Fatal, Panic}{, f, ln}']
@@ -49,18 +52,23 @@ methods:
   replace: ['{strings, bytes}.ReplaceAll', strings.Replace]
   set: sync.Map().Store
   get: sync.Map().Load
+  recall: context.Context().Value
 
 rearranged:
   - { call: ['{strings, bytes}.ReplaceAll', strings.Replace], as: [0, 1, 2] }
   - call: ['regexp.Regexp().ReplaceAll{, Literal}{, String}', 'regexp.Regexp().ReplaceAll{, String}Func']
     as: [receiver, 1, 0]
 
+marks:
+  - { call: strings.NewReplacer, gives: strings.Escaper(), when: { text: '^([<>&"''/\\*()]|\.\./?)$' } }
+
 propagators:
+  - { call: strings.Replacer().Replace }
   - { call: ['{strings, bytes}.{ToLower, ToUpper, TrimSpace, Clone}'], from: 0, vouches: all }
   - { call: ['{strings, bytes}.{Trim, TrimLeft, TrimRight, TrimSuffix, TrimPrefix}'], from: 0 }
   - { call: ['{strings, bytes}.*', 'fmt.{Sprint, Sprintln, Append, Appendf}', 'errors.*', 'slices.{Concat, Insert}'] }
   - { call: ['{min, max}', cmp.Or, 'lo.{Ternary, Must, ToPtr, FromPtr, CoalesceOrEmpty}', 'strconv.Quote'] }
-  - { call: ['reflect.{ValueOf, Indirect}', 'context.{WithCancel, WithTimeout, WithDeadline}'], from: 0 }
+  - { call: ['reflect.{ValueOf, Indirect}'], from: 0 }
   - { call: [strconv.Unquote, html.UnescapeString], from: 0, decodes: true }
   - { call: ['*.{Store, Swap, PushBack, PushFront, Put}'], to: receiver }
   - { call: fmt.Sscan, from: 0, to: [1, 2, 3, 4], parses: true }
@@ -73,8 +81,8 @@ sanitizers:
       - time.{Parse, ParseInLocation, ParseDuration}
       - uuid.{Parse, MustParse, FromString, FromStringOrNil}
       - math.*
-  # A table of replacements is there to take out or escape what is special.
-  - { call: strings.Replacer().Replace, kinds: [xss, ldap, path] }
+  # A table of replacements that starts with a special character is there to take those out or escape them.
+  - { call: strings.Escaper().Replace, kinds: [xss, ldap, path] }
   - { call: regexp.QuoteMeta, kinds: [code] }
 
 validators:

@@ -43,6 +43,12 @@ sinks:
   - { kind: code, call: ['goja.New().{RunString, Run, Eval}', lua.NewState().DoString, yaegi.New().Eval, plugin.Open] }
 
 propagators:
+  - {
+      call: 'text/template.Template().{Execute, ExecuteTemplate}',
+      from: [1, 2],
+      to: 0,
+      unless: { is: http.ResponseWriter() },
+    }
   - { call: ['{json, xml, yaml}.Unmarshal', mapstructure.Decode], from: 0, to: 1, parses: true }
   - { call: '{json, xml, yaml, gob}.{NewDecoder, Decoder}().Decode', from: receiver, to: 0, parses: true }
   - { call: 'schema.{NewDecoder, Decoder}().Decode', from: 1, to: 0, parses: true }

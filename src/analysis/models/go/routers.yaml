@@ -1,4 +1,4 @@
-# gin, echo, chi, gorilla/mux, httprouter and fiber.
+# gin, echo, chi, gorilla/mux, httprouter, fiber and AWS Lambda.
 aliases:
   gin: github.com/gin-gonic/gin
   gin.Engine(): ['gin.{New, Default, RouterGroup, IRouter, IRoutes}()', 'gin.Engine().{Group, Use}()']
@@ -12,12 +12,15 @@ aliases:
   httprouter: github.com/julienschmidt/httprouter
   fiber: ['github.com/gofiber/fiber{, /v2, /v3}']
   fiber.Ctx(): ['fiber.Ctx().{Status, Type}()']
+  events: github.com/aws/aws-lambda-go/events
   http.Request(): [gin.Context().Request, echo.Context().Request()]
   http.ResponseWriter():
     - gin.{Context().Writer, ResponseWriter()}
     - echo.Context().Response(){, .Writer}
 
 sources:
+  - name: events.{APIGatewayProxy, APIGatewayV2HTTP, LambdaFunctionURL}Request().{QueryStringParameters, PathParameters, Headers, Body}
+    harmless: [nosql]
   - name:
       - gin.Context().{Param, Query, DefaultQuery, GetQuery, PostForm, DefaultPostForm, GetPostForm, Cookie, FormFile, GetRawData}()
       - gin.Context().Params.{ByName, Get}()

@@ -83,6 +83,7 @@ export const knowledge: Knowledge = {
   ],
   pureMethods: '*.{Trim,TrimStart,TrimEnd,To{Lower,Upper}{,Invariant},Substring,PadLeft,PadRight}',
   pureFunctions: [
+    '{Controller(),Results}.{NotFound,BadRequest,Unauthorized,Forbid}',
     'DateTime().{Add*,ToUniversalTime}',
     'Path.{Combine,GetFullPath,GetFileName}',
     'String.{Format,Concat,Join}',
