@@ -15,7 +15,7 @@ function podsIn(documents: Expression[], withNodeAgents: boolean): Data[] {
     .filter((object) => at(object, 'apiVersion') && (withNodeAgents || !isNodeAgent(object)))
     .map((object) => at(object, 'spec', 'jobTemplate') ?? object)
     .map((object) => at(object, 'spec', 'template', 'spec') ?? at(object, 'spec'))
-    .filter((pod) => at(pod, 'containers'));
+    .filter((pod) => containersOf(pod).length > 0);
 }
 
 const containersOf = (pod: Data) =>

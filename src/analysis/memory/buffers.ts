@@ -58,7 +58,7 @@ export function cut(run: Run, array: Cell): void {
 }
 
 /** The number of bytes from a cell to the end of its array. */
-export function roomAt({ size, array, position }: Cell): Value | undefined {
+function roomAt({ size, array, position }: Cell): Value | undefined {
   return size ?? (position === undefined ? undefined : array?.size?.plus(-position));
 }
 

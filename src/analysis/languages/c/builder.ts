@@ -2,6 +2,7 @@ import type * as IR from '../../ir/nodes.ts';
 import { BlockScopes } from '../block-scopes.ts';
 import { Jumps } from '../jumps.ts';
 import type { SyntaxNode } from '../tree-sitter-nodes.ts';
+import { linkName } from './link-names.ts';
 import type { Expansion } from './preprocessor/expansion.ts';
 import type { Symbols, TypeSymbol } from './symbols.ts';
 import * as T from './types.ts';
@@ -72,8 +73,8 @@ export class Builder extends BlockScopes<Local> implements T.Reading {
 
   /** A function, a class or a variable from outside any function. */
   global({ name, home }: { name: string; home?: string }, at: IR.Span): IR.Name {
-    if (home !== undefined && home !== this.path) this.borrowed.set(name, home);
-    return this.outside(name, at);
+    if (home !== undefined && home !== this.path) this.borrowed.set(linkName(name), home);
+ return this.outside(linkName(name), at);
   }
 
   /** The class of the project that a value of this type is an instance of, or points to. */

@@ -1,3 +1,5 @@
+import { linkName } from './link-names.ts';
+
 const NOISE = /\/\*[^]*?\*\/|\/\/.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)+'|^[ \t]*#(?:\\\r?\n|.)*/gm;
 /** Longer than any function's or class's head. */
 const LONGEST_HEAD = 1000;
@@ -8,7 +10,7 @@ function* wordsOfHead(head: string, hasBody: boolean, prefix: string): Iterable<
   if (!hasBody && /\b(?:extern|typedef|using)\b|^[^=]*\)[\w\s]*$/.test(head)) return undefined;
   const [declarators = ''] = hasBody ? [head] : head.split('=', 1);
   for (const [, name = ''] of declarators.matchAll(/(?<![\w:])([\w:~]+)(?:<[^<>()]*>::[\w~]+)?\s*(?=[(,=[]|$)/g)) {
-    yield `${prefix}${name}()`;
+    yield `${linkName(prefix + name)}()`;
     yield* name.split('::').slice(-2, -1);
     if (head.includes(`${name}<`)) yield name;
   }

@@ -4,6 +4,7 @@ import { childOfType, fieldOf, fieldsOf, type SyntaxNode } from '../tree-sitter-
 import { type Builder, unknown } from './builder.ts';
 import { DESTRUCTOR, lowerInitialiser } from './calls.ts';
 import { lowerFunction } from './functions.ts';
+import { linkName } from './link-names.ts';
 import { lastPart, qualified, scopeOf, type TypeSymbol } from './symbols.ts';
 import * as T from './types.ts';
 
@@ -99,8 +100,8 @@ class Definitions {
     this.builder.space = outer;
   }
 
-  private define(name: string, node: SyntaxNode, value: IR.Expression, type?: IR.TypeRef): void {
-    const { builder } = this;
+  private define(written: string, node: SyntaxNode, value: IR.Expression, type?: IR.TypeRef): void {
+ const [{ builder }, name] = [this, linkName(written)];
     const isPrivate = this.isAnonymous || T.hasWord(builder, node, /^static$/);
     const isAside = builder.source.firstToken(node)?.aside ?? false;
     this.byName.set(name, [

@@ -85,7 +85,7 @@ function lowerAssignment(builder: Builder, node: SyntaxNode, at: IR.Span): IR.Ex
     {
       ...assign(target, value, at),
       compound: Boolean(sign),
-      type: T.isNumber(type) ? { primitive: 'number' } : undefined,
+      type: T.isNumber(type) && !T.isCharacter(builder.typeOf(right)) ? { primitive: 'number' } : undefined,
     },
     type,
   );

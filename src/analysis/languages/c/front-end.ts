@@ -16,16 +16,7 @@ function isCppCode(path: string, tokens: readonly Token[]): boolean {
   if (!path.endsWith('.h')) return !path.endsWith('.c');
   return tokens.some(({ text }, at) => {
     const next = tokens[at + 1]?.text ?? '';
-    if (text === 'class' || text === 'namespace' || text === 'virtual' || text === 'constexpr')
-      return /^[\w~]/.test(next);
-    return (
-      text === '::' ||
-      (text === 'template' && next === '<') ||
-      (text === '&' &&
-        /^[,)]$/.test(tokens[at + 2]?.text ?? '') &&
-        /^\w/.test(tokens[at - 1]?.text ?? '') &&
-        /^(?:[(,]|const)$/.test(tokens[at - 2]?.text ?? ''))
-    );
+    return text === '::' || (text === 'template' && next === '<') || (/^(?:class|namespace)$/.test(text) && /^\w/.test(next));
   });
 }
 
@@ -65,10 +56,17 @@ export async function loadFrontEnd(): Promise<FrontEnd> {
     return last;
   }
 
-  function parse({ tokens, isCpp }: Scanned, macros: Surroundings['macros']) {
+  function parseAs(isCpp: boolean, tokens: Token[], macros: Surroundings['macros']) {
     const preprocessed = preprocess(tokens, new Map(macros), { isCpp });
     const source = new Expansion(repaired(preprocessed.tokens));
-    return { source, includes: preprocessed.includes, ...(isCpp ? parseCpp : parseC)(source.text) };
+    return { isCpp, source, includes: preprocessed.includes, ...(isCpp ? parseCpp : parseC)(source.text) };
+  }
+
+  /** A header that shows no sign of C++ may be C++ all the same. */
+  function parse(path: string, { tokens, isCpp }: Scanned, macros: Surroundings['macros']) {
+    const parsed = parseAs(isCpp, tokens, macros);
+    const other = parsed.fault && !isCpp && path.endsWith('.h') ? parseAs(true, tokens, macros) : undefined;
+    return other && !other.fault ? other : parsed;
   }
 
   return {
@@ -77,11 +75,10 @@ export async function loadFrontEnd(): Promise<FrontEnd> {
       const directives = directivesOf(scanned);
       if (aspect === 'directives') return directives;
       if (aspect === 'surroundings') return surroundingsOf(path, directives, wordsOf(scanned), project);
-      const symbols = new Symbols(scanned.isCpp);
-      try {
-        const { source, root } = parse(scanned, inheritedMacros(path, directives, wordsOf(scanned), project));
-        collectDeclarations(source, root, symbols, path);
-      } catch (error) {
+      let symbols = new Symbols(false);
+ try { const { isCpp, source, root } = parse(path, scanned, inheritedMacros(path, directives, wordsOf(scanned), project));
+        symbols = new Symbols(isCpp);
+ collectDeclarations(source, root, symbols, path); } catch (error) {
         // The header itself is reported as too complex. Those that include it do without its declarations.
         if (!(error instanceof RangeError)) throw error;
       }
@@ -90,8 +87,8 @@ export async function loadFrontEnd(): Promise<FrontEnd> {
     lower(path, text, given) {
       const surroundings = given as Surroundings | undefined;
       const scanned = scan(path, text);
-      const { source, root, fault, includes } = parse(scanned, surroundings?.macros ?? []);
-      const symbols = new Symbols(scanned.isCpp);
+      const { isCpp, source, root, fault, includes } = parse(path, scanned, surroundings?.macros ?? []);
+ const symbols = new Symbols(isCpp);
       if (surroundings) symbols.add(surroundings.declarations);
       collectDeclarations(source, root, symbols, path);
       const builder = new Builder(text, path, source, symbols);

@@ -70,7 +70,9 @@ export function bindLocal(
     pointsTo: isFixed && isAddress && type.pointers > 1 && isOwn(value.value) ? value.value : undefined,
   };
   const byReference = declared.type.isReference && (isTarget(value) || value.kind === 'call');
-  const target = variable(builder, name, builder.span(declared.name), note);
+  // An `int` may hold a character.
+ if (T.isNumber(type) && T.isPlain(given) && T.isCharacter(given)) type = note.type = given;
+ const target = variable(builder, name, builder.span(declared.name), note);
   return [
     statementOf({
       ...assign(target, value, at, isStatic ? undefined : 'variable'),

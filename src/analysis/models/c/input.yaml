@@ -2,6 +2,8 @@
 sources:
   - { call: '{recv, recvfrom, SSL_read, BIO_read, gnutls_record_recv, mbedtls_ssl_read, evbuffer_remove}', argument: 1 }
   - { call: read, argument: 1, when: { is: [STDIN_FILENO, accept(), accept4(), socket()] } }
+  # The front end adds a fourth argument where the descriptor looks like a socket's.
+  - { call: read, argument: 1, when: { argument: 3 }, unless: { is: [open(), openat()] } }
   - { call: read, argument: 1, harmless: [path, ssrf] }
   # What a web server passes to a CGI program.
   - call: '{getenv, secure_getenv, _wgetenv, g_getenv}'
@@ -23,7 +25,7 @@ sources:
   - { call: '{gets, gets_s, _getws}', argument: 0 }
   - { call: '{scanf, wscanf}', argument: [1, 2, 3, 4, 5, 6] }
   - { call: '{fscanf, fwscanf}', argument: [2, 3, 4, 5, 6, 7], harmless: [path, ssrf] }
-  - { name: '{cin, wcin, readline()}' }
+  - { name: '{cin, wcin, readline(), getchar()}' }
   - { name: '{ifstream, wifstream}()', harmless: [path, ssrf] }
   # Web frameworks: libmicrohttpd, libevent, FastCGI, Mongoose and CivetWeb, cpp-httplib, Crow and Drogon.
   - name: '{MHD_lookup_connection_value, evhttp_request_get_uri, evhttp_request_uri, evhttp_find_header, FCGX_GetParam, mg_http_get_header, mg_get_header}()'

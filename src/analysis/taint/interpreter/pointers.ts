@@ -33,6 +33,7 @@ function baseOf(node: IR.Expression): { place: IR.Expression; isInside: boolean 
   return inner ? { place: baseOf(inner).place, isInside: true } : { place: node, isInside: false };
 }
 
+const steppedNames = new WeakMap<IR.FunctionIR, Set<string>>();
 const aliasTables = new WeakMap<IR.FunctionIR, Map<string, IR.Expression[]>>();
 
 /** For each variable, the places that a write through it changes too: `cursor = buffer + 1`. */
@@ -98,6 +99,20 @@ export function writeBack(code: IR.FunctionIR, cells: ReadonlyMap<string, Cell>,
   }
 }
 
+/** Whether a pointer is moved along, so that `p[0]` is another character each time. */
+function isStepped({ frame: { code } }: Machine, pointer: IR.Expression): boolean {
+  if (!code || pointer.kind !== 'name') return false;
+  let names = steppedNames.get(code);
+  if (!names) {
+    const found = (names = new Set<string>());
+    walk(code.body, (node) => {
+      if (node.kind === 'assign' && node.compound && node.target.kind === 'name') found.add(node.target.name);
+    });
+    steppedNames.set(code, found);
+  }
+  return names.has(pointer.name);
+}
+
 function readElement(machine: Machine, node: IR.Index): Value {
   const [subject, key] = [evaluate(machine, node.object), evaluate(machine, node.index)];
   const isContainer = subject.taints.some(({ form }) => form === 'container');
@@ -105,7 +120,7 @@ function readElement(machine: Machine, node: IR.Index): Value {
     return V.altered(characterOf(machine, subject, key, false), { objects: subject.objects });
   const isKey = key.text !== SPAN && (isText(key) || key.taints.some((taint) => machine.isHarmful(taint)));
   if (isIndexed(subject) || isContainer || isKey) return readIndex(machine, subject, key, node);
-  return V.altered(characterOf(machine, subject, key, node.index.kind === 'literal'), { objects: subject.objects });
+  return V.altered(characterOf(machine, subject, key, node.index.kind === 'literal' && !isStepped(machine, node.object)), { objects: subject.objects });
 }
 
 function writeElement(machine: Machine, node: IR.Assign, target: IR.Index): Value {
@@ -119,8 +134,8 @@ function writeElement(machine: Machine, node: IR.Assign, target: IR.Index): Valu
     writeIndex(machine, subject, key, value, target);
   else if (target.indirect && !isCharacter) writeThrough(machine, target.object, value);
   else if (!target.indirect && !isCharacter && subject.taints.length === 0 && !isText(subject)) {
-    // An array of texts or structs that was not made here.
-    writeThrough(machine, target.object, heap.listOfAny(machine, V.doubted(value, V.OPEN)));
+    // An array that was not made here: of texts or structs, or of characters that were read one by one.
+    writeThrough(machine, target.object, { ...heap.listOfAny(machine, V.doubted(value, V.OPEN)), taints: value.taints, doubt: V.OPEN });
   } else {
     if (V.likelyConstant(value) && (target.indirect || key.doubt === V.OPEN)) noteReplaced(machine, subject);
     writeThrough(
