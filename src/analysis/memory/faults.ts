@@ -40,7 +40,7 @@ function traceOf({ program }: FileContext, { cause, frame, at, kind }: Fault): P
     ...(kind === 'overflow' ? [] : calls(before)),
     ...step(cause.frame.path, cause.at, cause.note),
     ...calls(callsTo(frame).filter((each) => !before.includes(each))),
-    ...step(frame.path, at, kind === 'second-free' ? 'freed again' : kind === 'overflow' ? 'written' : 'used'),
+    ...step(frame.path, at, kind === 'second-free' ? 'freed again' : kind === 'overflow' ? 'written' : kind === 'unclosed' ? 'still open' : 'used'),
   ];
 }
 
@@ -57,7 +57,7 @@ function placed(
   fault: Fault,
   path: string,
 ): Pick<PlacedFault, 'path' | 'place' | 'callee'> | undefined {
-  const [call] = callsTo(fault.frame);
+  const [call, inner] = callsTo(fault.frame);
   // Untrusted data has to be checked where it is used. Otherwise the caller is at fault.
   if (!call || fault.cause?.needsInput) return { path: fault.frame.path, place: fault.at };
   // What lies wholly inside one call is found when that function has its turn.
@@ -67,7 +67,9 @@ function placed(
       : fault.kind === 'overflow'
   )
     return undefined;
-  return { path, place: call.at, callee: call.code.name };
+  // A destructor's call is often not written anywhere.
+ if (call.code.name.startsWith('~')) return { path: call.path, place: inner?.at ?? fault.at, callee: inner?.code.name };
+ return { path, place: call.at, callee: call.code.name };
 }
 
 function explore(linker: Linker, callee: Callee, report: (fault: Fault) => void): void {

@@ -159,7 +159,16 @@ const MODELS: Record<string, Model> = {
     uses: [0],
     run: (use, file) => void free(use.run, file, use.node, holder(use, 0), 'closed'),
   },
-  '{fopen, popen, opendir, gethostbyname, getpwnam, getgrnam}': {
+  '{fopen, popen, opendir}': {
+    uses: [0],
+    run(use) {
+      const { run, node } = use;
+      const file = mayBeNull(use, pointerTo(new Cell(new Block(true))));
+      if (!run.frame.caller) run.opened.push({ file, cause: run.note(run.cause(node, 'opened')) });
+      return file;
+    },
+  },
+  '{gethostbyname, getpwnam, getgrnam}': {
     uses: [0],
     run: (use) => mayBeNull(use, new Value('result')),
   },

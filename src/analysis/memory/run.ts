@@ -33,7 +33,7 @@ export interface Guess {
   subjects: Value[];
 }
 
-export type FaultKind = 'freed-use' | 'second-free' | 'null-use' | 'unchecked-allocation' | 'overflow' | 'dangling';
+export type FaultKind = 'freed-use' | 'second-free' | 'null-use' | 'unchecked-allocation' | 'overflow' | 'dangling' | 'unclosed';
 
 export interface Fault {
   kind: FaultKind;
@@ -61,7 +61,9 @@ export class Run {
   /** Where each function that is not followed was first called, and where each list of arguments was first given. */
   readonly called = new Map<string, Span>();
   private readonly globals = new Map<string, Cell>();
-  private latestCause = 0;
+  /** The files that the function under analysis has opened itself. */
+ readonly opened: { file: Value; cause: Cause }[] = [];
+ private latestCause = 0;
   /** The innermost loop of the running function. */
   loop: CopyLoop | undefined;
   /** The way to take at a branch when neither is new. */

@@ -199,4 +199,11 @@ export function execute(run: Run, statements: readonly IR.Statement[]): Jump {
 export function executeBody(run: Run, code: IR.FunctionIR): void {
   const jump = execute(run, code.body);
   if (jump && jump.kind !== 'return') throw END;
+  const { frame } = run;
+  // Only C is sure to have no owner that closes it unseen, and the end of the program closes everything.
+  for (const { file, cause } of frame.caller || code.name === 'main' || !frame.path.endsWith('.c') ? [] : run.opened) {
+    const { release, isKept } = file.pointee.block;
+    if (release || isKept || cause.isDoubted || file.mayBe(0) || frame.result === file || frame.result?.whole) continue;
+    run.report({ kind: 'unclosed', frame, at: jump ?? cause.at, cause, subject: '' });
+  }
 }

@@ -252,7 +252,7 @@ void reset(char *a) {
     c`class Buffer {
  public:
   Buffer() : data_(new char[64]) {}
-  ~Buffer() { delete[] data_; }
+  ~Buffer() { delete[] data_; } ◀
   void close() { delete[] data_; «¦data_ = nullptr;» }
  private:
   char* data_;
@@ -260,7 +260,7 @@ void reset(char *a) {
 void run() {
   Buffer buffer;
   buffer.close();
-} ◀`,
+}`,
   );
   cpp.twin(
     415,
@@ -269,14 +269,14 @@ void run() {
  public:
   Buffer() : data_(new char[64]) {}
   «¦Buffer(const Buffer&) : data_(new char[64]) {}»
-  ~Buffer() { delete[] data_; }
+  ~Buffer() { delete[] data_; } ◀
  private:
   char* data_;
 };
 void run() {
   Buffer first;
   Buffer second = first;
-} ◀`,
+}`,
   );
 });
 
@@ -534,3 +534,26 @@ test('a trace leads from the free, in its own file, to the use', async () => {
     'main.c:3 used',
   ]);
 });
+
+twin(
+  772,
+  'a file that an early return leaves open',
+  c`int magic(void) {
+  FILE *file = fopen("db", "rb");
+  if (!file) return -1;
+  if (fgetc(file) != 'D') «return -2;¦{ fclose(file); return -2; }» ◀
+  return fclose(file);
+}`,
+);
+sound(
+  'files that are kept, handed over or left to the end of the program',
+  c`struct log { FILE *file; };
+FILE *a(void) { return fopen("a", "r"); }
+void b(struct log *log) { log->file = fopen("a", "r"); }
+void d(void) { static FILE *file; if (!file) file = fopen("a", "r"); if (file) fputs("x", file); }
+void e(const char *name) { FILE *in = name ? fopen(name, "r") : stdin; if (!in) return; fgetc(in); if (in != stdin) fclose(in); }
+void f(void) { FILE *in = fopen("a", "r"); if (in) adopt(in); }
+int main(void) { FILE *in = fopen("a", "r"); return in ? fgetc(in) : 1; }`,
+);
+twin(120, 'an argument that is handed on', c`static void keep(char *to, const char *text) { «strcpy(to, text)¦snprintf(to, 8, "%s", text)»; } ◀
+int main(int argc, char **argv) { char name[8]; if (argc > 1) keep(name, argv[1]); }`);

@@ -74,7 +74,11 @@ function locate(use: Use): Value | undefined {
     });
   const text = charactersIn(part);
   const { ifTrue, ifFalse } = contains(machine, subject, text === undefined ? part : V.constant(text), invocation);
-  return V.altered(inside(subject, use), { ifTrue, ifFalse });
+  // What follows the last slash is a base name.
+  const callee = invocation.node?.callee;
+  const gained = text === '/' && callee?.kind === 'name' && callee.name.endsWith('rchr') ? KIND.path : 0;
+  const taints = subject.taints.map((taint) => derive(taint, `@${invocation.end}`, { cleared: taint.cleared | gained }));
+  return V.altered(V.tainted(taints), { ifTrue, ifFalse });
 }
 
 function compareStart(use: Use, text: Value, prefix: Value): Value {

@@ -65,7 +65,8 @@ function store(machine: Machine, place: IR.Expression, value: Value): void {
   if (owner && known && known.objects.length + known.taints.length === 0)
     store(
       machine,
-      baseOf(owner).place,
+      // One struct stands for all the elements of an array.
+ baseOf(owner.kind === 'index' ? owner.object : owner).place,
       V.altered(V.object({ ...heap.newCollection(machine, 'record'), epoch: -1 }), { doubt: V.OPEN }),
     );
   assignTo(machine, place, value);
@@ -135,7 +136,7 @@ function writeElement(machine: Machine, node: IR.Assign, target: IR.Index): Valu
   else if (target.indirect && !isCharacter) writeThrough(machine, target.object, value);
   else if (!target.indirect && !isCharacter && subject.taints.length === 0 && !isText(subject)) {
     // An array that was not made here: of texts or structs, or of characters that were read one by one.
-    writeThrough(machine, target.object, { ...heap.listOfAny(machine, V.doubted(value, V.OPEN)), taints: value.taints, doubt: V.OPEN });
+    writeThrough(machine, target.object, V.altered(heap.listOfAny(machine, V.doubted(value, V.OPEN)), { taints: value.taints, doubt: V.OPEN }));
   } else {
     if (V.likelyConstant(value) && (target.indirect || key.doubt === V.OPEN)) noteReplaced(machine, subject);
     writeThrough(
