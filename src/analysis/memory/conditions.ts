@@ -57,7 +57,7 @@ export function holds(run: Run, wanted: number, a: Value, b: Value, at: Span): b
   // The run cannot make two pointers one.
   if (isRelation && left === EQUAL && a.origin.target && b.origin.target) run.doubt();
   if (isRelation && left === EQUAL) for (const { target } of [a, b]) if (target) target.block.isKept = true;
- narrow(a, left, b);
+  narrow(a, left, b);
   narrow(b, mirrored(left), a);
   // Being equal to a variable that happens to be null says nothing of what the author expects.
   const subject = wasKnown ? b : a;

@@ -73,7 +73,7 @@ function elementAt(run: Run, node: IR.Index, access: Access, written?: Value): C
     const length = chosenValue(run.input(node), 0, Infinity);
     run.memory.store(cell, Object.assign(newText(run, length), { low: 0 }));
   }
- if (written) checkRoom(run, pointer.pointee, index.plus(1), node, nameOf(node));
+  if (written) checkRoom(run, pointer.pointee, index.plus(1), node, nameOf(node));
   // Cutting a text short.
   if (written?.constant === 0 && cell.position !== undefined) examine(cell);
   else if (written?.constant === 0 && cell.isSeparator && cell.array) cut(run, cell.array);
@@ -110,7 +110,7 @@ export function placeOf(run: Run, node: IR.Expression, access: Access = 'use'): 
 
 function read(run: Run, node: IR.Target): Value {
   const cell = placeOf(run, node);
-  
+
   if (cell.value?.origin.target?.block.release && run.memory.mayBeRelinked(cell, nameOf(node)))
     run.memory.store(cell, new Value('guess'));
   const value = run.memory.load(cell);
@@ -143,7 +143,7 @@ function evaluateAssign(run: Run, node: IR.Assign): Value {
   const cell = target.kind === 'index' ? elementAt(run, target, 'use', value) : placeOf(run, target);
   memory.store(cell, value);
   if (target.kind !== 'name' && value.target) value.target.block.isKept = true;
- if (target.kind === 'member' && !cell.block.frame) memory.noteLink(target.name);
+  if (target.kind === 'member' && !cell.block.frame) memory.noteLink(target.name);
   else if (target.kind === 'index' && target.indirect && target.object.kind === 'member') memory.noteLink('*');
   if (value.literal !== undefined && node.declares) memory.setText(cell, numberValue(value.literal.length));
   return value;

@@ -40,7 +40,17 @@ function traceOf({ program }: FileContext, { cause, frame, at, kind }: Fault): P
     ...(kind === 'overflow' ? [] : calls(before)),
     ...step(cause.frame.path, cause.at, cause.note),
     ...calls(callsTo(frame).filter((each) => !before.includes(each))),
-    ...step(frame.path, at, kind === 'second-free' ? 'freed again' : kind === 'overflow' ? 'written' : kind === 'unclosed' ? 'still open' : 'used'),
+    ...step(
+      frame.path,
+      at,
+      kind === 'second-free'
+        ? 'freed again'
+        : kind === 'overflow'
+          ? 'written'
+          : kind === 'unclosed'
+            ? 'still open'
+            : 'used',
+    ),
   ];
 }
 
@@ -68,8 +78,9 @@ function placed(
   )
     return undefined;
   // A destructor's call is often not written anywhere.
- if (call.code.name.startsWith('~')) return { path: call.path, place: inner?.at ?? fault.at, callee: inner?.code.name };
- return { path, place: call.at, callee: call.code.name };
+  if (call.code.name.startsWith('~'))
+    return { path: call.path, place: inner?.at ?? fault.at, callee: inner?.code.name };
+  return { path, place: call.at, callee: call.code.name };
 }
 
 function explore(linker: Linker, callee: Callee, report: (fault: Fault) => void): void {

@@ -127,7 +127,8 @@ export const rules = [
     severity: 'medium',
     cwe: 772,
     summary: 'A C function leaves a file open',
-    details: 'It is opened by `fopen`, `popen` or `opendir`, and on one way out is neither closed, returned, stored nor passed on. `main` passes.',
+    details:
+      'It is opened by `fopen`, `popen` or `opendir`, and on one way out is neither closed, returned, stored nor passed on. `main` passes.',
     fix: 'Close the file on every way out, as with one `goto` to the end.',
     example: [
       'FILE *file = fopen("log", "a");\nif (!file) return NULL;\nif (fputs(text, file) < 0) return NULL;\nfclose(file);\nreturn NULL;',
@@ -135,7 +136,8 @@ export const rules = [
     ],
     describe: () => 'A file that this function opened is still open when it returns.',
   }),
-  memoryRule({ id: 'dangling-pointer',
+  memoryRule({
+    id: 'dangling-pointer',
     kind: 'dangling',
     severity: 'high',
     cwe: 562,

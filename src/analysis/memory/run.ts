@@ -33,7 +33,14 @@ export interface Guess {
   subjects: Value[];
 }
 
-export type FaultKind = 'freed-use' | 'second-free' | 'null-use' | 'unchecked-allocation' | 'overflow' | 'dangling' | 'unclosed';
+export type FaultKind =
+  | 'freed-use'
+  | 'second-free'
+  | 'null-use'
+  | 'unchecked-allocation'
+  | 'overflow'
+  | 'dangling'
+  | 'unclosed';
 
 export interface Fault {
   kind: FaultKind;
@@ -62,8 +69,8 @@ export class Run {
   readonly called = new Map<string, Span>();
   private readonly globals = new Map<string, Cell>();
   /** The files that the function under analysis has opened itself. */
- readonly opened: { file: Value; cause: Cause }[] = [];
- private latestCause = 0;
+  readonly opened: { file: Value; cause: Cause }[] = [];
+  private latestCause = 0;
   /** The innermost loop of the running function. */
   loop: CopyLoop | undefined;
   /** The way to take at a branch when neither is new. */

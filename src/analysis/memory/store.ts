@@ -36,8 +36,8 @@ export interface Release extends Cause {
 /** One variable, or one allocation. */
 export class Block {
   release: Release | undefined;
- /** Something that outlives the function may hold it. */
- isKept = false;
+  /** Something that outlives the function may hold it. */
+  isKept = false;
   /** When code that was not followed was last given it. */
   forgotten = 0;
   /** A library call has written to it. */
@@ -242,7 +242,7 @@ export class Memory {
 
   store(cell: Cell, value: Value): void {
     if (value.whole === cell) return;
- if (value.target && cell.block.isShared) value.target.block.isKept = true;
+    if (value.target && cell.block.isShared) value.target.block.isKept = true;
     if (value.target && !cell.block.frame) value.target.block.isShared ||= value.target.block.frame !== undefined;
     // It may be any of the array's elements.
     if (cell.array && cell.position === undefined) {
@@ -279,7 +279,7 @@ export class Memory {
   forget(value: Value | undefined, depth = 0): void {
     const cell = value?.whole ?? value?.origin.target;
     if (!cell || depth > MOST_DEPTH) return;
- cell.block.isKept = true;
+    cell.block.isKept = true;
     const inside = (part: Cell): void => {
       this.forget(this.known(part), depth + 1);
       part.parts?.forEach(inside);
@@ -302,7 +302,7 @@ export class Memory {
     cell.class = source.class;
     for (const [key, part] of source.parts ?? []) {
       if (part.value?.target) part.value.target.block.isKept = true;
- const own = typeof key === 'string' ? cell.field(key) : cell.element(numberValue(key));
+      const own = typeof key === 'string' ? cell.field(key) : cell.element(numberValue(key));
       this.copy(own, this.known(part), part, depth + 1);
     }
   }

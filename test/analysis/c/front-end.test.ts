@@ -69,7 +69,7 @@ describe('macros from headers that are not in the project', () => {
       `struct A { void (A::*step)(int); void f(char *p) { (this->*step)(1); auto **all = new A*[2]; ${fault} } };`,
     ],
     ['a.h', `struct A { int fd = 0; void f(char *&p) { ${fault} } };`],
- ['a.cc', `void f(char *p) { g(p ? (n = 1, &n) : nullptr); ${fault} }`],
+    ['a.cc', `void f(char *p) { g(p ? (n = 1, &n) : nullptr); ${fault} }`],
     [
       'a.h',
       `#ifdef __cplusplus\nextern "C" {\n#endif\nstatic inline void f(char *new, char *p) { ${fault} }\n#ifdef __cplusplus\n}\n#endif`,

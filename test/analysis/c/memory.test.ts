@@ -555,5 +555,9 @@ void e(const char *name) { FILE *in = name ? fopen(name, "r") : stdin; if (!in) 
 void f(void) { FILE *in = fopen("a", "r"); if (in) adopt(in); }
 int main(void) { FILE *in = fopen("a", "r"); return in ? fgetc(in) : 1; }`,
 );
-twin(120, 'an argument that is handed on', c`static void keep(char *to, const char *text) { «strcpy(to, text)¦snprintf(to, 8, "%s", text)»; } ◀
-int main(int argc, char **argv) { char name[8]; if (argc > 1) keep(name, argv[1]); }`);
+twin(
+  120,
+  'an argument that is handed on',
+  c`static void keep(char *to, const char *text) { «strcpy(to, text)¦snprintf(to, 8, "%s", text)»; } ◀
+int main(int argc, char **argv) { char name[8]; if (argc > 1) keep(name, argv[1]); }`,
+);

@@ -203,14 +203,21 @@ void serve(int listener) {
   return word ? system(«word¦"true"») : 1; ◀
 }`,
   );
-  twin(134, 'a line that is read a byte at a time', c`static int read_line(int fd, char *line, size_t size) {
+  twin(
+    134,
+    'a line that is read a byte at a time',
+    c`static int read_line(int fd, char *line, size_t size) {
   size_t n = 0;
   for (char c; n + 1 < size && recv(fd, &c, 1, 0) == 1;) line[n++] = c;
   line[n] = 0;
   return n;
 }
-void serve(int fd) { char line[80]; if (read_line(fd, line, sizeof line)) syslog(LOG_INFO, «¦"%s", »line); } ◀`);
-  twin(78, 'an array of structs, and a function with a name that C++ has too', c`--- form.h
+void serve(int fd) { char line[80]; if (read_line(fd, line, sizeof line)) syslog(LOG_INFO, «¦"%s", »line); } ◀`,
+  );
+  twin(
+    78,
+    'an array of structs, and a function with a name that C++ has too',
+    c`--- form.h
 struct form { struct { char *key, *value; } fields[8]; int count; };
 const char *find(const struct form *form, const char *key);
 --- form.c
@@ -228,13 +235,26 @@ int main(void) {
   form.fields[form.count++].value = «query¦"true"»;
   return query ? system(find(&form, "run")) : 1; ◀
 }
-`);
-  twin(22, "a read from a client, but not from a file", c`void serve(int «client¦fd») {
+`,
+  );
+  twin(
+    22,
+    'a read from a client, but not from a file',
+    c`void serve(int «client¦fd») {
   char name[80] = "";
   if (read(«client¦fd», name, sizeof name - 1) > 0) unlink(name); ◀
-}`);
-  twin(22, 'two dots, found by a loop', path(c`«¦for (const char *p = name; *p; p++) if (p[0] == '.' && p[1] == '.') return 1;»`));
-  twin(22, 'what follows the last slash', path(c`const char *slash = «strchr¦strrchr»(name, '/'); if (slash) name = slash + 1;`));
+}`,
+  );
+  twin(
+    22,
+    'two dots, found by a loop',
+    path(c`«¦for (const char *p = name; *p; p++) if (p[0] == '.' && p[1] == '.') return 1;»`),
+  );
+  twin(
+    22,
+    'what follows the last slash',
+    path(c`const char *slash = strrchr(name, '«=¦/»'); if (slash) name = slash + 1;`),
+  );
   twin(22, 'two dots', path('«¦if (strstr(name, "..") != NULL) return 1;»'));
   twin(22, 'a slash', path(c`if («name[0] == '/'¦strchr(name, '/')») return 1;`));
   twin(22, 'the base name', path('«¦name = basename((char *)name);»'));

@@ -74,7 +74,7 @@ export class Builder extends BlockScopes<Local> implements T.Reading {
   /** A function, a class or a variable from outside any function. */
   global({ name, home }: { name: string; home?: string }, at: IR.Span): IR.Name {
     if (home !== undefined && home !== this.path) this.borrowed.set(linkName(name), home);
- return this.outside(linkName(name), at);
+    return this.outside(linkName(name), at);
   }
 
   /** The class of the project that a value of this type is an instance of, or points to. */

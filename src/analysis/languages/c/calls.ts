@@ -181,7 +181,8 @@ function lowerTypeCall(
 /** What the standard containers' and smart pointers' methods give. */
 function resultOfLibrary(builder: Builder, callee: IR.Expression): T.CType | undefined {
   if (callee.kind === 'name' && /^(?:getchar|f?getc)$/.test(callee.name)) return { name: 'char', pointers: 0 };
- if (callee.kind !== 'member') return undefined; const element = T.elementOf(builder.typeOf(callee.object));
+  if (callee.kind !== 'member') return undefined;
+  const element = T.elementOf(builder.typeOf(callee.object));
   if (/^(?:find|c?begin|erase)$/.test(callee.name) && !T.isString(builder.typeOf(callee.object)))
     return T.pointerTo(T.itemOf(builder.typeOf(callee.object)));
   if (/^(?:size|length|count)$/.test(callee.name)) return T.NUMBER;
@@ -212,7 +213,12 @@ export function lowerCall(builder: Builder, node: SyntaxNode, at: IR.Span): IR.E
   if (name === 'strtok' && only?.kind !== 'literal') builder.routine.tokenized = only;
   else if (name === 'strtok' && builder.routine.tokenized) values.push(builder.routine.tokenized);
   // A descriptor is only a number, so a socket is told by its name, or by its file's accepting connections.
-  if (name === 'read' && only && (/sock|client|conn|peer/i.test(builder.textOf(only)) || /\baccept4?\s*\(/.test(builder.text))) values.push(literal('socket', at));
+  if (
+    name === 'read' &&
+    only &&
+    (/sock|client|conn|peer/i.test(builder.textOf(only)) || /\baccept4?\s*\(/.test(builder.text))
+  )
+    values.push(literal('socket', at));
   const rest = name === 'va_start' ? builder.lookup('...') : undefined;
   if (rest && only && isTarget(only)) return assign(only, named(rest.local, at), at);
   const references = builder.symbols.findValue(name, '')?.references;

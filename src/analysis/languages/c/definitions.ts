@@ -101,7 +101,7 @@ class Definitions {
   }
 
   private define(written: string, node: SyntaxNode, value: IR.Expression, type?: IR.TypeRef): void {
- const [{ builder }, name] = [this, linkName(written)];
+    const [{ builder }, name] = [this, linkName(written)];
     const isPrivate = this.isAnonymous || T.hasWord(builder, node, /^static$/);
     const isAside = builder.source.firstToken(node)?.aside ?? false;
     this.byName.set(name, [

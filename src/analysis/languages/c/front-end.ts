@@ -16,7 +16,9 @@ function isCppCode(path: string, tokens: readonly Token[]): boolean {
   if (!path.endsWith('.h')) return !path.endsWith('.c');
   return tokens.some(({ text }, at) => {
     const next = tokens[at + 1]?.text ?? '';
-    return text === '::' || (text === 'template' && next === '<') || (/^(?:class|namespace)$/.test(text) && /^\w/.test(next));
+    return (
+      text === '::' || (text === 'template' && next === '<') || (/^(?:class|namespace)$/.test(text) && /^\w/.test(next))
+    );
   });
 }
 
@@ -76,9 +78,15 @@ export async function loadFrontEnd(): Promise<FrontEnd> {
       if (aspect === 'directives') return directives;
       if (aspect === 'surroundings') return surroundingsOf(path, directives, wordsOf(scanned), project);
       let symbols = new Symbols(false);
- try { const { isCpp, source, root } = parse(path, scanned, inheritedMacros(path, directives, wordsOf(scanned), project));
+      try {
+        const { isCpp, source, root } = parse(
+          path,
+          scanned,
+          inheritedMacros(path, directives, wordsOf(scanned), project),
+        );
         symbols = new Symbols(isCpp);
- collectDeclarations(source, root, symbols, path); } catch (error) {
+        collectDeclarations(source, root, symbols, path);
+      } catch (error) {
         // The header itself is reported as too complex. Those that include it do without its declarations.
         if (!(error instanceof RangeError)) throw error;
       }
@@ -88,7 +96,7 @@ export async function loadFrontEnd(): Promise<FrontEnd> {
       const surroundings = given as Surroundings | undefined;
       const scanned = scan(path, text);
       const { isCpp, source, root, fault, includes } = parse(path, scanned, surroundings?.macros ?? []);
- const symbols = new Symbols(isCpp);
+      const symbols = new Symbols(isCpp);
       if (surroundings) symbols.add(surroundings.declarations);
       collectDeclarations(source, root, symbols, path);
       const builder = new Builder(text, path, source, symbols);

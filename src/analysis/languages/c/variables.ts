@@ -71,8 +71,8 @@ export function bindLocal(
   };
   const byReference = declared.type.isReference && (isTarget(value) || value.kind === 'call');
   // An `int` may hold a character.
- if (T.isNumber(type) && T.isPlain(given) && T.isCharacter(given)) type = note.type = given;
- const target = variable(builder, name, builder.span(declared.name), note);
+  if (T.isNumber(type) && T.isPlain(given) && T.isCharacter(given)) type = note.type = given;
+  const target = variable(builder, name, builder.span(declared.name), note);
   return [
     statementOf({
       ...assign(target, value, at, isStatic ? undefined : 'variable'),

@@ -77,7 +77,9 @@ function locate(use: Use): Value | undefined {
   // What follows the last slash is a base name.
   const callee = invocation.node?.callee;
   const gained = text === '/' && callee?.kind === 'name' && callee.name.endsWith('rchr') ? KIND.path : 0;
-  const taints = subject.taints.map((taint) => derive(taint, `@${invocation.end}`, { cleared: taint.cleared | gained }));
+  const taints = subject.taints.map((taint) =>
+    derive(taint, `@${invocation.end}`, { cleared: taint.cleared | gained }),
+  );
   return V.altered(V.tainted(taints), { ifTrue, ifFalse });
 }
 

@@ -66,7 +66,7 @@ function store(machine: Machine, place: IR.Expression, value: Value): void {
     store(
       machine,
       // One struct stands for all the elements of an array.
- baseOf(owner.kind === 'index' ? owner.object : owner).place,
+      baseOf(owner.kind === 'index' ? owner.object : owner).place,
       V.altered(V.object({ ...heap.newCollection(machine, 'record'), epoch: -1 }), { doubt: V.OPEN }),
     );
   assignTo(machine, place, value);
@@ -121,7 +121,10 @@ function readElement(machine: Machine, node: IR.Index): Value {
     return V.altered(characterOf(machine, subject, key, false), { objects: subject.objects });
   const isKey = key.text !== SPAN && (isText(key) || key.taints.some((taint) => machine.isHarmful(taint)));
   if (isIndexed(subject) || isContainer || isKey) return readIndex(machine, subject, key, node);
-  return V.altered(characterOf(machine, subject, key, node.index.kind === 'literal' && !isStepped(machine, node.object)), { objects: subject.objects });
+  return V.altered(
+    characterOf(machine, subject, key, node.index.kind === 'literal' && !isStepped(machine, node.object)),
+    { objects: subject.objects },
+  );
 }
 
 function writeElement(machine: Machine, node: IR.Assign, target: IR.Index): Value {
@@ -136,7 +139,11 @@ function writeElement(machine: Machine, node: IR.Assign, target: IR.Index): Valu
   else if (target.indirect && !isCharacter) writeThrough(machine, target.object, value);
   else if (!target.indirect && !isCharacter && subject.taints.length === 0 && !isText(subject)) {
     // An array that was not made here: of texts or structs, or of characters that were read one by one.
-    writeThrough(machine, target.object, V.altered(heap.listOfAny(machine, V.doubted(value, V.OPEN)), { taints: value.taints, doubt: V.OPEN }));
+    writeThrough(
+      machine,
+      target.object,
+      V.altered(heap.listOfAny(machine, V.doubted(value, V.OPEN)), { taints: value.taints, doubt: V.OPEN }),
+    );
   } else {
     if (V.likelyConstant(value) && (target.indirect || key.doubt === V.OPEN)) noteReplaced(machine, subject);
     writeThrough(
