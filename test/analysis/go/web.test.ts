@@ -51,6 +51,13 @@ func (f *filter) Validate() error { if f.Sort != "id" && f.Sort != "name" { retu
 
 describe('sinks', () => {
   twin(
+    79,
+    'headers that are gathered first',
+    inHandler(
+      'headers := make(http.Header)\nheaders.Set("Content-Type", "text/«html¦plain»")\nw.Write([]byte(input)) ◀',
+    ),
+  );
+  twin(
     89,
     'gorm conditions',
     inGin('orm.Model(nil).Where(«"name = " + c.Query("n")¦"name = ?", c.Query("n")»).Find(nil) ◀'),

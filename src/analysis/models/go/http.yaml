@@ -40,7 +40,7 @@ marks:
   - { mark: guarded-dialer, assign: ['net.Dialer().Control{, Context}', http.Transport().DialContext] }
   - { mark: guarded-dialer, call: net.Dialer, when: { argument: [Control, ControlContext] } }
   - mark: not-html
-    call: http.ResponseWriter().Header().{Set, Add}
+    call: '{http.ResponseWriter().Header, http.Header}().{Set, Add}'
     when: { argument: 0, text: ^content-type$ }
     unless: { argument: 1, text: 'html|svg|^text/\x00' }
   - mark: html
