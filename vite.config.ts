@@ -31,6 +31,9 @@ for (const [name, [from, file]] of Object.entries(grammars)) {
   copiedFiles[`grammars/${name}.LICENSE`] = `node_modules/${from}/LICENSE`;
 }
 
+/** The dashboard's build counts as time in a plugin, which would be warned of on every build. */
+const checks = { bundlerTimings: false };
+
 /** The dashboard runs in a browser, so it is a build of its own. Its files go to `dist/web`. */
 const dashboard: Plugin = {
   name: 'dashboard',
@@ -45,6 +48,7 @@ const dashboard: Plugin = {
         license: { fileName: 'THIRD-PARTY-LICENSES.md' },
         rolldownOptions: {
           input: 'src/web/main.tsx',
+          checks,
           output: { entryFileNames: 'app.js', assetFileNames: 'app.[ext]' },
         },
       },
@@ -89,6 +93,7 @@ export default defineConfig(({ command }) => ({
     license: { fileName: 'THIRD-PARTY-LICENSES.md' },
     rolldownOptions: {
       input: Object.fromEntries(entries),
+      checks,
       // No chunk may import from an entry, which would run it a second time.
       preserveEntrySignatures: 'strict',
       // CommonJS is what V8's code cache can hold: see src/daemon/code-cache.ts.

@@ -142,6 +142,7 @@ test('pages of a search hold each match once, also of a word that only old event
     await ship(server.agent, [recordOf('make new')]);
   }
   expect(seen).toEqual(commands(events).filter((command) => command.startsWith('make')));
+  expect((await server.admin.get('/v1/events?q=make&limit=29&until=' + events[0].time)).body.events).toHaveLength(29);
   expect(commands(await server.events('q=4499'))).toEqual(['ls 4499']);
 });
 

@@ -18,7 +18,9 @@ interface Query {
 const FOUND = ['position', 'machine', 'record'] as const;
 
 /** How many of the newest rows PostgreSQL reads through before it turns to its index. */
-const RECENT_ROWS = 4000;
+const RECENT_ROWS = 3000;
+/** It reads on if, at the rate seen in those, this many times as many would fill the page. */
+const MOST_STRETCH = 7;
 
 const toEvent = ({ record, machine }: Found): StoredEvent => ({ ...(JSON.parse(record) as AuditRecord), machine });
 
@@ -49,14 +51,19 @@ async function searchSqlite(db: Kysely<Tables>, { filter, words, from, to, limit
 async function searchPostgres(db: Kysely<Tables>, query: Query): Promise<Found[]> {
   const { filter, words, from, to, limit } = query;
   const patterns = words.map((word) => `% ${word.replaceAll('_', String.raw`\_`)} %`);
-  const recent = await db
-    .selectFrom(between(db, query).selectAll().limit(RECENT_ROWS).as('recent'))
-    .select(FOUND)
-    .where(sql<boolean>`' ' || words || ' ' like all (${patterns})`)
-    .where(facetsMatch(filter))
-    .orderBy('position', 'desc')
-    .limit(limit)
-    .execute();
+  const amongNewest = (rows: number) =>
+    db
+      .selectFrom(between(db, query).selectAll().limit(rows).as('recent'))
+      .select(FOUND)
+      .where(sql<boolean>`' ' || words || ' ' like all (${patterns})`)
+      .where(facetsMatch(filter))
+      .orderBy('position', 'desc')
+      .limit(limit)
+      .execute();
+  let recent = await amongNewest(RECENT_ROWS);
+  if (recent.length < limit && recent.length * MOST_STRETCH >= limit) {
+    recent = await amongNewest(2 * MOST_STRETCH * RECENT_ROWS);
+  }
   if (recent.length === limit) return recent;
   const { rows } = await sql<Found>`
     with matches as materialized (
