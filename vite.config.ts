@@ -113,5 +113,6 @@ export default defineConfig(({ command }) => ({
     globalSetup: 'test/support/build.ts',
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    maxWorkers: '100%',
   },
 }));

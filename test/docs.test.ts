@@ -64,7 +64,7 @@ describe.each(pages)('%s', (page) => {
     const typed = blocks.filter(({ language }) => /^(?:sh|console)$/.test(language)).map(({ code }) => code);
     const lines = [
       ...(prose.match(/(?<=`)gatehook [a-z][^`]*(?=`)|(?<=^ {4})gatehook [a-z].*/gm) ?? []),
-      ...(typed.join('').match(/(?<=^(?:\$ )?|&& )gatehook [a-z].*/gm) ?? []),
+      ...(typed.join('').match(/(?<=^(?:\$ )?|&& )gatehook (?!is )[a-z].*/gm) ?? []),
     ];
     expect(lines.flatMap(unknownWords)).toEqual([]);
   });

@@ -6,5 +6,6 @@ export default defineConfig({
     globalSetup: 'test/support/build.ts',
     testTimeout: 300_000,
     hookTimeout: 60_000,
+    maxWorkers: '100%',
   },
 });
