@@ -6,6 +6,8 @@ import { digest } from '../core/text.ts';
 import type { CheckContext } from '../policy/check.ts';
 import { readText } from '../state/files.ts';
 import { Stored } from '../state/stored.ts';
+import { statusMark } from '../workspace/checkpoints/mark.ts';
+import { Store } from '../workspace/checkpoints/store.ts';
 import { runGit, type GitOptions } from '../workspace/git.ts';
 import { isWithin, slashed } from '../workspace/paths.ts';
 import { findProject, realPath, type Project } from '../workspace/project.ts';
@@ -68,6 +70,12 @@ function restoresFiles(effect: Effect): boolean {
   return effect.argv.some((word) => RESTORING.test(word ?? '')) && !effect.argv.includes('-b');
 }
 
+/** A checkpoint that fails says so itself. */
+async function markOf(project: Project, { policy, locations, event }: CheckContext): Promise<string | undefined> {
+  if (!policy.checkpoints.enabled) return undefined;
+  return statusMark(project, new Store(locations, project.root, event.env), policy.checkpoints).catch(() => undefined);
+}
+
 /** Notes how the source files that a call may change stand before it. */
 export async function watchCall(context: CheckContext): Promise<void> {
   const { effects, project, event } = context;
@@ -85,7 +93,8 @@ export async function watchCall(context: CheckContext): Promise<void> {
   const folders = new Set(effects.flatMap((effect) => (effect.kind === 'exec' && effect.cwd) || []));
   for (const each of [project, ...[...folders].map((folder) => projectHolding(folder, project))]) {
     if (!each || each.root in watch.snapshots) continue;
-    watch.snapshots[each.root] = await takeSnapshot(each, ledger, gitOptions(context, each.root));
+    const mark = await markOf(each, context);
+    watch.snapshots[each.root] = await takeSnapshot(each, ledger, gitOptions(context, each.root), mark);
   }
   save();
 }

@@ -44,8 +44,15 @@ async function uncommitted(project: Project, options: GitOptions): Promise<{ hea
   return { head, paths: paths.filter(isSource) };
 }
 
-export async function takeSnapshot(project: Project, ledger: Ledger, options: GitOptions): Promise<Snapshot> {
-  const { head, paths } = await uncommitted(project, options);
+const MOST_REMEMBERED = 16;
+const remembered = new Map<string, Awaited<ReturnType<typeof uncommitted>> & { mark: string }>();
+
+/** git is not asked again while the project's `mark` stays the same. */
+export async function takeSnapshot(project: Project, ledger: Ledger, options: GitOptions, mark?: string): Promise<Snapshot> {
+  const last = remembered.get(project.root);
+  const { head, paths } = last && last.mark === mark ? last : await uncommitted(project, options);
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  if (mark !== undefined) remembered.set(project.root, { head, paths, mark });
   if (paths.length > MOST_UNCOMMITTED_SOURCES) {
     throw new Error(`more than ${MOST_UNCOMMITTED_SOURCES} source files are not committed`);
   }

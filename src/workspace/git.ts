@@ -1,4 +1,7 @@
+import { join } from 'node:path';
 import type { Environment } from '../core/event.ts';
+import { readText } from '../state/files.ts';
+import { findProject } from './project.ts';
 
 export interface GitOptions {
   cwd: string;
@@ -54,8 +57,30 @@ async function spawnGit(args: readonly string[], config: [string, string][], opt
   });
 }
 
+/** False only if no file that git would read its settings from speaks of filters, or of another file. */
+function mayHaveFilters({ cwd, env }: GitOptions): boolean {
+  const { root, git: folders } = findProject(cwd);
+  const { HOME: home, XDG_CONFIG_HOME: xdg } = env;
+  if (!folders || root !== cwd || !home || env['GIT_CONFIG_GLOBAL'] || env['GIT_CONFIG_SYSTEM']) return true;
+  const files = [
+    join(folders.common, 'config'),
+    join(folders.dir, 'config.worktree'),
+    // Should git not accept `.git`, it tries the folder itself as a bare repository.
+    ...(readText(join(root, 'HEAD')) === undefined ? [] : [join(root, 'config')]),
+    join(home, '.gitconfig'),
+    join(xdg || join(home, '.config'), 'git/config'),
+    '/etc/gitconfig',
+  ];
+  return files.some((file) => /filter|include/i.test(readText(file) ?? ''));
+}
+
 /** git has no switch for all filters, so each configured one is blanked by name. */
 async function filtersOff(options: GitOptions): Promise<[string, string][]> {
+  try {
+    if (!mayHaveFilters(options)) return [];
+  } catch {
+    // A file that cannot be read is for git to make sense of.
+  }
   const listing = ['config', '-z', '--name-only', '--get-regexp', String.raw`^filter\.`];
   const { stdout } = await spawnGit(listing, [], { ...options, input: undefined });
   return splitNul(stdout).map((key) => [key, key.endsWith('.required') ? 'false' : '']);

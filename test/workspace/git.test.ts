@@ -15,6 +15,16 @@ test('a repository does not get to run code by being looked at', async () => {
   expect(home.exists(`${home.base}/ran`)).toBe(true);
 });
 
+test('nor by a filter in a file that its settings include', async () => {
+  const home = testHome({ 'a.txt': 'one\n', '.gitattributes': '*.txt filter=x\n' });
+  home.write({ 'a.txt': 'two\n', more: `[filter "x"]\nclean = touch ${home.base}/ran && cat\n` });
+  home.git('config', 'include.path', '../more');
+  await git(['status', '--short'], { cwd: home.project, env: home.env });
+  expect(home.exists(`${home.base}/ran`)).toBe(false);
+  home.git('add', 'a.txt');
+  expect(home.exists(`${home.base}/ran`)).toBe(true);
+});
+
 test('the state of a tree follows edits of dirty files and of submodules, but not ignored files', async () => {
   const home = testHome({ 'a b.txt': 'one\n', '.gitignore': 'dist/\n' });
   home.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', home.project, 'lib');
