@@ -6,6 +6,12 @@ import { CallsInFlight } from './in-flight.ts';
 const mayChangeFiles = ({ event, policy, effects }: CheckContext) =>
   policy.checkpoints.enabled && event.sessionId !== PROBE_SESSION && !isReadOnly(effects);
 
+async function endCalls(context: CheckContext) {
+  const calls = new CallsInFlight(context);
+  const ended = context.event.moment === 'after-tool' ? calls.takeOwn() : calls.takeAll();
+  return ended.length > 0 ? (await import('./end.ts')).endCalls(context, ended) : undefined;
+}
+
 export const checks: Check[] = [
   {
     name: 'checkpoint size',
@@ -22,17 +28,10 @@ export const checks: Check[] = [
     moments: ['before-tool'],
     run: async (context) => (mayChangeFiles(context) ? (await import('./begin.ts')).beginCall(context) : undefined),
   },
-  {
-    name: 'loss',
-    stage: 'record',
-    // A call that was refused or interrupted has no event of its own at its end.
-    moments: ['after-tool', 'prompt', 'stop'],
-    async run(context) {
-      const calls = new CallsInFlight(context);
-      const ended = context.event.moment === 'after-tool' ? calls.takeOwn() : calls.takeAll();
-      return ended.length > 0 ? (await import('./end.ts')).endCalls(context, ended) : undefined;
-    },
-  },
+  // Beside the analysis, which is on another thread.
+  { name: 'loss', stage: 'verify', moments: ['after-tool'], run: endCalls },
+  // A call that was refused or interrupted has no event of its own at its end.
+  { name: 'loss', stage: 'record', moments: ['prompt', 'stop'], run: endCalls },
   {
     name: 'checkpoint upkeep',
     stage: 'record',
