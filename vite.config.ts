@@ -103,6 +103,14 @@ export default defineConfig(({ command }) => ({
         entryFileNames: '[name].js',
         chunkFileNames: '[name]-[hash].js',
         comments: false,
+        // Each file costs a hook that runs in process time. A group takes in all that its modules import.
+        codeSplitting: {
+          groups: [
+            { name: 'base', test: /src.(?:daemon.code-cache|state.locations|core.event)\.ts$/, priority: 3 },
+            { name: 'engine', test: /src.engine.handle\.ts$/, priority: 2 },
+            { name: 'shell', test: /src.(?:shell.effects|guard.secrets.calls)\.ts$/, priority: 1 },
+          ],
+        },
       },
     },
   },

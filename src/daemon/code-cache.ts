@@ -56,7 +56,8 @@ export function loadInProcess(stateFolder: string): typeof InProcess {
 
   function load(id: string): unknown {
     if (SLOW_TO_LOAD.test(id)) return onFirstUse(() => requireOutside(id) as object);
-    if (!id.startsWith('./')) return requireOutside(id);
+    // This very file is part of `base`, which is loaded already.
+    if (!id.startsWith('./') || id.startsWith('./base-')) return requireOutside(id);
     const loaded = modules.get(id);
     if (loaded) return loaded.exports;
     const module = { exports: {} };
