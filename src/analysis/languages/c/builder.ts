@@ -103,21 +103,3 @@ export class Builder extends BlockScopes<Local> implements T.Reading {
     return name && { name };
   }
 }
-
-export const unknown = ({ start, end }: IR.Span, operands: IR.Expression[] = []): IR.Expression => ({
-  kind: 'unknown',
-  start,
-  end,
-  operands,
-});
-
-export const call = (callee: IR.Expression, values: IR.Expression[], { start, end }: IR.Span): IR.Call => ({
-  kind: 'call',
-  start,
-  end,
-  callee,
-  arguments: values.map((value) => ({ value })),
-});
-
-export const isTarget = (node: IR.Expression): node is IR.Target =>
-  node.kind === 'name' || node.kind === 'member' || node.kind === 'index';

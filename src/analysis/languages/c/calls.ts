@@ -1,7 +1,8 @@
 import { assign, literal, member, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import { fieldOf, hasToken, type SyntaxNode } from '../tree-sitter-nodes.ts';
-import { type Builder, call, isTarget, unknown } from './builder.ts';
+import { call, isTarget, unknown } from '../shorthand.ts';
+import type { Builder } from './builder.ts';
 import { converted, lowerExpression } from './expressions.ts';
 import { lowerOwnership, markedReceiver, withRanges } from './standard-types.ts';
 import { lastPart } from './symbols.ts';

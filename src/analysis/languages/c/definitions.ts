@@ -1,7 +1,8 @@
 import { assign, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import { childOfType, fieldOf, fieldsOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
-import { type Builder, unknown } from './builder.ts';
+import { unknown } from '../shorthand.ts';
+import type { Builder } from './builder.ts';
 import { DESTRUCTOR, lowerInitialiser } from './calls.ts';
 import { lowerFunction } from './functions.ts';
 import { linkName } from './link-names.ts';

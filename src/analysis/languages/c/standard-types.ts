@@ -1,7 +1,8 @@
 /** C++'s smart pointers as plain ones, and its containers by name. */
 import { assign, literal, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
-import { type Builder, call, isTarget } from './builder.ts';
+import { call, isTarget } from '../shorthand.ts';
+import type { Builder } from './builder.ts';
 import * as T from './types.ts';
 
 const CONTAINER = /^(?:std::)?(string|vector|list|deque|(?:unordered_)?(?:multi)?(?:map|set))$/;

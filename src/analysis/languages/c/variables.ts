@@ -1,7 +1,8 @@
 import { assign, literal, member, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import { fieldOf, fieldsOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
-import { type Builder, call, isTarget, type Local, unknown } from './builder.ts';
+import { call, isTarget, unknown } from '../shorthand.ts';
+import type { Builder, Local } from './builder.ts';
 import { lowerInitialiser } from './calls.ts';
 import { collectDeclarations } from './declarations.ts';
 import { lowerExpression } from './expressions.ts';
