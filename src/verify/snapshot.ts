@@ -48,7 +48,12 @@ const MOST_REMEMBERED = 16;
 const remembered = new Map<string, Awaited<ReturnType<typeof uncommitted>> & { mark: string }>();
 
 /** git is not asked again while the project's `mark` stays the same. */
-export async function takeSnapshot(project: Project, ledger: Ledger, options: GitOptions, mark?: string): Promise<Snapshot> {
+export async function takeSnapshot(
+  project: Project,
+  ledger: Ledger,
+  options: GitOptions,
+  mark?: string,
+): Promise<Snapshot> {
   const last = remembered.get(project.root);
   const { head, paths } = last && last.mark === mark ? last : await uncommitted(project, options);
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();

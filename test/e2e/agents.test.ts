@@ -43,7 +43,7 @@ describe.each(AGENTS)('%s', (agent) => {
 
   test('fails closed when the launcher is gone', async () => {
     const home = await agentHome(agent);
-    rmSync(home.locations.data, { recursive: true });
+    rmSync(join(home.locations.data, 'hook'));
     await home.play([{ shell: 'touch ran' }]);
     expect(home.exists('ran')).toBe(false);
   });

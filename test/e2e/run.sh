@@ -44,6 +44,6 @@ case ${1:--} in
   -* | *packages*) test/e2e/install-packages.sh "$packages" ;;
 esac
 
-test/e2e/rig/loopback-only.sh env HOME="$HOME" NO_COLOR=1 \
+test/e2e/rig/loopback-only.sh env HOME="$HOME" NO_COLOR=1 QUICK="${QUICK:-}" \
   GATEHOOK_E2E_CLIENTS="$clients/node_modules/.bin" GATEHOOK_E2E_PACKAGES="$packages" \
   node node_modules/vitest/vitest.mjs run --config test/e2e/vitest.config.ts "$@"

@@ -4,7 +4,11 @@ import { trustCodexHooks } from './rig/codex-trust.ts';
 import { drive } from './rig/drive.ts';
 
 /** The agents that can be run without an account. */
-export const AGENTS = ['claude', 'codex', 'gemini', 'copilot'];
+export const ALL_AGENTS = ['claude', 'codex', 'gemini', 'copilot'];
+
+/** With `QUICK=1`, as in CI, the tests that are alike for every agent leave Copilot CLI out. */
+export const QUICK = Boolean(process.env.QUICK);
+export const AGENTS = QUICK ? ALL_AGENTS.slice(0, 3) : ALL_AGENTS;
 
 /**
  * A throw-away home and a project in which `files` are committed, set up for `agent` as a person would: `gatehook
