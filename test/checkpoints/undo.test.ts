@@ -192,6 +192,14 @@ describe('a checkpoint', () => {
     expect(app.read('../../Documents/taxes.txt')).toBe('the only copy');
   });
 
+  test('leaves out a change of mode elsewhere, and says so of a sweep there', async () => {
+    const app = workingProject();
+    writeFiles(app.home, Object.fromEntries(Array.from({ length: 1001 }, (_, index) => [`many/${index}`, 'text'])));
+    await app.agent.shell('chmod -R u+w ~/many');
+    expect((await app.agent.shell('rm ~/many/*')).message).toContain('too large for a checkpoint');
+    expect(fs.existsSync(join(app.locations.state, 'checkpoints'))).toBe(false);
+  });
+
   test('records branches and stashes about to be dropped, even past a prune', async () => {
     const app = workingProject();
     app.git('stash', 'push', '-qm', 'half done');

@@ -47,6 +47,15 @@ export const destroyedBy = (effects: readonly Effect[]): string[] =>
     return effect.kind === 'discard' ? effect.paths : [];
   });
 
+/** A sweep such as `find / -exec …` names more, and recording it would hold up every other call of the project. */
+export const MOST_OUTSIDE_PATHS = 1000;
+
+/** Elsewhere, only content is worth recording: a change of mode loses none. */
+function outsideTargets(scene: Scene, isInProject: (path: string) => boolean): string[] {
+  const named = new Set(scene.effects.flatMap((effect) => (effect.kind !== 'permissions' && targetsOf(effect)) || []));
+  return [...named].filter((path) => !isInProject(path) && !isThrowaway(path, scene) && !isTooWide(path, scene));
+}
+
 /** What to record before a call: the project, and what the call names elsewhere. */
 export function placesFor(scene: Scene): Place[] {
   const { event, effects, project } = scene;
@@ -65,7 +74,8 @@ export function placesFor(scene: Scene): Place[] {
     places.push({ root: project.root, isProject: true, ...(isExact ? { paths } : isNamed && { named: paths }) });
   }
 
-  const outside = named.filter((path) => !isInProject(path) && !isThrowaway(path, scene) && !isTooWide(path, scene));
+  const outside = outsideTargets(scene, isInProject);
+  if (outside.length > MOST_OUTSIDE_PATHS) return places;
   for (const root of new Set(outside.map((path) => parse(path).root))) {
     const paths = outside.filter((path) => isWithin(path, root)).map((path) => toRaw(slashed(root, path)));
     places.push({ root, isProject: false, paths });
