@@ -1,7 +1,8 @@
 // Times the installed hook on the same commands in a small repository and in one of 100,000 files.
-//   node bench/guard-scale.mjs [FILES]
+//   node bench/guard-scale.mjs [FILES] [--no-checkpoints]
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { median, milliseconds, withHome } from './support.mjs';
 
 const COMMANDS = [
@@ -16,6 +17,10 @@ const COMMANDS = [
   'git restore src/0/1.ts',
 ];
 const ROUNDS = 25;
+const { values, positionals } = parseArgs({
+  options: { 'no-checkpoints': { type: 'boolean' } },
+  allowPositionals: true,
+});
 
 await withHome(({ home, run, install }) => {
   function repository(name, files) {
@@ -29,7 +34,11 @@ await withHome(({ home, run, install }) => {
     writeFileSync(join(cwd, 'src/0/1.ts'), 'export const value = "unsaved";\n');
     return cwd;
   }
-  const folders = [repository('small', 100), repository('large', Number(process.argv[2] ?? 100_000))];
+  const folders = [repository('small', 100), repository('large', Number(positionals[0] ?? 100_000))];
+  if (values['no-checkpoints']) {
+    mkdirSync(join(home, '.config/gatehook'), { recursive: true });
+    writeFileSync(join(home, '.config/gatehook/gatehook.yaml'), 'checkpoints: { enabled: false }\n');
+  }
   const fire = install();
 
   const rows = COMMANDS.map((command) => {

@@ -64,9 +64,10 @@ describe.each(pages)('%s', (page) => {
     const typed = blocks.filter(({ language }) => /^(?:sh|console)$/.test(language)).map(({ code }) => code);
     const lines = [
       ...(prose.match(/(?<=`)gatehook [a-z][^`]*(?=`)|(?<=^ {4})gatehook [a-z].*/gm) ?? []),
-      ...(typed.join('').match(/(?<=^(?:\$ )?|&& )gatehook (?!is )[a-z].*/gm) ?? []),
+      ...(typed.join('').match(/(?<=^(?:\$ )?|&& )gatehook [a-z].*/gm) ?? []),
     ];
-    expect(lines.flatMap(unknownWords)).toEqual([]);
+    // The line that a session starts with is no command.
+    expect(lines.filter((line) => !line.startsWith('gatehook is ')).flatMap(unknownWords)).toEqual([]);
   });
 
   test('its links lead somewhere', () => {

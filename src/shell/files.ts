@@ -51,7 +51,9 @@ export class Files {
   ) {}
 
   /** The absolute path on this machine, which may have holes. */
-  private place(word: string): string | undefined {
+  private place(spelled: string): string | undefined {
+    // A program's argument ends at a NUL, as when `xargs` reads `-print0` without `-0`.
+    const [word = ''] = spelled.split('\0', 1);
     if (word === '' || word.length + this.cwd.length > MOST_PATH_LENGTH || !startsKnown(word)) return undefined;
     const absolute = isAbsolute(word) ? word : `${this.cwd}/${word}`;
     if (!isAbsolute(absolute)) return undefined;
