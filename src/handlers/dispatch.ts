@@ -122,22 +122,20 @@ async function runHandler({ handler, views: covered }: Due, pins: Pins, context:
   const onFailure = inBackground(handler) ? undefined : handler.onFailure;
   const answers: Answer[] = [];
   for (let first = 0; first < views.length; first += AT_ONCE) {
-    const batch = views
-      .slice(first, first + AT_ONCE)
-      .map((view) =>
-        answerOf(
-          {
-            rule: HANDLER.id,
-            label: labelOf(handler),
-            onFailure,
-            asksApprover: handler.asksApprover,
-            view,
-            isPartial: !covered.get(view),
-          },
-          context,
-          () => hear(view),
-        ),
-      );
+    const batch = views.slice(first, first + AT_ONCE).map((view) =>
+      answerOf(
+        {
+          rule: HANDLER.id,
+          label: labelOf(handler),
+          onFailure,
+          asksApprover: handler.asksApprover,
+          view,
+          isPartial: !covered.get(view),
+        },
+        context,
+        () => hear(view),
+      ),
+    );
     answers.push(...(await Promise.all(batch)).flat());
   }
   return answers;
