@@ -40,7 +40,7 @@ async function parseAndWalk(root) {
 
 async function compare({ home, project, run }) {
   cpSync(resolve(positionals[0]), project, { recursive: true, filter: (path) => basename(path) !== '.git' });
-  const input = run('git', ['ls-files', '-z', '--others', '--exclude-standard', `*${values.extension}`]);
+  const input = run('git', ['ls-files', '-z', '--others', '--exclude-standard', `*${String(values.extension)}`]);
   const meter = join(home, 'meter.cjs');
   const report = `const { maxRSS, userCPUTime } = process.resourceUsage();
     console.log((userCPUTime / 1e6).toFixed(1), "s of CPU,", Math.round(maxRSS / 1024), "MB at the peak")`;

@@ -67,7 +67,7 @@ export async function startServices() {
     });
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const stop = () => void server.close().closeAllConnections();
+  const stop = () => server.close().closeAllConnections();
   onTestFinished(stop);
   const url = `http://127.0.0.1:${(server.address() as { port: number }).port}`;
   const policy = JSON.stringify({ guide: { dependencies: { osv: url, depsDev: url } } });
