@@ -4,28 +4,20 @@ import type { Finding } from '../core/finding.ts';
 import { isRecord } from '../core/text.ts';
 import type { AnalysisRequest, AnalysisResult, AnalysisSettings, Analyzer, AnalyzerOptions, Progress } from './api.ts';
 import { analysisRules } from './catalog.ts';
-import { analysisQuery, ANY_FILE, type FileAnalysis } from './file-analysis.ts';
+import { analysisQuery } from './file-analysis.ts';
 import { findingOf, tidied } from './findings.ts';
 import type { Program } from './index/program.ts';
 import { decodeShard, encodeShard } from './index/store.ts';
 import { importsQuery } from './index/symbols.ts';
 import { indexAll } from './indexing.ts';
+import { KnownAnalyses } from './known-analyses.ts';
+import { Selection } from './selection.ts';
 import { Workspace } from './workspace.ts';
 
 /** Shards on disk for each file of the project, which leaves room for other branches. */
 const SHARDS_PER_FILE = 4;
 const SPARE_SHARDS = 500;
 const MOST_IMPORTED_BYTES = 500_000_000;
-
-function matcherOf(paths: string[] | undefined): (path: string) => boolean {
-  const named = new Set(paths?.map((path) => path.replace(/\/$/, '')));
-  if (!paths || named.has('.') || named.has('')) return () => true;
-  return (path) => {
-    for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1))
-      if (named.has(path.slice(0, end))) return true;
-    return false;
-  };
-}
 
 function projectFindings(
   { queries }: Program,
@@ -47,6 +39,7 @@ function projectFindings(
 
 export class ProjectAnalyzer implements Analyzer {
   readonly workspace: Workspace;
+  private analyses?: KnownAnalyses;
 
   constructor(options: AnalyzerOptions) {
     this.workspace = new Workspace(options);
@@ -99,11 +92,14 @@ export class ProjectAnalyzer implements Analyzer {
     this.save();
   }
 
+  private known(program: Program, view: AnalysisRequest): KnownAnalyses {
+    if (this.analyses?.program !== program) this.analyses = new KnownAnalyses(program);
+    return this.analyses.update(this.workspace.scope(view).files);
+  }
+
   private unindexed(program: Program, view: AnalysisRequest): string[] {
-    const isNamed = matcherOf(view.paths);
-    return this.workspace
-      .scope(view)
-      .files.filter((path) => !isNamed(path) && !program.queries.peek(analysisQuery, path));
+    const selection = new Selection(view.paths);
+    return [...this.known(program, view).unindexed].filter((path) => !selection.has(path));
   }
 
   private async indexUnknown(view: AnalysisRequest): Promise<void> {
@@ -121,31 +117,23 @@ export class ProjectAnalyzer implements Analyzer {
   }
 
   private collect(program: Program, request: AnalysisRequest): AnalysisResult {
-    const { queries } = program;
     const { files, isExcluded } = this.workspace.scope(request);
-    const [isNamed, isDeep] = [matcherOf(request.paths), request.depth === 'deep'];
-    const analyses = new Map<string, FileAnalysis>();
-    const covered = new Set<string>();
-    let pending = 0;
-    for (const path of files) {
-      let analysis = queries.peek(analysisQuery, path);
-      if (isDeep || isNamed(path) || analysis?.reaches.some((file) => file === ANY_FILE || isNamed(file))) {
-        analyses.set(path, (analysis = queries.get(analysisQuery, path)));
-      }
-      if (!analysis) pending++;
-      for (const key of analysis?.covered ?? []) covered.add(key);
-    }
-
-    const named = files.filter(isNamed);
+    const [selection, isDeep] = [new Selection(request.paths), request.depth === 'deep'];
+    const named = selection.among(files);
+    const wanted = isDeep ? files : [...named, ...this.known(program, request).reaching(selection)];
+    const analyses = new Map(wanted.map((path) => [path, program.queries.get(analysisQuery, path)]));
+    const known = this.known(program, request);
+    let covered: Set<string> | undefined;
+    const isCovered = (key: string) => (covered ??= known.covered()).has(key);
     const stored = [...analyses.values()].flatMap(({ findings }) => findings);
     const all = tidied([
       ...stored.flatMap(({ guessedAt, ...finding }) =>
-        guessedAt !== undefined && covered.has(guessedAt) ? [] : finding,
+        guessedAt !== undefined && isCovered(guessedAt) ? [] : finding,
       ),
       ...projectFindings(program, isDeep ? files : named, request.settings),
     ]).filter(({ rule, path }) => !request.settings.disabled.includes(rule) && !isExcluded(path));
     const isInNamed = ({ path, trace }: Finding) =>
-      isNamed(path) || (trace?.some((step) => isNamed(step.path)) ?? false);
+      selection.has(path) || (trace?.some((step) => selection.has(step.path)) ?? false);
     const notVerified = named.flatMap((path) => {
       const failure = analyses.get(path)?.failure;
       return failure ? { path, ...failure } : [];
@@ -155,7 +143,7 @@ export class ProjectAnalyzer implements Analyzer {
       elsewhere: isDeep ? all.filter((finding) => !isInNamed(finding)) : [],
       notVerified,
       verified: named.length - notVerified.length,
-      pending,
+      pending: known.unindexed.size,
     };
   }
 }

@@ -24,7 +24,7 @@ export interface FileAnalysis {
   /** Those of its own code, and the flows that start in it, wherever they end. */
   findings: FlowFinding[];
   failure?: Failure;
-  /** The files in which a change may alter those flows. */
+  /** The files in which a change may alter those flows. Sorted. */
   reaches: string[];
   /** The functions that its registered handlers lead untrusted data to. */
   covered: string[];

@@ -23,8 +23,6 @@ export interface Assignment {
   counters: Int32Array;
 }
 
-type Harvest = [path: string, hash: string, memos: Shard['memos']][];
-
 /** Analyses files one by one, and lets other requests in between. */
 async function analyseEach(
   workspace: Workspace,
@@ -47,13 +45,13 @@ function* claim({ runs, counters }: Assignment): Generator<string> {
 }
 
 /** The work of a helper thread. */
-export async function assist(assignment: Assignment): Promise<Harvest> {
+export async function assist(assignment: Assignment): Promise<Shard[]> {
   const workspace = new Workspace({ root: assignment.root });
   await analyseEach(workspace, assignment.view, claim(assignment), () => Atomics.add(assignment.counters, DONE, 1));
-  return [...(workspace.store?.entries() ?? [])].map(([path, hash, { memos }]) => [path, hash, memos]);
+  return workspace.store?.shards() ?? [];
 }
 
-function startHelper(assignment: Assignment): Promise<Harvest> {
+function startHelper(assignment: Assignment): Promise<Shard[]> {
   const options = { workerData: { assignment }, resourceLimits: { stackSizeMb: STACK_MEGABYTES } };
   const worker = new Worker(distFile('analysis.js'), options);
   // What a helper fails to bring back is worked out by the last pass, which then meets any error itself.
@@ -89,7 +87,9 @@ export async function indexAll(
   const helpers = Array.from({ length: count }, () => startHelper(assignment));
   await analyseEach(workspace, view, claim(assignment), () => (Atomics.add(counters, DONE, 1), report()));
   for (const harvest of await Promise.all(helpers)) {
-    await workspace.run(view, ({ store }) => harvest.forEach(([path, hash, memos]) => store.merge(path, hash, memos)));
+    await workspace.run(view, ({ store }) =>
+      harvest.forEach(({ path, hash, memos }) => store.merge(path, hash, memos)),
+    );
   }
   await analyseEach(workspace, view, files, () => undefined);
   onProgress?.({ done: files.length, total: files.length });

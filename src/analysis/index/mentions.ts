@@ -24,8 +24,7 @@ class Mentions {
   private readonly files = new Map<string, Set<string>>();
   private readonly scanned = new Map<string, { source: Source; words: string[] }>();
   private paths?: readonly string[];
-  private productFiles: string[] = [];
-  private revision = -1;
+  private mark = 0;
 
   /** Goes up whenever an answer may have changed. */
   version = 0;
@@ -35,13 +34,10 @@ class Mentions {
   }
 
   update(sources: Sources): this {
-    if (this.revision === sources.revision) return this;
-    if (this.paths !== sources.paths) {
-      this.paths = sources.paths;
-      this.productFiles = sources.paths.filter((path) => languageOf(path) && !isTest(path));
-      for (const path of this.scanned.keys()) if (!sources.has(path)) this.forget(path);
-    }
-    for (const path of this.productFiles) {
+    const isListed = this.paths === sources.paths;
+    if (!isListed) for (const path of this.scanned.keys()) if (!sources.has(path)) this.forget(path);
+    for (const path of isListed ? sources.changes.since(this.mark) : sources.paths) {
+      if (!sources.has(path) || !languageOf(path) || isTest(path)) continue;
       const source = sources.lastKnown(path);
       const before = this.scanned.get(path);
       if (source === before?.source) continue;
@@ -51,7 +47,7 @@ class Mentions {
       this.scanned.set(path, { source, words });
       for (const word of words) this.files.set(word, (this.files.get(word) ?? new Set<string>()).add(path));
     }
-    this.revision = sources.revision;
+    [this.paths, this.mark] = [sources.paths, sources.changes.mark];
     return this;
   }
 

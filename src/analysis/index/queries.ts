@@ -18,10 +18,19 @@ function fingerprint(value: unknown): string {
   return json.length <= 16 ? json : hash('sha256', json, 'base64').slice(0, 14);
 }
 
+/** A file that questions are about. */
+interface Subject<Context> {
+  path: string;
+  questions: Map<Query<Context, unknown>, Map<string, Question<Context>>>;
+  /** For its content during the request of this number. */
+  shard: Shard | undefined;
+  request: number;
+}
+
 /** One query about one file with one argument. There is one object for each, so that it is found without a key. */
 interface Question<Context> {
   query: Query<Context, unknown>;
-  path: string;
+  subject: Subject<Context>;
   argument: string;
   /** Its name in the needs of other answers, and in its shard. */
   key: string;
@@ -29,13 +38,18 @@ interface Question<Context> {
   /** Known to hold during the request of this number. */
   answer: Memo | undefined;
   request: number;
+  /** The request in which its answer last came out differently. */
+  changed: number;
+  /** The questions that the answer's needs name. */
+  needed: Question<Context>[];
   /** The last running query that recorded it as a need. */
-  neededBy: Running | undefined;
+  neededBy: Running<Context> | undefined;
 }
 
-interface Running {
+interface Running<Context> {
   path: string;
   needs: string[];
+  needed: Question<Context>[];
 }
 
 /** Past this many, most are about code that is gone, and they are all forgotten. */
@@ -49,11 +63,10 @@ export class Queries<Context> {
   /** How many answers have been worked out and not reused, by query. */
   readonly computed = new Map<string, number>();
   private readonly byId: Map<string, Query<Context, unknown>>;
-  private readonly questions = new Map<Query<Context, unknown>, Map<string, Map<string, Question<Context>>>>();
+  private readonly subjects = new Map<string, Subject<Context>>();
   private readonly byKey = new Map<string, Question<Context>>();
   private request = 0;
-  private shards = new Map<string, Shard>();
-  private running?: Running;
+  private running?: Running<Context>;
 
   constructor(
     private readonly context: Context,
@@ -72,9 +85,8 @@ export class Queries<Context> {
   /** Files may have changed. */
   reset(): void {
     this.request++;
-    this.shards = new Map();
     if (this.byKey.size < MOST_QUESTIONS) return;
-    this.questions.clear();
+    this.subjects.clear();
     this.byKey.clear();
   }
 
@@ -90,27 +102,39 @@ export class Queries<Context> {
     if (running && question.neededBy !== running) {
       question.neededBy = running;
       running.needs.push(question.key, memo.digest);
+      running.needed.push(question);
     }
     return memo;
   }
 
   /** The stored answer for the file as it was last seen, whether or not it still holds. */
   peek<T>(query: Query<Context, T>, path: string): T | undefined {
-    const { memos } = this.shards.get(path) ?? this.store.shard(path, this.sources.lastKnown(path).hash);
+    const { memos } = this.store.shard(path, this.sources.lastKnown(path).hash);
     return memos.get(this.question(query, path, '').name)?.value as T | undefined;
   }
 
   private question(query: Query<Context, unknown>, path: string, argument: string): Question<Context> {
-    let byPath = this.questions.get(query);
-    if (!byPath) this.questions.set(query, (byPath = new Map()));
-    let byArgument = byPath.get(path);
-    if (!byArgument) byPath.set(path, (byArgument = new Map()));
+    let subject = this.subjects.get(path);
+    if (!subject) this.subjects.set(path, (subject = { path, questions: new Map(), shard: undefined, request: -1 }));
+    let byArgument = subject.questions.get(query);
+    if (!byArgument) subject.questions.set(query, (byArgument = new Map()));
     let question = byArgument.get(argument);
     if (!question) {
       // Joined, since `+` would keep alive the whole source text that an argument is a slice of.
       const [key, name] = [[query.id, path, argument].join('\0'), [query.id, argument].join('\0')];
       const own = name.slice(query.id.length + 1);
-      question = { query, path, argument: own, key, name, answer: undefined, request: -1, neededBy: undefined };
+      question = {
+        query,
+        subject,
+        argument: own,
+        key,
+        name,
+        answer: undefined,
+        request: -1,
+        changed: -1,
+        needed: [],
+        neededBy: undefined,
+      };
       byArgument.set(own, question);
       this.byKey.set(key, question);
     }
@@ -118,30 +142,47 @@ export class Queries<Context> {
   }
 
   private answer(question: Question<Context>): Memo {
-    if (question.answer && question.request === this.request) return question.answer;
-    const shard = question.query.volatile ? undefined : this.shardOf(question.path);
+    const last = question.answer;
+    if (last && question.request === this.request) return last;
+    const shard = question.query.volatile ? undefined : this.shardOf(question.subject);
     let memo = shard?.memos.get(question.name);
-    if (!memo || !this.stillHolds(memo)) {
+    if (!memo || !(memo === last ? this.stillHolds(question, memo) : this.adopt(question, memo))) {
       memo = this.compute(question);
       shard?.memos.set(question.name, memo);
       if (shard) this.store.changed(shard);
     }
+    if (memo !== last && memo.digest !== last?.digest) question.changed = this.request;
     question.request = this.request;
     return (question.answer = memo);
   }
 
-  private shardOf(path: string): Shard {
-    let shard = this.shards.get(path);
-    if (!shard) this.shards.set(path, (shard = this.store.shard(path, this.sources.get(path).hash)));
-    return shard;
+  private shardOf(subject: Subject<Context>): Shard {
+    if (subject.shard && subject.request === this.request) return subject.shard;
+    subject.request = this.request;
+    return (subject.shard = this.store.shard(subject.path, this.sources.get(subject.path).hash));
   }
 
-  private stillHolds({ needs }: Memo): boolean {
+  /** For the question's last answer. This runs for most of the index at every stop, so it looks nothing up. */
+  private stillHolds({ needed, request: held }: Question<Context>, { needs }: Memo): boolean {
+    let position = 1;
+    for (const need of needed) {
+      if (need.request !== this.request) this.answer(need);
+      if (need.changed > held && need.answer?.digest !== needs[position]) return false;
+      position += 2;
+    }
+    return true;
+  }
+
+  /** Checks an answer that comes from the disk, another thread or another content of the file. */
+  private adopt(question: Question<Context>, { needs }: Memo): boolean {
+    const needed: Question<Context>[] = [];
     for (let position = 0; position < needs.length; position += 2) {
       const key = needs[position] ?? '';
-      const question = this.byKey.get(key) ?? this.parse(key);
-      if (!question || this.answer(question).digest !== needs[position + 1]) return false;
+      const need = this.byKey.get(key) ?? this.parse(key);
+      if (!need || this.answer(need).digest !== needs[position + 1]) return false;
+      needed.push(need);
     }
+    question.needed = needed;
     return true;
   }
 
@@ -151,13 +192,14 @@ export class Queries<Context> {
     return query && this.question(query, path, argument.join('\0'));
   }
 
-  private compute({ query, path, argument, answer: last }: Question<Context>): Memo {
-    const outer = this.running;
-    const needs: string[] = [];
-    this.running = { path, needs };
+  private compute(question: Question<Context>): Memo {
+    const { query, argument, answer: last } = question;
+    const [outer, { path }] = [this.running, question.subject];
+    const { needs, needed } = (this.running = { path, needs: [], needed: [] });
     this.computed.set(query.id, (this.computed.get(query.id) ?? 0) + 1);
     try {
       const value = query.compute(this.context, path, argument) ?? null;
+      question.needed = needed;
       return { value, digest: value === last?.value ? last.digest : fingerprint(value), needs };
     } finally {
       this.running = outer;

@@ -5,7 +5,9 @@ import { digest } from '../../core/text.ts';
 import { readText } from '../../state/files.ts';
 import type { NotVerified } from '../api.ts';
 import type { ProjectFiles } from '../languages/language.ts';
+import { Changes } from './changes.ts';
 import { Listing, stampOf } from './listing.ts';
+import { includes } from './sorted.ts';
 
 export const MOST_SOURCE_BYTES = 2_000_000;
 
@@ -42,8 +44,9 @@ function readSource(file: string): Source {
 /** The project's files as one request sees them: the disk, looked at no more than once a file, under an overlay. */
 export class Sources implements Omit<ProjectFiles, 'defining'> {
   paths: readonly string[] = [];
-  /** Goes up whenever `lastKnown` may answer differently. */
-  revision = 0;
+  /** The files for which `lastKnown` may answer differently. */
+  readonly changes = new Changes();
+  private overlaid: string[] = [];
   private pathSet = new Set<string>();
   private listed: readonly string[] = [];
   private adjustments = '';
@@ -58,7 +61,7 @@ export class Sources implements Omit<ProjectFiles, 'defining'> {
   /** Starts a request. `named` files count as part of the project even when git ignores them. */
   refresh(overlay: Record<string, string | null>, named: readonly string[]): void {
     const withoutMark = (text: string | null) => text?.replace(/^\uFEFF/, '');
-    this.revision++;
+    for (const path of [...this.overlaid, ...(this.overlaid = Object.keys(overlay))]) this.changes.note(path);
     this.seen = new Map(Object.entries(overlay).map(([path, text]) => [path, sourceOf(withoutMark(text))]));
     const listed = this.listing.current();
     const special = [...new Set([...this.seen.keys(), ...named])].filter(
@@ -79,7 +82,7 @@ export class Sources implements Omit<ProjectFiles, 'defining'> {
       const [known, stamp] = [this.disk.get(path), stampOf(file)];
       source = stamp !== undefined && stamp === known?.stamp ? known.source : readSource(file);
       if (source.hash === known?.source.hash) source = known.source;
-      else if (known) this.revision++;
+      else if (known) this.changes.note(path);
       this.disk.set(path, { stamp, source });
       this.seen.set(path, source);
     }
@@ -102,14 +105,4 @@ export class Sources implements Omit<ProjectFiles, 'defining'> {
   read(path: string): string | undefined {
     return this.has(path) ? this.get(path).text : undefined;
   }
-}
-
-function includes(sorted: readonly string[], path: string): boolean {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((sorted[middle] ?? '') < path) low = middle + 1;
-    else high = middle;
-  }
-  return sorted[low] === path;
 }

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../core/text.ts';
 import { writeAtomically } from '../../state/files.ts';
+import { Changes } from './changes.ts';
 
 /** The answer to one query, and the answers that it was worked out from. */
 export interface Memo {
@@ -13,6 +14,9 @@ export interface Memo {
 
 /** Every answer about one content of one file. */
 export interface Shard {
+  path: string;
+  /** Of that content. */
+  hash: string;
   name: string;
   memos: Map<string, Memo>;
 }
@@ -25,7 +29,7 @@ const SHARD_NAME = /^[0-9a-f]{32}$/;
 type StoredMemo = [key: string, value: unknown, digest: string, needs: number[]];
 
 /** The first line holds the format and a checksum. Needs repeat a lot, so they point into a table. */
-export function encodeShard({ memos }: Shard): string {
+export function encodeShard({ memos }: Pick<Shard, 'memos'>): string {
   const table = new Map<string, number>();
   const intern = (text: string) => table.get(text) ?? table.set(text, table.size).size - 1;
   const stored = [...memos].map(([key, memo]): StoredMemo => [key, memo.value, memo.digest, memo.needs.map(intern)]);
@@ -44,7 +48,10 @@ export function decodeShard(text: string): Shard['memos'] | undefined {
 
 /** Shards in memory and on disk, keyed by path, content and `context`: the build and the project's models. */
 export class Store {
-  private readonly versions = new Map<string, Map<string, Shard>>();
+  /** The files that have got new answers. */
+  readonly changes = new Changes();
+  /** By path, the last used first. */
+  private readonly versions = new Map<string, Shard[]>();
   private readonly unsaved = new Set<Shard>();
 
   constructor(
@@ -53,18 +60,18 @@ export class Store {
   ) {}
 
   shard(path: string, hash: string): Shard {
-    const versions = this.versions.get(path) ?? new Map<string, Shard>();
-    const known = versions.get(hash);
+    const versions = this.versions.get(path) ?? [];
+    if (versions[0]?.hash === hash) return versions[0];
+    const known = versions.find((version) => version.hash === hash);
     const name = known?.name ?? digest(`${this.context} ${hash} ${path}`);
-    const shard = known ?? { name, memos: this.load(name) ?? new Map<string, Memo>() };
-    versions.delete(hash);
-    this.versions.set(path, versions.set(hash, shard));
-    for (const oldest of versions.keys()) if (versions.size > MOST_VERSIONS + 1) versions.delete(oldest);
+    const shard = known ?? { path, hash, name, memos: this.load(name) ?? new Map<string, Memo>() };
+    this.versions.set(path, [shard, ...versions.filter((version) => version !== shard).slice(0, MOST_VERSIONS)]);
     return shard;
   }
 
   changed(shard: Shard): void {
     this.unsaved.add(shard);
+    this.changes.note(shard.path);
   }
 
   /** Takes in answers that were worked out elsewhere. Like any other, each is checked before it is used. */
@@ -74,8 +81,8 @@ export class Store {
     this.changed(shard);
   }
 
-  *entries(): Generator<[path: string, hash: string, shard: Shard]> {
-    for (const [path, versions] of this.versions) for (const [hash, shard] of versions) yield [path, hash, shard];
+  shards(): Shard[] {
+    return [...this.versions.values()].flat();
   }
 
   save(): void {
@@ -91,7 +98,7 @@ export class Store {
     if (!folder || !statSync(folder, { throwIfNoEntry: false })) return;
     const names = readdirSync(folder).filter((name) => SHARD_NAME.test(name));
     if (names.length <= most) return;
-    const inUse = new Set([...this.entries()].map(([, , shard]) => shard.name));
+    const inUse = new Set(this.shards().map(({ name }) => name));
     const spare = names
       .filter((name) => !inUse.has(name))
       .map((name) => ({ name, time: statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0 }))

@@ -183,7 +183,7 @@ export class CodeIndex {
 
   private refresh(): void {
     this.sources.refresh({}, []);
-    const { revision } = this.sources;
+    const { mark } = this.sources.changes;
     this.resolvers.reset();
     this.queries.reset();
     if (this.listed !== this.sources.paths) {
@@ -194,7 +194,7 @@ export class CodeIndex {
     for (const [path, { source }] of this.files) {
       if (!this.sources.has(path) || this.sources.get(path) !== source) this.forget(path);
     }
-    if (this.sources.revision !== revision) this.generation++;
+    if (this.sources.changes.mark !== mark) this.generation++;
     this.unread.clear();
     this.waiting = new Set(this.paths.filter((path) => !(this.files.get(path)?.file instanceof CodeFile)));
   }
