@@ -127,7 +127,7 @@ export interface Knowledge {
     unboxedTypes?: RegExp;
     /** A null collection is an empty one, which can be indexed, sliced and looped over. */
     hasEmptyCollections?: boolean;
-    /** A function's null result counts only when the function is a short look-up, or is declared to give null. */
+    /** A map's or a function's null counts only for a short look-up by a key from outside, or where it is declared. */
     onlyFinders?: boolean;
     /** A function's null result counts only when the call looks something up by a key that may match nothing. */
     needsOpenKey?: boolean;

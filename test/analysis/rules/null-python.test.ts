@@ -301,3 +301,16 @@ def greet(body: Signup):
     return body.nickname.title()«¦ if body.nickname else ""» ◀
 `,
 );
+
+twin(
+  476,
+  'a handler that answers every failure with a constant',
+  `
+import logging, re
+def version(text):
+    try:
+        return re.search("v(.+)", text).group(1) ◀
+    except Exception:
+        «logging.exception("no version"); ¦»return "unknown"
+`,
+);

@@ -1,15 +1,15 @@
 import type { Call, Expression, FunctionIR, Statement } from '../../ir/nodes.ts';
 import type { FunctionContext, Summary } from '../../rule.ts';
 import { knowledgeOf } from '../knowledge.ts';
-import { contains, forEachBlock, isName, isNull, namesIn } from '../syntax.ts';
+import { contains, forEachBlock, isName, isNull, lastName, namesIn } from '../syntax.ts';
 import { isOptionalChain } from './checks.ts';
 import { type Fact, isDoubtful } from './facts.ts';
 import { type Exit, NullFlow } from './flow.ts';
 
 /** What a function does with null. A parameter is listed by its position, and by its name. */
 export interface Contract {
-  /** `parts` are the fields or positions of the result that may be null. */
-  result?: { nullable: boolean; gives?: Fact['gives']; parts?: string[] };
+  /** `parts` are the fields or positions of the result that may be null. `isFound`: only for a key that matches nothing. */
+  result?: { nullable: boolean; gives?: Fact['gives']; parts?: string[]; isFound?: boolean };
   pending?: boolean;
   /** It has no body, and its type is all that is known. */
   isDeclared?: boolean;
@@ -85,15 +85,28 @@ function isFinder({ body, parameters }: FunctionIR): boolean {
   return hasCall || (parameters.length > 0 && !contains(body, ({ kind }) => kind === 'index'));
 }
 
-/** Whether an exit is under a test of nothing but fields, as in `if (!enabled) return null`. */
-function followsState({ body, locals, receiver }: FunctionIR, { statement }: Exit): boolean {
+/**
+ * Whether an exit says nothing about the key. It is under a test of nothing but fields, as in `if (!enabled) return null`,
+ * or of nothing but a parameter's being null or empty.
+ */
+function isPrecaution({ body, locals, receiver, parameters }: FunctionIR, { statement }: Exit): boolean {
+  const isParameter = (node: Expression) => parameters.some(({ name }) => isName(node, name));
+  const isNullTest = (test: Expression) =>
+    test.kind === 'binary' && [test.left, test.right].some(isNull) && [test.left, test.right].some(isParameter);
+  const isEmptyTest = (test: Expression) => test.kind === 'call' && /^is(?:Empty|Blank)$/.test(lastName(test.callee));
+  const isOfArguments = (test: Expression): boolean =>
+    test.kind === 'logical' && test.operator === 'or'
+      ? isOfArguments(test.left) && (isOfArguments(test.right) || isEmptyTest(test.right))
+      : isNullTest(test);
   const isOfState = (test: Expression) =>
     [...namesIn([test])].every((name) => name === receiver || !locals.includes(name));
   if (statement?.value?.kind === 'conditional') return isOfState(statement.value.test);
   return contains(
     body,
     (node) =>
-      node.kind === 'if' && [node.consequent.at(-1), node.alternate.at(-1)].includes(statement) && isOfState(node.test),
+      node.kind === 'if' &&
+      ((node.consequent.at(-1) === statement && isOfArguments(node.test)) ||
+        ([node.consequent.at(-1), node.alternate.at(-1)].includes(statement) && isOfState(node.test))),
   );
 }
 
@@ -121,7 +134,7 @@ function describe(context: FunctionContext, followsParameters: boolean): Contrac
   // A function that only ever returns null is a hook for others to override.
   const hasValue = exits.some(({ statement, fact }) => statement?.value && fact?.kind !== 'null');
   const isOpen = (exit: Exit) =>
-    decidersOf(lowered, exit).length === 0 && !(onlyFinders && followsState(lowered, exit));
+    decidersOf(lowered, exit).length === 0 && !(onlyFinders && isPrecaution(lowered, exit));
   const open = hasValue ? empty.filter(isOpen) : [];
   const isDeclared =
     hasValue && empty.length === 0 && returnType?.nullable === true && parameters.every(({ type }) => !type?.nullable);
@@ -132,6 +145,7 @@ function describe(context: FunctionContext, followsParameters: boolean): Contrac
     nullable,
     gives: kinds.size === 1 ? [...kinds][0] : undefined,
     parts: parts.length > 0 ? parts : undefined,
+    isFound: onlyFinders && !returnType?.nullable,
   };
 
   const isEnsured = (name: string) =>

@@ -1,3 +1,5 @@
+import type { Span } from '../../ir/nodes.ts';
+
 /** What is known about whether a value is null. Nothing is known of a value that has no fact. */
 export interface Fact {
   /** `falsy` failed a truth test, so it may as well be empty or zero. */
@@ -5,6 +7,8 @@ export interface Fact {
   /** Completes "it may be null, as …". */
   reason?: string;
   gives?: 'null' | 'undefined';
+  /** The call that gave it, so that one cause is reported once. */
+  source?: Span;
   /** It is a promise of such a value. */
   pending?: boolean;
   /** A branch on one of these variables may be the one that rules the null out. `*` is any variable. */

@@ -198,6 +198,7 @@ export class NullFlow extends Values {
         this.dereference(node.iterable);
       else this.evaluate(node.iterable);
       this.hints.vouchFor(node.iterable);
+      this.keys?.noteLoop(node);
       this.hints.vouched.add(`key ${node.variable.name}`);
       // A loop over what came from a value that is null does not run.
       if (node.iterable.kind !== 'name') this.hints.settle(this.state, node.iterable);
@@ -229,8 +230,8 @@ export class NullFlow extends Values {
       for (const name of assigned) forget(state, name);
       return state;
     };
-    this.isMuted ||= node.handlers.some(({ types }) =>
-      types.some((type) => this.nulls.errors?.includes(lastName(type))),
+    this.isMuted ||= node.handlers.some(
+      (handler) => isFallback(handler) || handler.types.some((type) => this.nulls.errors?.includes(lastName(type))),
     );
     if (node.handlers.length > 0) this.branch(this.state, node.body);
     else this.run(node.body);
@@ -255,6 +256,12 @@ export class NullFlow extends Values {
       for (const name of assignedIn(node.finalizer)) forget(this.state, name);
     }
   }
+}
+
+/** Whether a handler answers any failure with a constant, which is then the plan for a missing value too. */
+function isFallback({ types, body: [only, other] }: IR.Try['handlers'][number]): boolean {
+  const catchesAll = types.length === 0 || types.some((type) => /^(?:Exception|Throwable)$/.test(lastName(type)));
+  return catchesAll && !other && only?.kind === 'return' && only.value?.kind === 'literal';
 }
 
 /** Whether a loop only sets a variable, and only when an element passes a test. */

@@ -1,19 +1,33 @@
 import type * as IR from '../../ir/nodes.ts';
 import { walk } from '../../ir/walk.ts';
-import { lastName, namesIn, placeOf } from '../syntax.ts';
+import { isName, lastName, namesIn, placeOf } from '../syntax.ts';
 import { isOptionalChain, objectOf } from './checks.ts';
 import { type Fact, rootOf, type State } from './facts.ts';
+import { isNextElement } from './keys.ts';
 
 const MEMBERSHIP = /^(?:includes|has|contains|containsKey|Contains|ContainsKey|hasOwn)$|Exists?$|^exists/;
+const PREPARES = /^(?:register|populate|ensure|prepare|fill)/;
 
 /** Signs that a function has ruled a null out indirectly. They only ever take a doubt away. */
 export class Hints {
-  /** Places that were tested, filled or looped over, and as `key NAME` the variables that were found in a collection. */
+  /**
+   * Places that were tested, filled or looped over. `key NAME` is a variable that was found in a collection or is a
+   * loop's, `asked NAME` is only the first, and `listed NAME` came from an iterator.
+   */
   readonly vouched = new Set<string>();
   /** The last few values of each variable. */
   private readonly inputs = new Map<string, IR.Expression[]>();
 
+  /** The function has called a helper that fills its object's tables. */
+  hasPrepared = false;
+
+  noteStatement({ callee }: IR.Call): void {
+    const isOwn = callee.kind === 'name' || (callee.kind === 'member' && isName(callee.object, 'this'));
+    this.hasPrepared ||= isOwn && PREPARES.test(lastName(callee));
+  }
+
   noteAssignment(name: string, value: IR.Expression): void {
+    if (isNextElement(value)) this.vouched.add(`listed ${name}`);
     this.inputs.set(name, [...(this.inputs.get(name) ?? []).slice(-3), value]);
   }
 
@@ -50,7 +64,7 @@ export class Hints {
         : node.kind === 'call' && MEMBERSHIP.test(lastName(node.callee))
           ? node.arguments.map(({ value }) => value)
           : [];
-      for (const name of namesIn(keys)) this.vouched.add(`key ${name}`);
+      for (const name of namesIn(keys)) this.vouched.add(`key ${name}`).add(`asked ${name}`);
     });
   }
 }

@@ -14,7 +14,7 @@ const ALWAYS_A_ROW =
 export function lookupPlace(node: Expression): string | undefined {
   if (node.kind !== 'call') return placeOf(node);
   const given = node.arguments.map(({ value }) =>
-    value.kind === 'literal' ? JSON.stringify(value.value) : placeOf(value),
+    value.kind === 'literal' ? JSON.stringify(value.value) : lookupPlace(value),
   );
   const callee = placeOf(node.callee);
   return callee && given.every(Boolean) ? `${callee}(${given.join()})` : undefined;
@@ -125,12 +125,13 @@ export function isOpenKey(context: FunctionContext, given: Expression): boolean 
   return !isFramework && !/^ctx\b|user\.?_?id\b/i.test(placeOf(key) ?? '') && context.constantOf(key) === undefined;
 }
 
-/** `vouched` has the collections and keys that the function has already tested, filled or looped over. */
+/** `vouched` has the collections and keys that the function has already tested, filled or looped over. `isOpen` tells whether a map may lack the key. */
 export function lookupFact(
   context: FunctionContext,
   lookups: Lookup[],
   call: Call,
   vouched: Set<string>,
+  isOpen: () => boolean,
 ): Fact | undefined {
   const lookup = lookups.find(
     (each) =>
@@ -146,7 +147,15 @@ export function lookupFact(
       value.kind === 'function' ? value.function.body : [value],
       (node) => node.kind === 'name' && vouched.has(`key ${node.name}`),
     );
+  if (call.arguments.some(({ value }) => vouched.has(`listed ${placeOf(value)}`))) return undefined;
+  if (lookup.form === 'map' && !isOpen()) return undefined;
   if ((lookup.form === 'map' || lookup.form === 'search') && call.arguments.some(isVouchedKey)) return undefined;
   const { gives, pending } = lookup;
-  return { kind: 'maybe', reason: `${spelled(`${lastName(call.callee)}()`)} may find nothing`, gives, pending };
+  return {
+    kind: 'maybe',
+    reason: `${spelled(`${lastName(call.callee)}()`)} may find nothing`,
+    gives,
+    pending,
+    source: call,
+  };
 }

@@ -19,6 +19,7 @@ import {
   type State,
 } from './facts.ts';
 import { Hints } from './hints.ts';
+import { Keys } from './keys.ts';
 import { isOpenKey, lookupFact, lookupPlace } from './lookups.ts';
 
 export interface Hooks {
@@ -68,13 +69,16 @@ export abstract class Values {
   protected isMuted = false;
   protected readonly hints = new Hints();
   protected readonly nulls: NonNullable<Knowledge['nulls']>;
+  protected readonly keys: Keys | undefined;
   private readonly tracked: Set<string>;
+  private readonly reported = new Set<IR.Span>();
 
   constructor(
     protected readonly context: FunctionContext,
     private readonly hooks: Hooks,
   ) {
     this.nulls = knowledgeOf(context.language).nulls ?? { word: 'null', lookups: [] };
+    this.keys = this.nulls.onlyFinders ? new Keys(context.function) : undefined;
     const shared = assignedByClosures(context.function);
     this.tracked = new Set(context.function.locals.filter((name) => !shared.has(name)));
   }
@@ -105,7 +109,10 @@ export abstract class Values {
     fact = this.evaluate(node),
   ): Fact | undefined {
     if (!fact || fact.pending || !this.state) return fact;
-    if (isDoubtful(fact) && !this.isMuted) this.hooks.report?.(node, fact, at, by);
+    if (isDoubtful(fact) && !this.isMuted && !this.reported.has(fact.source ?? node)) {
+      this.reported.add(fact.source ?? node);
+      this.hooks.report?.(node, fact, at, by);
+    }
     if (fact.parameter !== undefined && !this.isConditional && !this.isMuted) this.needed.add(fact.parameter);
     this.markPresent(this.state, node);
     return fact;
@@ -231,7 +238,7 @@ export abstract class Values {
     return result;
   }
 
-  private assign({ target, value, compound, declares, start }: IR.Assign): Fact | undefined {
+  private assign({ target, value, compound, declares, type, start }: IR.Assign): Fact | undefined {
     if (target.kind !== 'name' && !compound) {
       this.dereference(target.object);
       if (target.kind === 'index') this.evaluate(target.index);
@@ -243,6 +250,7 @@ export abstract class Values {
     if (place) forget(this.state, place);
     if (target.kind === 'name') {
       this.hints.noteAssignment(target.name, value);
+      this.keys?.noteAssignment(target.name, value, type);
       this.set(target.name, fact && fact.kind !== 'present' ? { ...fact, parameter: undefined } : undefined);
     } else {
       this.hints.vouched.add(placeOf(target.object) ?? '?');
@@ -269,14 +277,14 @@ export abstract class Values {
     );
     const contracts = (isUsed || isWhole) && this.state ? this.hooks.contractsOf(node, isWhole) : [];
     if (!isCutShort) this.pass(node, facts, contracts);
+    if (!isUsed) this.hints.noteStatement(node);
     if (!isUsed && (context.neverReturns(node) || (node.callee.kind === 'name' ? THROWS : METHOD_THROWS).test(name)))
       this.state = undefined;
     if (!isUsed || isCutShort || node.construct || this.state?.has(lookupPlace(node) ?? '')) return undefined;
     if (contracts.length > 0) {
-      const isUnchecked = ({ value }: IR.Argument) =>
-        ![...namesIn([value])].some((each) => this.hints.vouched.has(`key ${each}`));
       const isOpen =
-        !nulls.needsOpenKey || node.arguments.some((each) => isOpenKey(context, each.value) && isUnchecked(each));
+        !nulls.needsOpenKey ||
+        node.arguments.some(({ value }) => isOpenKey(context, value) && !this.isVouched('key', value));
       return isOpen ? this.resultOf(node, facts, contracts) : undefined;
     }
 
@@ -287,7 +295,17 @@ export abstract class Values {
         parts: { 0: { kind: 'maybe', reason: 'the state starts out empty', related: ANY_VARIABLE } },
       };
     }
-    return lookupFact(context, nulls.lookups, node, this.hints.vouched);
+    return lookupFact(context, nulls.lookups, node, this.hints.vouched, () => this.mayMatchNothing(node));
+  }
+
+  private isVouched(how: 'key' | 'asked', key: IR.Expression): boolean {
+    return [...namesIn([key])].some((name) => this.hints.vouched.has(`${how} ${name}`));
+  }
+
+  private mayMatchNothing(call: IR.Call): boolean {
+    if (!this.keys) return true;
+    const isAsked = call.arguments.some(({ value }) => this.isVouched('asked', value));
+    return !isAsked && !this.hints.hasPrepared && this.keys.mayMatchNothing(call);
   }
 
   /** The receiver of an extension method, which is an argument like any other, and so may be null. */
@@ -329,7 +347,7 @@ export abstract class Values {
         ({ name }, at) => isDoubtful(facts[at]) && follows.includes(name ?? String(at)),
       );
       if (passed >= 0 && !result) return { kind: 'maybe', reason, pending, related: namesIn([call]) };
-      if (!result) return undefined;
+      if (!result || (result.isFound && !this.mayMatchNothing(call))) return undefined;
       const entries = result.parts?.map(
         (key) =>
           [key, { kind: 'maybe', reason: `${spelled(`${lastName(call.callee)}()`)} can leave it empty` }] as const,
@@ -338,6 +356,7 @@ export abstract class Values {
         kind: result.nullable ? 'maybe' : 'unknown',
         reason,
         gives: result.gives,
+        source: call,
         pending,
         parts: entries && Object.fromEntries(entries),
       };
