@@ -46,6 +46,7 @@ export const BEHAVIOURS = [
   'first', // of a pair
   'second',
   'try-get', // key, and an `out` argument for the value; tells whether it is there
+  'try-remove', // the same, and removes it
   'set', // key, value
   'keep', // name, value: sets a property of a library's object, such as a request
   'recall', // name
@@ -79,6 +80,8 @@ export const BEHAVIOURS = [
   'catch',
   'later', // calls its function argument, with the arguments after it, once the running function is over
   'run', // the same at once, giving its result
+  'new-thread', // holds the function in argument 0
+  'start', // calls what such a thread holds
   'dispatch', // hands argument 0 to the `Handle` of each class that a file exports as `Message.Handle`
   'promise',
   'promisify',
@@ -92,6 +95,7 @@ export const BEHAVIOURS = [
   'state', // gives a value and its setter, and the function that asks runs again once it is set
   // Values.
   'identity', // gives the receiver
+  'increment', // adds one to argument 0, in place
   'text', // the receiver as text
   'format', // fills the receiver's placeholders from the arguments
   'printf', // the same, with only `%` placeholders

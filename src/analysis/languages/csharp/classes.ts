@@ -1,6 +1,6 @@
 import { assign, literal, member, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
-import { call } from '../shorthand.ts';
+import { call, list } from '../shorthand.ts';
 import { childOfType, fieldOf, hasToken, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import { type Builder, THIS, typeKey } from './builder.ts';
 import { lowerArguments } from './calls.ts';
@@ -216,6 +216,20 @@ class ClassLowering {
     }
   }
 
+  /** An event with accessors is the list of those two, which `+=` and `-=` call. */
+  private addEvent(item: SyntaxNode, name: string): void {
+    const { builder, lowered } = this;
+    const { start, end } = item;
+    const accessors = ['add', 'remove'].map((word): IR.Expression => {
+      const accessor = fieldOf(item, 'accessors')?.children.find((each) => hasToken(each, word));
+      if (!accessor) return literal(null, item);
+      const key = builder.uniqueKey(`${lowered.key}.${name}.${word}`);
+      const shape = { key, name: word, sets: fieldOf(item, 'type'), body: fieldOf(accessor, 'body') };
+      return { kind: 'function', start, end, function: lowerFunction(builder, accessor, shape) };
+    });
+    lowered.fields.push({ start, end, name, static: this.isStatic(item), value: list(accessors, item) });
+  }
+
   /** `: base(…)` or `: this(…)`, which is the base's plain constructor when it is left out. */
   private chain(initializer: SyntaxNode | undefined, at: IR.Span): IR.Statement[] {
     const { builder, lowered } = this;
@@ -227,16 +241,16 @@ class ClassLowering {
     return [statementOf({ ...call(callee, [], { start, end }), arguments: given }, true)];
   }
 
-  private addPrimaryConstructor(list: SyntaxNode): void {
-    const written = parametersIn(list);
+  private addPrimaryConstructor(header: SyntaxNode): void {
+    const written = parametersIn(header);
     for (const parameter of written) this.addField(parameter, parameter, undefined);
     const bases = childOfType(this.node, 'base_list');
     const prologue = (parameters: IR.Parameter[]) => [
       ...parameters.map((parameter) => setField(keyOf(parameter.name), named(parameter.name, parameter), parameter)),
       ...this.initialisers.map((lower) => lower()),
-      ...this.chain(bases && (childOfType(bases, 'primary_constructor_base_type') ?? bases), list),
+      ...this.chain(bases && (childOfType(bases, 'primary_constructor_base_type') ?? bases), header),
     ];
-    this.addMethod(list, 'constructor', { name: this.lowered.name, parameters: written, prologue });
+    this.addMethod(header, 'constructor', { name: this.lowered.name, parameters: written, prologue });
   }
 
   private addMember(item: SyntaxNode): void {
@@ -254,6 +268,9 @@ class ClassLowering {
       case 'event_field_declaration':
         for (const declarator of declaratorsOf(item)) this.addField(item, declarator, initialiserOf(declarator));
         break;
+      case 'event_declaration':
+        this.addEvent(item, name);
+        break;
       case 'enum_member_declaration':
         this.addField(item, item, undefined);
         break;
@@ -263,6 +280,7 @@ class ClassLowering {
         break;
       case 'method_declaration': {
         const code = this.addMethod(item, 'method', shape);
+        code.through = pathOf(builder, childOfType(item, 'explicit_interface_specifier')?.children[0])?.at(-1);
         const isAction = modifiersOf(builder, item).includes('public') && !this.isStatic(item);
         const attributes = code.decorators?.filter((decorator) => decorator.kind === 'call');
         if (isAction && !hasAttribute(attributes, 'NonAction')) code.directives = ['public'];

@@ -135,6 +135,10 @@ function lowerUnary(builder: Builder, node: SyntaxNode): IR.Expression {
   // `x!` silences the compiler, so `null!` says that something else will be put there.
   if (node.type === 'postfix_unary_expression')
     return operand.kind === 'literal' ? unknown(node) : { kind: 'cast', start, end, value: operand, nonNull: true };
+  if (sign === '*' && operand.kind === 'binary' && operand.operator === 'plus')
+    return index(operand.left, operand.right, node);
+  // Kept in a variable, `^1` could not be told from a negative number.
+  if (sign === '^' && /[=(,]\s*$/.test(builder.text.slice(Math.max(0, start - 4), start))) return unknown(node);
   if (sign === '&' || sign === '*') return operand;
   return {
     kind: 'unary',

@@ -16,7 +16,7 @@ functions:
   # A cookie's options are kept, so that a rule can read them.
   new-map: [Dictionary, CookieOptions]
   list-of: ['{Tuple, KeyValuePair, ValueTuple}{, .Create}', 'Immutable{Array, List, HashSet}.Create']
-  identity: ['{Task, ValueTask}.FromResult', ValueTask, String.Intern, String.Copy]
+  identity: ['{Task, ValueTask}.FromResult', ValueTask, '{, Parameterized}ThreadStart', String.Intern, String.Copy]
   new-buffer: StringBuilder
   format: String.Format
   join: String.Join
@@ -29,7 +29,9 @@ functions:
   regex: Regex
   search: ['Regex.{IsMatch, Match}']
   replace: [Regex.Replace, Regex().Replace]
-  run: ['Task{.Run, .Factory.StartNew, }', Lazy, Thread, ThreadPool.QueueUserWorkItem]
+  run: ['Task{.Run, .Factory.StartNew, }', Lazy, ThreadPool.QueueUserWorkItem]
+  new-thread: Thread
+  increment: Interlocked.Increment
   exit: ['Environment.{Exit, FailFast}']
   assert: Trace.Assert
   schema-pattern: RegularExpression
@@ -46,6 +48,7 @@ methods:
   concat: ['*.{Concat, Union}']
   get: ['*.{GetValueOrDefault, ElementAt, GetValue}']
   try-get: '*.TryGetValue'
+  try-remove: '*.{Remove, TryRemove}'
   remove: '*.RemoveAt'
   remove-value: '*.Remove'
   remove-first: ['*.{Pop, Dequeue}']
@@ -67,6 +70,7 @@ methods:
   some: ['*.{Any, Exists}']
   within: '*.IsSubsetOf'
   reduce: '*.Aggregate'
+  start: '*.Start'
   dispatch: '*.{Send, Publish}'
   contains: ['*.{Contains, ContainsKey, ContainsValue}']
   equals: '*.Equals'
@@ -87,6 +91,7 @@ properties:
   identity: Success
 
 rearranged:
+  - { call: 'Regex.{IsMatch, Match}', as: [1, 0, 2] }
   - { call: Regex.Replace, as: [1, 2, 0] }
   - { call: Regex().Replace, as: [receiver, 1, 0] }
 

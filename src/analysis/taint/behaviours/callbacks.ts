@@ -1,3 +1,4 @@
+import { walk } from '../../ir/walk.ts';
 import { type Invocation, isCallable, isCollection, ofKind, SLOT } from '../domain/objects.ts';
 import { bothChecks, type Checks, commonChecks, NO_CHECKS } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
@@ -10,7 +11,7 @@ import type { Behaviours, Use } from './perform.ts';
 
 type Value = V.Value;
 
-const [FULFILLED, REJECTED] = ['\0fulfilled', '\0rejected'];
+const [FULFILLED, REJECTED, WORK] = ['\0fulfilled', '\0rejected', '\0work'];
 
 const isFunction = (value: Value | undefined): boolean => value?.objects.some(isCallable) ?? false;
 
@@ -164,6 +165,24 @@ function runTask(use: Use, skipped: number): (() => Value) | undefined {
   return task && (() => call(use, task, values, { extra: V.UNKNOWN }));
 }
 
+/** Runs work that the caller waits for. The caller goes on even if that never ends, as it may be cancelled. */
+function surely({ state }: Machine, run: () => Value): Value {
+  const [mark, checks] = [state.mark, state.checks];
+  const value = run();
+  return state.dead ? state.merge(mark, [{ changes: new Map(), checks, value: V.UNKNOWN }]) : value;
+}
+
+/** Whether the function that starts a thread also waits for it. */
+function isJoined({ frame }: Machine, { node }: Invocation): boolean {
+  const thread = node?.callee.kind === 'member' ? node.callee.object : undefined;
+  let isFound = false;
+  walk(frame.code?.body ?? [], (link) => {
+    if (link.kind === 'member' && link.object.kind === 'name' && thread?.kind === 'name')
+      isFound ||= link.object.name === thread.name && /^join$/i.test(link.name);
+  });
+  return isFound;
+}
+
 export const callbackBehaviours = {
   each: (use) => visit(use) && V.UNKNOWN,
   map(use) {
@@ -265,7 +284,20 @@ export const callbackBehaviours = {
   },
   run(use) {
     const task = runTask(use, 0);
-    return task ? use.machine.state.maybe(task) : use.invocation.positional[0];
+    if (!task) return use.invocation.positional[0];
+    const { machine, invocation } = use;
+    return invocation.node && machine.awaited === invocation.node ? surely(machine, task) : machine.state.maybe(task);
+  },
+  'new-thread': ({ machine, subject }) =>
+    isFunction(subject) ? V.object(heap.newCollection(machine, 'promise', [[WORK, subject]])) : undefined,
+  start(use) {
+    const { machine, subject, others, invocation } = use;
+    const work = V.joinAll(ofKind(subject, 'promise').map((thread) => heap.readSlot(machine, thread, WORK)));
+    if (!work) return undefined;
+    const run = () => call(use, work, others);
+    if (isJoined(machine, invocation)) surely(machine, run);
+    else machine.state.maybe(run);
+    return V.UNKNOWN;
   },
   dispatch: ({ machine, invocation }) => dispatch(machine, invocation),
   promise(use) {

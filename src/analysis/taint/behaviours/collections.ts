@@ -6,6 +6,7 @@ import { derive } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { invoke } from '../interpreter/calls.ts';
 import * as heap from '../interpreter/heap.ts';
+import { lengthOf } from '../interpreter/lengths.ts';
 import type { Machine } from '../interpreter/machine.ts';
 import { readKey, readMember, removeEntry, writeIndex, writeMember } from '../interpreter/members.ts';
 import { harmlessFrom, negate } from '../interpreter/operators.ts';
@@ -200,7 +201,10 @@ export const collectionBehaviours = {
       others: [key],
       invocation,
     } = use;
-    const isThere = key && subject.doubt === V.EXACT && readKey(machine, subject, key, invocation).doubt === V.EXACT;
+    const isThere =
+      key &&
+      subject.doubt === V.EXACT &&
+      (heap.certainlyHolds(machine, subject, key) || readKey(machine, subject, key, invocation).doubt === V.EXACT);
     return isThere ? V.constant(false) : collectionBehaviours.set(use) && V.UNKNOWN;
   },
   first: half(0),
@@ -328,7 +332,8 @@ export const collectionBehaviours = {
   },
   size({ machine, subject, invocation }) {
     const [list] = subject.objects.length === 1 && subject.doubt === V.EXACT ? ofKind(subject, 'list') : [];
-    return (list && heap.readSlot(machine, list, SLOT.size)) ?? harmlessFrom(machine, [subject], invocation);
+    const length = machine.hasData ? lengthOf(machine, subject, invocation) : undefined;
+    return (list && heap.readSlot(machine, list, SLOT.size)) ?? length ?? harmlessFrom(machine, [subject], invocation);
   },
   next({ machine, subject, isFunction }) {
     if (ofKind(subject, 'list').length === 0) return isFunction ? heap.elementOf(machine, subject) : undefined;

@@ -1,13 +1,14 @@
 import type { Span } from '../../ir/nodes.ts';
 import * as K from '../domain/kinds.ts';
 import { ofKind } from '../domain/objects.ts';
-import { escapePattern, harmlessIfAbsent, harmlessIfFound, harmlessInMatch } from '../domain/patterns.ts';
+import { escapePattern, harmlessIfAbsent, harmlessIfFound, harmlessInMatch, isFoundIn } from '../domain/patterns.ts';
 import { AS_TEXT, check, derive } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { carriesData, deepTaints, sequenceOf } from '../interpreter/heap.ts';
+import { carriesData, certainlyHolds, deepTaints, sequenceOf } from '../interpreter/heap.ts';
 import { stepOf } from '../interpreter/library-calls.ts';
+import { lineageOf } from '../interpreter/lineage.ts';
 import type { Machine } from '../interpreter/machine.ts';
-import { readKey } from '../interpreter/members.ts';
+import { readKey, removeEntry } from '../interpreter/members.ts';
 import { applyBinary, outcome, POSITION } from '../interpreter/operators.ts';
 import type { Behaviours, Use } from './perform.ts';
 import { patternOf, textInMatcher } from './text.ts';
@@ -26,6 +27,7 @@ export function contains(machine: Machine, whole: Value, part: Value, at: Span):
   const subjects = [whole, part];
   const [text, wanted] = subjects.map((value) => (V.isExactConstant(value) ? value.constants[0] : undefined));
   if (typeof text === 'string' && typeof wanted === 'string') return V.constant(text.includes(wanted));
+  if (certainlyHolds(machine, whole, part)) return V.constant(true);
   if (whole.taints.length === 0) {
     return outcome(
       machine,
@@ -46,7 +48,19 @@ export function contains(machine: Machine, whole: Value, part: Value, at: Span):
   return outcome(machine, subjects, at, check(inside, K.KIND.path), check(whole.taints, mask));
 }
 
+function isCertainlyOf(machine: Machine, value: Value, type: Value): boolean {
+  // JavaScript's texts are no instances of `String`.
+  if (typeof V.exactConstant(value) === 'string')
+    return machine.language.semantics.typesAreEnforced && type.names.includes('String');
+  const [wanted, other] = ofKind(type, 'class');
+  if (!wanted || other || value.doubt !== V.EXACT || value.constants.length > 0) return false;
+  return value.objects.every(
+    (item) => item.kind === 'instance' && lineageOf(machine, item.class).classes.includes(wanted),
+  );
+}
+
 export function isInstance(machine: Machine, value: Value, type: Value, at: Span): Value {
+  if (machine.hasData && isCertainlyOf(machine, value, type)) return V.constant(true);
   const { known } = sequenceOf(machine, type);
   const masks = (known.length > 0 ? known : [type]).map(({ names }) => {
     if (names.some((name) => machine.library.safeTypes.has(name))) return K.HARMLESS;
@@ -101,6 +115,13 @@ function matching(anchor: 'none' | 'start' | 'both') {
     // Other things have an `exec` or a `match` too.
     if (!text || (!known && (invocation.method !== 'test' || regex?.names.length))) return undefined;
     const { pattern, flags = '' } = known ?? {};
+    const fixed = anchor === 'none' && regex?.doubt === V.EXACT && !flags ? V.exactConstant(text) : undefined;
+    if (typeof fixed === 'string' && pattern !== undefined && machine.hasData) {
+      const options = others.slice(1);
+      const ignoresCase = options.length > 0 && options.every(({ names }) => /\.ignorecase$/i.test(names[0] ?? ''));
+      if ((ignoresCase || options.length === 0) && isFoundIn(fixed, pattern, ignoresCase))
+        return V.altered(V.UNKNOWN, { truth: true });
+    }
     // A pattern that cannot be read is there to refuse what is harmful.
     const ifFound = pattern === undefined ? K.HARMLESS : harmlessIfFound(pattern, flags, anchor);
     const ifAbsent =
@@ -126,6 +147,18 @@ export const testBehaviours = {
     if (!key) return undefined;
     invocation.assignTo?.(1, V.doubted(readKey(machine, subject, key, invocation), V.OPEN));
     return contains(machine, subject, key, invocation);
+  },
+  'try-remove'(use): Value | undefined {
+    const {
+      machine,
+      subject,
+      others: [key],
+      invocation,
+    } = use;
+    if (!key || !invocation.outs) return undefined;
+    const wasThere = testBehaviours['try-get'](use);
+    removeEntry(machine, subject, key);
+    return wasThere;
   },
   within: ({ machine, subject, others: [whole], invocation }) => whole && contains(machine, whole, subject, invocation),
   equals: ({ machine, subject, others: [other], invocation }) =>

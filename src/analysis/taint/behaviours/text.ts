@@ -8,7 +8,7 @@ import { invoke } from '../interpreter/calls.ts';
 import * as heap from '../interpreter/heap.ts';
 import { stepOf } from '../interpreter/library-calls.ts';
 import type { Machine } from '../interpreter/machine.ts';
-import { concatenateTexts } from '../interpreter/operators.ts';
+import { applyBinary, concatenateTexts } from '../interpreter/operators.ts';
 import { adopted } from './collections.ts';
 import type { Behaviours, Use } from './perform.ts';
 
@@ -132,6 +132,11 @@ function write(use: Use): Value | undefined {
 
 export const textBehaviours = {
   identity: ({ subject }) => subject,
+  increment({ machine, subject, invocation }) {
+    const next = applyBinary(machine, 'plus', subject, V.constant(1), invocation);
+    invocation.assignTo?.(0, next);
+    return next;
+  },
   text({ machine, subject: given, invocation }) {
     const subject = heap.asText(machine, given);
     if (V.isExactConstant(subject)) return typeof subject.constants[0] === 'string' ? subject : V.UNKNOWN;

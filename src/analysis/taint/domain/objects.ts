@@ -27,6 +27,8 @@ export const SLOT = {
   rest: '\0rest',
   /** Keys that are not known. */
   keys: '\0keys',
+  /** Stands for the last of those keys, which is certainly there. */
+  lastKey: '\0last-key',
   /** A list's length. */
   size: '\0size',
   /** Untrusted objects that were spread into it. */

@@ -80,3 +80,18 @@ export function harmlessIfAbsent(pattern: string, replacement = ''): Mask {
 }
 
 export const escapePattern = (text: string): string => text.replaceAll(/[^\w]/g, String.raw`\$&`);
+
+const [LONGEST_TRIED, MOST_CHOICES] = [32, 3];
+
+/** Whether a constant is seen to match. Only what is too small and plain to be slow is tried, and in no other dialect. */
+export function isFoundIn(text: string, pattern: string, ignoresCase: boolean): boolean {
+  const choices = pattern.match(/[*+{|]|(?<!\()\?/g) ?? [];
+  if (Math.max(text.length, pattern.length) > LONGEST_TRIED || choices.length > MOST_CHOICES) return false;
+  if (/\)[*+{]|\[.*\[|&&/.test(pattern)) return false;
+  try {
+    // With `u`, an escape that JavaScript lacks is an error.
+    return new RegExp(pattern.replace(/^\\A/, '^').replace(/(?<!\\)\\z$/i, '$'), ignoresCase ? 'iu' : 'u').test(text);
+  } catch {
+    return false;
+  }
+}

@@ -98,6 +98,10 @@ export function doubted(value: Value, doubt: Doubt): Value {
 export const isExactConstant = (value: Value): boolean =>
   value.doubt === EXACT && value.constants.length === 1 && value.objects.length === 0;
 
+/** Its one constant, when it can be nothing else. */
+export const exactConstant = (value: Value | undefined): Constant =>
+  value && isExactConstant(value) ? value.constants[0] : undefined;
+
 /** Its one constant, for a key or a pattern, where a likely answer is better than none. */
 export const likelyConstant = (value: Value | undefined): Constant =>
   value && value.doubt !== OPEN && value.constants.length === 1 && value.objects.length === 0

@@ -208,6 +208,7 @@ export function callFunction(machine: Machine, target: FunctionObj, given: Invoc
   }
 
   const { value, never } = summary ?? returnSummary(machine, target, invocation.ignored);
+  machine.unseenCalls++;
   heap.letEscape(invocation.receiver);
   for (const argument of argumentsOf(invocation)) heap.letEscape(argument);
   overwriteOuts(invocation);

@@ -105,7 +105,10 @@ export function classMember(machine: Machine, item: ClassObj, name: string, at: 
   const { classes, libraries } = lineageOf(machine, item);
   for (const owner of classes) {
     const { methods = [], field } = declared(machine, owner, name) ?? {};
-    const written = field?.constant ? owner.slots.get(name)?.value : heap.readSlot(machine, owner, name);
+    const held = owner.slots.get(name)?.value;
+    const isFresh =
+      machine.hasData && machine.justSet?.value === held && machine.justSet?.unseenCalls === machine.unseenCalls;
+    const written = field?.constant || isFresh ? held : heap.readSlot(machine, owner, name);
     if (written) return written;
     const [first] = methods;
     if (field?.static) return staticField(machine, owner, field);

@@ -10,10 +10,11 @@ import {
 } from '../domain/objects.ts';
 import { withShape } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { argumentsOf, callFunction, redirected } from './calls.ts';
+import { argumentsOf, callFunction, codeOf, redirected } from './calls.ts';
 import { bindMethods, receiverHere, afterOwner } from './classes.ts';
 import { evaluate } from './expressions.ts';
 import { reasonToFollow } from './following.ts';
+import { follow } from './frames.ts';
 import * as heap from './heap.ts';
 import { callLibrary } from './library-calls.ts';
 import { classCode, lineageOf } from './lineage.ts';
@@ -119,6 +120,14 @@ export const isBoxed = (machine: Machine, value: Value | undefined): boolean =>
     lineageOf(machine, item.class).classes.some((part) => classCode(machine, part)?.underlying),
   );
 
+/** A small object that an entry point makes of constants beside untrusted data. Its fields may decide a branch. */
+function isPlainValue(machine: Machine, item: ClassObj, { positional }: Invocation): boolean {
+  if (!machine.hasData || machine.frame.depth > 2 || positional.length === 0 || !positional.every(V.isExactConstant))
+    return false;
+  const { bases, fields } = classCode(machine, item) ?? {};
+  return bases?.length === 0 && fields?.length === positional.length;
+}
+
 export function construct(machine: Machine, item: ClassObj, given: Invocation): Value {
   const invocation = Object.assign(redirected(given, undefined, given.positional), { construct: false, ignored: true });
   // Looking a member up by an untrusted value gives one of the members.
@@ -126,7 +135,9 @@ export function construct(machine: Machine, item: ClassObj, given: Invocation): 
   // The zero value of an interface is there to be given one of its implementations.
   if (classCode(machine, item)?.form === 'interface') return invocation.positional[0] ?? blankInstance(item);
   if (classCode(machine, item)?.underlying) return boxed(machine, item, given);
-  if (!reasonToFollow(machine, item, invocation, true) || machine.frame.depth > MOST_DEPTH) {
+  const isFollowed = reasonToFollow(machine, item, invocation, true) !== undefined;
+  if (!(isFollowed || isPlainValue(machine, item, invocation)) || machine.frame.depth > MOST_DEPTH) {
+    machine.unseenCalls++;
     for (const argument of argumentsOf(invocation)) heap.letEscape(argument);
     return V.object(newInstance(OLD, item, true));
   }
@@ -138,6 +149,9 @@ export function construct(machine: Machine, item: ClassObj, given: Invocation): 
     invocation,
   );
   if (!target) return fillFields(machine, self, invocation);
-  callFunction(machine, target, invocation, true);
+  const code = isFollowed ? undefined : codeOf(machine, target);
+  if (code)
+    follow(machine, target, code, redirected(invocation, V.object(self), invocation.positional), { reason: 'detour' });
+  else callFunction(machine, target, invocation, true);
   return V.object(self);
 }

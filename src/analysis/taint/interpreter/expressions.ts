@@ -8,6 +8,7 @@ import { removeAt, slice } from '../behaviours/collections.ts';
 import { invoke } from './calls.ts';
 import { defineClass, superMember } from './classes.ts';
 import { callSuper } from './construction.ts';
+import { checkIndex, checkMember } from './faults.ts';
 import * as heap from './heap.ts';
 import type { Machine } from './machine.ts';
 import { readIndex, readMember, removeEntry, writeIndex, writeMember } from './members.ts';
@@ -16,6 +17,7 @@ import { pointerValue, writeThrough } from './pointers.ts';
 import { resultOf } from './results.ts';
 import { execute } from './statements.ts';
 import { withType } from './types.ts';
+import { converted } from './user-operators.ts';
 import { importValue, readVariable, writeVariable } from './variables.ts';
 
 type Value = V.Value;
@@ -188,10 +190,13 @@ function evaluateList(machine: Machine, node: IR.List): Value {
   return list;
 }
 
+const asType = (machine: Machine, value: Value, node: IR.Cast | IR.Assign): Value =>
+  node.type ? withType(machine, converted(machine, value, node.type, node), node.type, node) : value;
+
 function evaluateCast(machine: Machine, node: IR.Cast): Value {
   const value = evaluate(machine, node.value);
   if (node.result) return resultOf(machine, value, node.result);
-  return node.failure ? V.altered(value, { truth: true }) : withType(machine, value, node.type, node);
+  return node.failure ? V.altered(value, { truth: true }) : asType(machine, value, node);
 }
 
 function evaluateRecord(machine: Machine, node: IR.RecordLiteral): Value {
@@ -240,13 +245,19 @@ function valueOf(machine: Machine, node: Exclude<IR.Expression, IR.Literal | IR.
   switch (node.kind) {
     case 'name':
       return readVariable(machine, node.name, node);
-    case 'member':
+    case 'member': {
       if (node.object.kind === 'super') return superMember(machine, node.name, node);
-      return readMember(machine, evaluate(machine, node.object), node.name, node);
-    case 'index':
-      return readIndex(machine, evaluate(machine, node.object), evaluate(machine, node.index), node);
+      const owner = evaluate(machine, node.object);
+      if (machine.hasData) checkMember(machine, node, owner);
+      return readMember(machine, owner, node.name, node);
+    }
+    case 'index': {
+      const [owner, key] = [evaluate(machine, node.object), evaluate(machine, node.index)];
+      if (machine.hasData) checkIndex(machine, node, owner, key);
+      return readIndex(machine, owner, key, node);
+    }
     case 'assign': {
-      const value = withType(machine, evaluate(machine, node.value), node.type, node);
+      const value = asType(machine, evaluate(machine, node.value), node);
       if (!machine.state.dead) assignTo(machine, node.target, value);
       return value;
     }
@@ -285,6 +296,7 @@ function valueOf(machine: Machine, node: Exclude<IR.Expression, IR.Literal | IR.
     case 'regex':
       return V.object({ kind: 'regex', ...machine.fresh(), pattern: node.pattern, flags: node.flags });
     case 'await':
+      machine.awaited = node.value;
       return awaitValue(machine, evaluate(machine, node.value));
     case 'yield':
       return evaluateYield(machine, node);

@@ -212,6 +212,25 @@ export function readEntry(machine: Machine, item: Obj, given: string | undefined
   return V.joinAll([rest, spread && V.settled(partsOf(spread, key), machine.state.checks)]);
 }
 
+const keysByToken = new WeakMap<Value, Value>();
+
+/** Whether this very value, which is untrusted, has been made a key or an element of the collection on every path. */
+export function certainlyHolds(machine: Machine, collection: Value, wanted: Value): boolean {
+  const [item, other] = collection.objects;
+  if (!item || other || collection.doubt !== V.EXACT || wanted.taints.length === 0) return false;
+  if (item.kind !== 'list') return keysByToken.get(readSlot(machine, item, SLOT.lastKey) ?? V.UNKNOWN) === wanted;
+  return sizeOf(machine, item) !== undefined && slotsOf(machine, item).some(([, element]) => element === wanted);
+}
+
+function addKey(machine: Machine, item: Obj, key: Value, isCertain: boolean): void {
+  addToSlot(machine, item, SLOT.keys, key);
+  if (!isCertain || item.kind !== 'map') return;
+  // Doubt makes a copy of the token, which then stands for nothing.
+  const token = V.constant(true);
+  keysByToken.set(token, key);
+  writeSlot(machine, item, SLOT.lastKey, token);
+}
+
 export function writeEntry(machine: Machine, item: Obj, key: Value, value: Value, isOnlyTarget = true): void {
   const known = key.doubt === V.EXACT ? V.keyOf(key) : undefined;
   if (known === undefined || (item.kind === 'list' && known.startsWith('-'))) {
@@ -219,7 +238,7 @@ export function writeEntry(machine: Machine, item: Obj, key: Value, value: Value
       if (isKey(slot)) addToSlot(machine, item, slot, value);
     }
     addToSlot(machine, item, SLOT.rest, value);
-    if (key.taints.length > 0) addToSlot(machine, item, SLOT.keys, key);
+    if (key.taints.length > 0) addKey(machine, item, key, isOnlyTarget);
   } else if (isOnlyTarget) writeSlot(machine, item, known, value);
   else addToSlot(machine, item, known, value);
   const size = item.kind === 'list' ? sizeOf(machine, item) : undefined;

@@ -1,9 +1,7 @@
 import { filesDefining } from '../../index/mentions.ts';
-import type { Binary, Span } from '../../ir/nodes.ts';
-import { type ClassObj, type Invocation, isCallable, ofKind } from '../domain/objects.ts';
+import { type ClassObj, type Invocation, ofKind } from '../domain/objects.ts';
 import * as V from '../domain/values.ts';
 import { argumentsOf, invoke } from './calls.ts';
-import { classMember } from './classes.ts';
 import { carriesData, elementOf } from './heap.ts';
 import type { Machine } from './machine.ts';
 import { readMember } from './members.ts';
@@ -12,32 +10,7 @@ import { importValue } from './variables.ts';
 
 type Value = V.Value;
 
-const SIGNS: Partial<Record<Binary['operator'], string>> = { plus: '+', minus: '-' };
 const MOST_STORING_FILES = 24;
-
-export function applyOverloaded(
-  machine: Machine,
-  operator: Binary['operator'],
-  left: Value,
-  right: Value,
-  { start, end }: Span,
-): Value | undefined {
-  const sign = SIGNS[operator];
-  if (!sign) return undefined;
-  if (right.objects.some(isCallable)) {
-    if (operator === 'minus') return V.doubted(left, V.OPEN);
-    if (!left.objects.some(isCallable)) return right;
-    return machine.native((invocation) => {
-      invoke(machine, left, invocation);
-      return invoke(machine, right, invocation);
-    });
-  }
-  const [owner] = ofKind(left, 'instance');
-  const method = owner && classMember(machine, owner.class, `operator ${sign}`, { start, end });
-  return method && ofKind(method, 'function').length > 0
-    ? invoke(machine, method, { start, end, positional: [left, right] })
-    : undefined;
-}
 
 /**
  * For untrusted data that goes into a field of a struct whose making was not seen: the functions that any file puts in

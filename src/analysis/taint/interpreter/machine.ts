@@ -133,6 +133,12 @@ export class Machine {
   hadData = false;
   /** The files in whose variables it has been stored, where any of their functions may read it, and those variables. */
   sharedData: readonly { path: string; name: string }[] = [];
+  /** The operand of the `await` that was met last. */
+  awaited?: Expression;
+  /** How many calls of the project's code have not been followed. */
+  unseenCalls = 0;
+  /** The constant that was last put in a static field. It is still there until code that is not followed has run. */
+  justSet?: { value: Value; unseenCalls: number };
   steps = 0;
   /** The step at which the running detour must stop following calls. */
   detourEnd = 0;

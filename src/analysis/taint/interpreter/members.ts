@@ -16,6 +16,7 @@ import {
   writeEntry,
   writeSlot,
 } from './heap.ts';
+import { lengthOf } from './lengths.ts';
 import type { Machine } from './machine.ts';
 import { checkWrite } from './sinks.ts';
 import { libraryValue } from './sources.ts';
@@ -96,6 +97,8 @@ function actingMember(machine: Machine, subject: Value, name: string, { start, e
 export function readMember(machine: Machine, value: Value, name: string, at: Span): Value {
   const acted = machine.library.properties.size > 0 && actingMember(machine, value, name, at);
   if (acted) return acted;
+  const length = machine.hasData && (name === 'length' || name === 'Length') && lengthOf(machine, value, at);
+  if (length) return length;
   const isOpaque = value.names.length > 0 || value.taints.length > 0;
   if (isOpaque && machine.properties.size > 0) {
     const written = V.joinAll(propertyKeys(value, name).map((key) => machine.properties.get(key)?.value));
@@ -180,6 +183,8 @@ export function writeMember(machine: Machine, owner: Value, name: string, value:
     else if (item.kind === 'list' && name === 'length') item.epoch = -1;
     else {
       if (item.kind === 'class' && carriesData(machine, value)) machine.share(item.path, item.name);
+      if (item.kind === 'class' && V.isExactConstant(value))
+        machine.justSet = { value, unseenCalls: machine.unseenCalls };
       const isKeyed = item.kind === 'record' ? membersAreKeys : ['instance', 'class', 'function'].includes(item.kind);
       writeEntry(machine, item, V.constant(isKeyed ? name : `.${name}`), value, owner.objects.length === 1);
     }
@@ -199,6 +204,7 @@ export function writeIndex(machine: Machine, owner: Value, key: Value, value: Va
 export function removeEntry(machine: Machine, owner: Value, key: Value): void {
   const [item] = owner.objects;
   const name = V.keyOf(key);
+  for (const map of owner.objects) if (map.slots.has(SLOT.lastKey)) writeSlot(machine, map, SLOT.lastKey, undefined);
   if (item && owner.objects.length === 1 && name !== undefined) {
     writeSlot(machine, item, name, item.kind === 'instance' || !isCurrent(machine, item) ? V.UNDEFINED : undefined);
   }

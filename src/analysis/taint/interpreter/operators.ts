@@ -32,8 +32,9 @@ import {
   newList,
   sequenceOf,
 } from './heap.ts';
-import { applyOverloaded } from './indirect.ts';
+import { applyToLengths } from './lengths.ts';
 import type { Machine } from './machine.ts';
+import { applyOverloaded } from './user-operators.ts';
 
 type Value = V.Value;
 
@@ -102,7 +103,7 @@ export function concatenateTexts(machine: Machine, given: readonly Value[], at: 
   return V.altered(V.UNKNOWN, { taints, text: text === GAP ? undefined : text });
 }
 
-function fold(operator: Binary['operator'], a: Constant, b: Constant): Constant {
+export function fold(operator: Binary['operator'], a: Constant, b: Constant): Constant {
   const isMissing = (value: Constant) => value === null || value === undefined;
   if (operator === 'same' || operator === 'notSame') return (a === b) === (operator === 'same');
   if (operator === 'equal' || operator === 'notEqual') {
@@ -262,6 +263,8 @@ export function applyBinary(
     const folded = fold(operator, left.constants[0], right.constants[0]);
     if (folded !== undefined) return V.constant(folded);
   }
+  const measured = machine.hasData && applyToLengths(operator, left, right);
+  if (measured) return measured;
   const overloaded =
     machine.language.semantics.overloadsOperators && applyOverloaded(machine, operator, left, right, at);
   if (overloaded) return overloaded;

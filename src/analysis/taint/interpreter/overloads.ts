@@ -31,8 +31,22 @@ function fitOf(machine: Machine, target: FunctionObj, parameter: Parameter | und
   return given && wanted.objects.length > 0 ? CLASHES : MAY_FIT;
 }
 
+/** In `((IReader)file).Read()`, the method that implements that interface explicitly. */
+function throughCast<T extends Obj>(machine: Machine, targets: T[], { node }: Invocation): T[] {
+  const receiver = node?.callee.kind === 'member' ? node.callee.object : undefined;
+  const type = receiver?.kind === 'cast' ? receiver.type?.name : undefined;
+  const [wanted] = type ? ofKind(evaluate(machine, type), 'class') : [];
+  if (!wanted) return targets;
+  const own = targets.filter(
+    (target) => target.kind === 'function' && codeOf(machine, target)?.through === wanted.name,
+  );
+  return own.length > 0 ? own : targets;
+}
+
 /** Of overloads, those that take the arguments of this call: by their number, then best by their types. */
-export function fitting<T extends Obj>(machine: Machine, targets: T[], { positional, named }: Invocation): T[] {
+export function fitting<T extends Obj>(machine: Machine, candidates: T[], invocation: Invocation): T[] {
+  const { positional, named } = invocation;
+  const targets = throughCast(machine, candidates, invocation);
   const count = positional.length + (named?.size ?? 0);
   const parametersOf = (target: Obj) =>
     target.kind === 'function' && target.overloaded ? codeOf(machine, target)?.parameters : undefined;

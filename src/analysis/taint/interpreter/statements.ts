@@ -1,13 +1,16 @@
 import type * as IR from '../../ir/nodes.ts';
 import { assignedIn } from '../../ir/variables.ts';
+import { ofKind } from '../domain/objects.ts';
 import type { Outcome } from '../domain/state.ts';
 import { bothChecks, check, type Checks, clearedBy, commonChecks } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
+import { invoke } from './calls.ts';
 import { CharacterLoop } from './characters.ts';
 import { evaluate } from './expressions.ts';
 import { vouchInFlags } from './frames.ts';
-import { anyOf, asCondition, type Sequence, sequenceOf } from './heap.ts';
+import { anyOf, asCondition, carriesData, type Sequence, sequenceOf } from './heap.ts';
 import type { Frame, Landing, Machine } from './machine.ts';
+import { readMember } from './members.ts';
 import { applyBinary } from './operators.ts';
 import { checkReturn } from './sinks.ts';
 import { doubtVariable, writeVariable } from './variables.ts';
@@ -281,4 +284,14 @@ function executeUsing(machine: Machine, node: IR.Statement & { kind: 'using' }):
   const yielded = resource.objects[0]?.kind === 'list' ? anyOf(sequenceOf(machine, resource)) : undefined;
   if (node.variable && !state.dead) writeVariable(machine, node.variable.name, yielded ?? resource);
   execute(machine, node.body);
+  if (!state.dead && ofKind(resource, 'instance').length > 0 && carriesData(machine, resource))
+    release(machine, resource, node.resource);
+}
+
+function release(machine: Machine, resource: Value, { start, end }: IR.Span): void {
+  const methods = ['Dispose', 'close', '__exit__'].map((name) =>
+    readMember(machine, V.altered(resource, { taints: [], names: [] }), name, { start, end }),
+  );
+  const method = methods.find((member) => ofKind(member, 'function').length > 0);
+  if (method) invoke(machine, method, { start, end, positional: [], ignored: true });
 }
