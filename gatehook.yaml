@@ -12,9 +12,10 @@ architecture:
     team: src/team/**
     shell: src/shell/**
     # A project's library models are written in its policy, so their format lies beside that.
-    policy: [src/policy/**, 'src/analysis/models/{model,schema}.ts']
+    # So does the scanner, which the policy sets up, and which keeps secrets out of its trust records.
+    policy: [src/policy/**, src/secrets/**, 'src/analysis/models/{model,schema}.ts']
     analysis: src/analysis/**
-    records: [src/audit/**, src/secrets/**]
+    records: src/audit/**
     agents: src/agents/**
     workspace: src/workspace/**
     state: src/state/**

@@ -84,6 +84,6 @@ export function mapText(value: unknown, change: (text: string) => string): unkno
   if (Array.isArray(value)) return value.map((item) => mapText(item, change));
   if (!isRecord(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, isBinary(value, key) ? item : mapText(item, change)]),
+    Object.entries(value).map(([key, item]) => [change(key), isBinary(value, key) ? item : mapText(item, change)]),
   );
 }

@@ -7,7 +7,7 @@ import { analysisRules } from './catalog.ts';
 import { analysisQuery } from './file-analysis.ts';
 import { findingOf, tidied } from './findings.ts';
 import type { Program } from './index/program.ts';
-import { decodeShard, encodeShard } from './index/store.ts';
+import { decodeShard } from './index/store.ts';
 import { importsQuery } from './index/symbols.ts';
 import { indexAll } from './indexing.ts';
 import { KnownAnalyses } from './known-analyses.ts';
@@ -64,11 +64,11 @@ export class ProjectAnalyzer implements Analyzer {
     const view = { settings };
     const files = await indexAll(this.workspace, view);
     return this.workspace.run(view, ({ store, sources }) => {
-      const shards = files.map((path) => [
-        path,
-        sources.get(path).hash,
-        encodeShard(store.shard(path, sources.get(path).hash)),
-      ]);
+      // A file is listed by its path, so one with a secret in that is left out.
+      const encoded = [...store.encode(files.map((path) => store.shard(path, sources.get(path).hash)))];
+      const shards = encoded.flatMap(([{ path, hash }, text]) =>
+        store.secrets.areIn(path) ? [] : [[path, hash, text]],
+      );
       return gzipSync(JSON.stringify({ context: store.context, shards }));
     });
   }

@@ -10,6 +10,8 @@ export interface AnalysisSettings {
   /** Ids of rules that are off. */
   disabled: string[];
   architecture: unknown;
+  /** The values of the environment's secrets, which the index must not store. */
+  secrets?: string[];
 }
 
 export interface AnalysisRequest {

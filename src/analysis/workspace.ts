@@ -85,6 +85,7 @@ export class Workspace {
     const context = digest(`${this.build} ${JSON.stringify(view.settings.models)}`);
     const program = this.current?.program.store.context === context ? this.current.program : this.open(view, context);
     this.sources.refresh(view.overlay ?? {}, (view.paths ?? []).filter(languageOf));
+    program.store.secrets.add(view.settings.secrets ?? []);
     this.units.reset();
     program.queries.reset();
     this.current = { program, view };
@@ -101,6 +102,12 @@ export class Workspace {
       libraries.set(language, library);
       return library;
     };
-    return new Program(this.sources, this.units, new Store(this.options.folder, context), libraryOf, QUERIES);
+    return new Program(
+      this.sources,
+      this.units,
+      new Store(this.options.folder, context, this.sources),
+      libraryOf,
+      QUERIES,
+    );
   }
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Effect } from '../core/effect.ts';
 import type { Action, AgentName, Event, Moment } from '../core/event.ts';
 import type { Finding } from '../core/finding.ts';
+import { redactAll } from '../core/strings.ts';
 import type { Decision, Verdict } from '../core/verdict.ts';
 import type { Policy } from '../policy/policy.ts';
 import { describeEffects } from './describe.ts';
@@ -132,7 +133,7 @@ export function toRecord(event: Event, outcome: Outcome): AuditRecord {
 
   const said = verdict.decision === 'pass' ? (verdict.context ?? verdict.message) : verdict.reason;
   const risks = verdict.decision !== 'pass' || approving.approval ? describeEffects({ event, effects }, said) : [];
-  return {
+  const record: AuditRecord = {
     v: 1,
     id: randomUUID(),
     time: new Date().toISOString(),
@@ -162,6 +163,8 @@ export function toRecord(event: Event, outcome: Outcome): AuditRecord {
     prompt: includes('prompts') && event.prompt ? clean(event.prompt) : undefined,
     output: includes('output') && event.result ? clean(event.result.output) : undefined,
   };
+  // A path, an id or a finding can hold a secret too.
+  return redactAll(record, redact);
 }
 
 const firstLine = (text: string) => text.split('\n', 1)[0] ?? '';

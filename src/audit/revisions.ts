@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULT_POLICY, sections, type Policy } from '../policy/policy.ts';
+import type { Origin } from '../secrets/own-values.ts';
+import { SourceSecrets } from '../secrets/source-secrets.ts';
 import type { Locations } from '../state/locations.ts';
 import { Stored } from '../state/stored.ts';
 
@@ -8,9 +10,9 @@ const stored = (locations: Locations, revision: string) =>
   new Stored<Partial<Policy>>(join(locations.state, 'revisions', `${revision}.json`), 1);
 
 /** Keeps the policy that a record names, so that its decision can be explained and replayed later. */
-export function keepRevision(locations: Locations, revision: string, policy: Policy): void {
+export function keepRevision(locations: Locations, revision: string, policy: Policy, origin: Origin): void {
   const file = stored(locations, revision);
-  if (!existsSync(file.path)) file.write(policy);
+  if (!existsSync(file.path)) file.write(new SourceSecrets(JSON.stringify(policy), origin).hide(policy));
 }
 
 /** Settings that a later release added take their defaults. */

@@ -3,9 +3,11 @@ import { dirname, resolve } from 'node:path';
 import type { NotVerified } from '../analysis/api.ts';
 import { backgroundAnalyzer } from '../analysis/background.ts';
 import { analysisSettings, indexFolder } from '../analysis/settings.ts';
+import { redactAll } from '../core/strings.ts';
 import { plural } from '../core/text.ts';
 import { loadPolicy } from '../engine/load-policy.ts';
 import { allRules } from '../engine/rule-catalogue.ts';
+import { redactorFor } from '../secrets/redact.ts';
 import { locate } from '../state/locations.ts';
 import { BASELINE_FILE, readBaseline, writeBaseline } from '../verify/baseline.ts';
 import { fewOfEachGroup } from '../verify/groups.ts';
@@ -94,6 +96,7 @@ export async function runAnalyze(named: string[], options: AnalyzeOptions, misus
   if (options.updateBaseline) return updateBaseline(subject, report);
   report.findings = fewOfEachGroup(report.findings);
   process.exitCode = exitCode(report, paths);
-  if (options.format === 'text') return print(asText(report));
-  printJson(options.format === 'json' ? report : toSarif(report, root, await allRules()));
+  const shown = redactAll(report, redactorFor({ root, env: process.env }));
+  if (options.format === 'text') return print(asText(shown));
+  printJson(options.format === 'json' ? shown : toSarif(shown, root, await allRules()));
 }

@@ -3,6 +3,7 @@ import { claudeViews } from '../agents/claude-terms.ts';
 import { HOOK_EVENTS, hookEventOf, isToolEvent } from '../agents/events.ts';
 import { decode } from '../agents/protocol.ts';
 import { LogReader } from '../audit/log.ts';
+import { isOfProject } from '../audit/project.ts';
 import type { AuditRecord, LoggedAction } from '../audit/record.ts';
 import { messageOf, UserError } from '../core/errors.ts';
 import type { Action, AgentName, Event } from '../core/event.ts';
@@ -118,7 +119,7 @@ function actionOf(logged: LoggedAction, record: AuditRecord): Action {
 
 function fromLog(id: string, root: string, locations: Locations): Event {
   const wanted = (record: AuditRecord) =>
-    id === 'last' ? record.project === root && record.moment === 'before-tool' : record.id.startsWith(id);
+    id === 'last' ? isOfProject(record, root) && record.moment === 'before-tool' : record.id.startsWith(id);
   const found = new LogReader(locations).latest(wanted, id === 'last' ? 1 : 2);
   const [record] = found;
   if (!record)

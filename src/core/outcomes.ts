@@ -1,3 +1,4 @@
+import { redactAll } from './strings.ts';
 import type { Objection, Verdict } from './verdict.ts';
 
 export const lifted = ({ rule, context, message, input, findings }: Objection): Verdict => ({
@@ -16,10 +17,10 @@ export const refused = (objection: Objection, wayOut?: string): Objection => ({
 });
 
 export function withoutSecrets(verdict: Verdict, redact: (text: string) => string): Verdict {
-  if (verdict.decision === 'pass' && !verdict.context && !verdict.message) return verdict;
+  if (verdict.decision === 'pass' && !verdict.context && !verdict.message && !verdict.findings) return verdict;
   const entries = Object.entries(verdict).map(([key, value]: [string, unknown]) => {
-    const isProse = ['reason', 'instead', 'context', 'message'].includes(key) && typeof value === 'string';
-    return [key, isProse ? redact(value) : value];
+    const isTold = ['reason', 'instead', 'context', 'message', 'findings'].includes(key);
+    return [key, isTold ? redactAll(value, redact) : value];
   });
   return Object.fromEntries(entries) as Verdict;
 }

@@ -51,7 +51,7 @@ export class Approvals {
     const call = redact(describeCall(event));
     const asked = Date.now();
     const expires = asked + WAITING_MINUTES * 60_000;
-    const { agent, cwd } = event;
+    const [agent, cwd] = [event.agent, redact(event.cwd)];
     this.file(id, 'waiting').write({ id, agent, cwd, call, rule, reason: redact(reason), asked, expires });
   }
 

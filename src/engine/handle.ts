@@ -9,7 +9,7 @@ import { MOST_PAYLOAD_BYTES } from '../core/limits.ts';
 import { refused, withoutSecrets } from '../core/outcomes.ts';
 import { combine, type Verdict } from '../core/verdict.ts';
 import { DEFAULT_POLICY } from '../policy/policy.ts';
-import { redactSecrets } from '../secrets/redact.ts';
+import { redactorFor } from '../secrets/redact.ts';
 import type { Locations } from '../state/locations.ts';
 import { oncePerSession } from '../state/once.ts';
 import { oncePerEvent } from './arrivals.ts';
@@ -45,7 +45,7 @@ async function answer(received: Event, locations: Locations, options: HandleOpti
   const project = projectOf(event, locations);
   const loaded = await loadPolicy(project, locations);
   const { policy, revision, teamPolicy } = loaded;
-  const redact = (text: string) => redactSecrets(text, { root: project.root, env: event.env });
+  const redact = redactorFor({ root: project.root, env: event.env });
   const consent = new Consent(locations, redact, options.signal);
   const decided = await decide(
     { event, policy, project, locations },
@@ -76,7 +76,7 @@ async function answer(received: Event, locations: Locations, options: HandleOpti
 
 /** With nothing to pin an approval to, a failure that the agent cannot ask about is refused. */
 function answerFailure(event: Event, error: unknown, locations: Locations): Verdict {
-  const redact = (text: string) => redactSecrets(text, { root: event.cwd, env: event.env });
+  const redact = redactorFor({ root: event.cwd, env: event.env });
   const failed = withoutSecrets(failure(event, messageOf(error)), redact);
   const verdict = failed.decision === 'ask' && !event.accepts.ask ? refused(failed) : failed;
   const started = performance.now();
@@ -89,7 +89,8 @@ function record(event: Event, outcome: Outcome, locations: Locations): string[] 
   try {
     appendRecord(locations, toRecord(event, outcome));
     noteFired(locations, event, outcome.root);
-    if (outcome.revision) keepRevision(locations, outcome.revision, outcome.policy);
+    if (outcome.revision)
+      keepRevision(locations, outcome.revision, outcome.policy, { root: outcome.root, env: event.env });
     return [];
   } catch (error) {
     const cause = messageOf(error).split(',')[0];

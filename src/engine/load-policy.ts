@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { messageOf, UserError } from '../core/errors.ts';
 import { buildId } from '../core/package.ts';
+import { stringsOf } from '../core/strings.ts';
 import { digest } from '../core/text.ts';
 import {
   applyFile,
@@ -13,8 +14,10 @@ import {
 } from '../policy/policy.ts';
 import { ruleSetting } from '../policy/sections/rules.ts';
 import { Trust } from '../policy/trust.ts';
+import { SourceSecrets } from '../secrets/source-secrets.ts';
 import { readText } from '../state/files.ts';
 import type { Locations } from '../state/locations.ts';
+import { hasHidden } from '../state/markers.ts';
 import { Stored } from '../state/stored.ts';
 import { isInTeam, membershipFile, teamPolicyFile } from '../team/membership.ts';
 import { POLICY_FILE, type Project } from '../workspace/project.ts';
@@ -50,28 +53,33 @@ export function projectPolicyPath({ root, git }: Project): string {
 
 export const userPolicyPath = (locations: Locations): string => join(locations.config, POLICY_FILE);
 
-/** The stored reading is both the last good version and a cache that spares hooks the YAML parser. */
+/** The stored reading is both the last good version and a cache that spares hooks the YAML parser. Its secrets stay in the file. */
 async function readPolicy(
   name: string,
   locations: Locations,
   textOf: () => string,
   parse: (text: string) => Promise<PolicyFile>,
+  root?: string,
 ): Promise<Reading> {
   const stored = new Stored<Reading & { source: string }>(join(locations.state, 'policies', `${digest(name)}.json`), 1);
-  const last = stored.read();
+  const kept = stored.read();
+  let last: Reading | undefined = kept;
   let reading: Reading;
   let source = '';
+  let secrets = new SourceSecrets(name, { root, env: {} });
   try {
     const text = textOf();
     source = digest(buildId() + text);
-    if (last?.source === source) return last;
+    secrets = new SourceSecrets(`${name}\n${text}`, { root, env: {} });
+    last = secrets.restore(last);
+    if (last && kept?.source === source && !hasHidden(stringsOf(last))) return last;
     reading = { file: await parse(text) };
   } catch (error) {
     if (!(error instanceof UserError)) return { file: last?.file ?? {}, problem: `${name}: ${messageOf(error)}` };
     reading = { file: last?.file ?? {}, problem: error.message };
   }
   try {
-    stored.write({ ...reading, source });
+    stored.write({ ...secrets.hide(reading), source });
   } catch {
     // The policy holds all the same. The audit log's failure tells the person about the state folder.
   }
@@ -85,7 +93,7 @@ async function readPolicyFile(path: string, project: Project, locations: Locatio
   }
   const validate = async (text: string) =>
     (await import('./validate-policy.ts')).validatePolicy(text, path, project, locations);
-  return readPolicy(path, locations, () => readText(path) ?? '', validate);
+  return readPolicy(path, locations, () => readText(path) ?? '', validate, project.root);
 }
 
 /** From the copy that the last pull left. The server has checked its examples, which this disk has no say in. */

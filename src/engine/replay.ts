@@ -5,6 +5,7 @@ import type { Decision } from '../core/verdict.ts';
 import type { Policy } from '../policy/policy.ts';
 import { ruleSetting } from '../policy/sections/rules.ts';
 import type { Locations } from '../state/locations.ts';
+import { restoreRedactedPath } from '../state/markers.ts';
 import { findProject } from '../workspace/project.ts';
 import { commandEvent } from './command-event.ts';
 import { decide } from './decide.ts';
@@ -21,11 +22,12 @@ export interface Alteration {
 
 /** Where the log has only a size, blank text of that size stands in. */
 function toActions(logged: LoggedAction, record: AuditRecord): Action[] {
-  const { kind, command = '', shell = 'posix', cwd = record.cwd, path = '', movedTo, url = '' } = logged;
+  const { kind, command = '', shell = 'posix', cwd = record.cwd, movedTo, url = '' } = logged;
+  const path = restoreRedactedPath(logged.path ?? '');
   const content = logged.content ?? ' '.repeat(logged.bytes ?? 0);
   switch (kind) {
     case 'run':
-      return [{ kind, command, shell, cwd }];
+      return [{ kind, command, shell, cwd: restoreRedactedPath(cwd) }];
     case 'write':
       return [{ kind, path, content }];
     case 'edit':
@@ -52,13 +54,13 @@ export async function* replay(
   for (const record of records) {
     const then = record.moment === 'before-tool' && record.policy ? readRevision(locations, record.policy) : undefined;
     if (!then) continue;
-    const project = findProject(record.project);
+    const project = findProject(restoreRedactedPath(record.project));
     const { policy: today, revision } = await loadPolicy(project, locations, true);
     if (revision === record.policy) continue;
 
     const actions = record.actions.flatMap((action) => toActions(action, record));
     const event: Event = {
-      ...commandEvent('', record.cwd, env),
+      ...commandEvent('', restoreRedactedPath(record.cwd), env),
       agent: record.agent,
       sessionId: record.session,
       actions,

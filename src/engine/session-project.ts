@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Event } from '../core/event.ts';
+import { StoredPaths } from '../secrets/stored-paths.ts';
 import { sessionFolder } from '../state/folders.ts';
 import type { Locations } from '../state/locations.ts';
-import { Stored } from '../state/stored.ts';
 import { findProject, type Project } from '../workspace/project.ts';
 import { projectPolicyPath } from './load-policy.ts';
 
@@ -13,7 +13,8 @@ import { projectPolicyPath } from './load-policy.ts';
  */
 export function projectOf(event: Event, locations: Locations): Project {
   const here = findProject(event.cwd);
-  const stored = new Stored<string>(join(sessionFolder(locations, event), 'project.json'), 1);
+  const origin = { root: here.root, env: event.env };
+  const stored = new StoredPaths<string>(join(sessionFolder(locations, event), 'project.json'), 1, origin);
   const began = stored.read();
   if (began === undefined) {
     try {

@@ -12,7 +12,7 @@ import { describeFailure, gateRunner } from './runner.ts';
 
 interface TurnStart {
   tree: string | undefined;
-  /** The gates that are known to fail on that tree. */
+  /** The digests of the gates that are known to fail on that tree. */
   failing: string[];
 }
 
@@ -44,7 +44,7 @@ async function endTurn(context: CheckContext): Promise<Verdict | undefined> {
     results.set(gate.run, failure !== undefined);
     if (!failure) continue;
     const reason = describeFailure(gate, failure);
-    if (start?.failing.includes(gate.run)) {
+    if (start?.failing.includes(digest(gate.run))) {
       const message = `gatehook [${STOP_GATE.id}]: this already failed before the turn. ${reason}`;
       verdicts.push({ decision: 'pass', rule: STOP_GATE.id, message });
       continue;

@@ -1,12 +1,9 @@
 import { resolve } from 'node:path';
-import { digest } from '../core/text.ts';
-import type { Event } from '../core/event.ts';
 import type { CheckContext } from '../policy/check.ts';
-import type { PendingCall } from '../workspace/ledger.ts';
+import { callName } from '../state/folders.ts';
 import { isWithin, lineage } from '../workspace/paths.ts';
+import type { PendingCall } from './ledger.ts';
 import { sceneOf, type Scene } from './scene.ts';
-
-const callKey = (event: Event): string => event.callId ?? digest(JSON.stringify(event.actions));
 
 /** The paths that a call names and whose content afterwards will be the agent's alone. */
 async function freePaths({ effects, survey, ledger, places }: Scene): Promise<{ free: string[]; taken: string[] }> {
@@ -56,7 +53,7 @@ export async function openCall(context: CheckContext): Promise<undefined> {
   };
   ledger.update((book) => {
     book.startedIn ??= project.root;
-    book.pending[callKey(event)] = call;
+    book.pending[callName(event)] = call;
     book.persons = [...new Set([...book.persons, ...taken])];
     for (const path of taken) delete book.own[path];
   });
@@ -88,7 +85,7 @@ async function untrackedFiles(
 export async function closeCall(context: CheckContext, isLast: boolean): Promise<undefined> {
   const scene = sceneOf(context);
   const { ledger, survey, facts, event } = scene;
-  const key = callKey(event);
+  const key = callName(event);
   const call = ledger.book.pending[key];
   if (!call) return;
   const persons = new Set(ledger.book.persons);

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { isRecord } from '../core/text.ts';
+import { mapStrings } from '../core/strings.ts';
+import { digest, isRecord } from '../core/text.ts';
 import type { Verdict } from '../core/verdict.ts';
 import type { CheckContext } from '../policy/check.ts';
 import { readText } from '../state/files.ts';
@@ -7,9 +8,13 @@ import { sessionFolder } from '../state/folders.ts';
 import { Stored } from '../state/stored.ts';
 import { realPath } from '../workspace/project.ts';
 
-/** By settings file, the registrations of gatehook that it held when the session began. */
-const snapshotOf = ({ locations, event }: CheckContext) =>
-  new Stored<Record<string, string[]>>(join(sessionFolder(locations, event), 'hooks.json'), 1);
+/** By settings file, the registrations of gatehook that it held when the session began. Each is a digest. */
+const snapshotOf = ({ locations, event }: CheckContext, version = 2) =>
+  new Stored<Record<string, string[]>>(join(sessionFolder(locations, event), 'hooks.json'), version);
+
+/** Version 1 spelled them out. */
+const readSnapshot = (context: CheckContext) =>
+  snapshotOf(context).read() ?? mapStrings(snapshotOf(context, 1).read(), digest);
 
 function settingsFiles({ locations, event, project }: CheckContext): string[] {
   const user = event.env['CLAUDE_CONFIG_DIR'] ?? join(locations.home, '.claude');
@@ -37,21 +42,25 @@ function registrations(file: string): string[] {
     )
     .filter(({ hook }) => JSON.stringify(hook).includes('gatehook'))
     .map(({ name, matcher, hook }) =>
-      JSON.stringify([name, matcher, hook['command'], hook['args'], hook['if'], hook['async']]),
+      digest(JSON.stringify([name, matcher, hook['command'], hook['args'], hook['if'], hook['async']])),
     );
 }
 
 export function noteHooks(context: CheckContext): undefined {
   if (context.event.agent !== 'claude') return;
-  snapshotOf(context).write(Object.fromEntries(settingsFiles(context).map((file) => [file, registrations(file)])));
+  snapshotOf(context).write(
+    Object.fromEntries(settingsFiles(context).map((file) => [digest(file), registrations(file)])),
+  );
 }
 
 /** Claude Code reloads its settings as they change, whatever changed them. This keeps the hooks on until it restarts. */
 export function judgeConfigChange(context: CheckContext): Verdict | undefined {
   const present = new Set(settingsFiles(context).flatMap(registrations));
-  const before = snapshotOf(context).read();
+  const before = readSnapshot(context);
   const dropsHooks = (file: string) =>
-    before ? before[realPath(file)]?.some((each) => !present.has(each)) : present.size === 0 && file.endsWith('.json');
+    before
+      ? before[digest(realPath(file))]?.some((each) => !present.has(each))
+      : present.size === 0 && file.endsWith('.json');
   const file = context.event.files?.find((each) => dropsHooks(each) || readSettings(each)['disableAllHooks'] === true);
   if (file === undefined) return undefined;
   return {

@@ -1,7 +1,7 @@
 import { mapText } from '../agents/fields.ts';
 import { messageOf } from '../core/errors.ts';
 import type { HandlerType } from '../policy/sections/handlers.ts';
-import { markerOf, replaceSecrets, secretsIn } from '../secrets/redact.ts';
+import { markerOf, replaceSecrets, secretFinder } from '../secrets/redact.ts';
 import type { Job, Means } from './job.ts';
 import type { Said } from './reply.ts';
 
@@ -18,12 +18,13 @@ const RUNNERS: Record<HandlerType, () => Promise<{ run: Runner }>> = {
 /** The payload goes out with markers in the place of secrets. A rewritten input gets the secrets back. */
 async function withoutSecrets(job: Job, means: Means, run: Runner): Promise<Said> {
   const hidden = new Map<string, string>();
-  const payload = mapText(job.payload, (text) =>
-    replaceSecrets(text, secretsIn(text, job), (secret) => {
+  const secretsIn = secretFinder(job);
+  const hide = (text: string) =>
+    replaceSecrets(text, secretsIn(text), (secret) => {
       hidden.set(markerOf(secret), secret.value);
       return markerOf(secret);
-    }),
-  ) as Job['payload'];
+    });
+  const payload = mapText(job.payload, hide) as Job['payload'];
   const said = await run({ ...job, payload }, means);
   const restore = (text: string) => text.replace(/\[redacted [^\]]+\]/g, (marker) => hidden.get(marker) ?? marker);
   return { ...said, input: mapText(said.input, restore) as Said['input'] };

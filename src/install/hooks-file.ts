@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { ancestors, valueAt, type AgentSettings, type Hook, type PlacedHook } from '../agents/settings/settings.ts';
 import { messageOf, UserError } from '../core/errors.ts';
 import { digest, isRecord } from '../core/text.ts';
@@ -12,7 +12,7 @@ import { deleteWithFolders, isSymlink, readTheirFile, writeTheirFile } from './t
 /** What a file was like before gatehook first wrote to it, so that uninstalling takes away no more than was added. */
 interface Before {
   existed: boolean;
-  /** The folders that had to be made for it, innermost first. */
+  /** The folders that had to be made for it, innermost first. They count from its own. */
   folders: string[];
   hadVersion: boolean;
   hadHooks: boolean;
@@ -53,7 +53,9 @@ export class HooksFile {
     this.record = new Stored(join(locations.state, 'installs', `${digest(path)}.json`), 1);
     const untouched = {
       existed: this.original !== undefined,
-      folders: ancestors(dirname(path)).filter((folder) => !existsSync(folder)),
+      folders: ancestors(dirname(path))
+        .filter((folder) => !existsSync(folder))
+        .map((folder) => relative(dirname(path), folder)),
       hadVersion: this.json.get(['version']) !== undefined,
       hadHooks: hooks !== undefined,
       events: Object.keys(hooks ?? {}),
@@ -151,7 +153,10 @@ export class HooksFile {
     if (!this.isChanged) return;
     if (readTheirFile(this.path) !== this.original) throw new UserError(`${this.path} changed meanwhile. Try again.`);
     if (!this.before.existed && this.json.text.trim() === '{}' && !isSymlink(this.path))
-      deleteWithFolders(this.path, this.before.folders);
+      deleteWithFolders(
+        this.path,
+        this.before.folders.map((folder) => resolve(dirname(this.path), folder)),
+      );
     else writeTheirFile(this.path, this.json.text);
     if (this.ours().length > 0) this.record.write(this.before);
     else this.record.remove();

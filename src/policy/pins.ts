@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../core/text.ts';
+import { StoredPaths } from '../secrets/stored-paths.ts';
 import type { Locations } from '../state/locations.ts';
-import { Stored } from '../state/stored.ts';
+import type { Stored } from '../state/stored.ts';
 import type { Project } from '../workspace/project.ts';
 
 /** Branches and worktrees may each hold their own version of a script. */
@@ -54,7 +55,7 @@ export class Pins {
     private readonly project: Project,
     locations: Locations,
   ) {
-    this.stored = new Stored(pinsPath(project, locations), 1);
+    this.stored = new StoredPaths(pinsPath(project, locations), 1, { root: project.root, env: process.env });
     this.record = this.stored.read() ?? { items: {}, versions: {} };
   }
 

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../core/text.ts';
+import { StoredPaths } from '../secrets/stored-paths.ts';
 import type { Locations } from '../state/locations.ts';
+import { restorePaths } from '../state/markers.ts';
 import { Stored } from '../state/stored.ts';
 import type { Project } from '../workspace/project.ts';
 import { partsOf, type PolicyFile, type SectionName } from './policy.ts';
@@ -35,7 +37,10 @@ export class Trust {
 
   constructor(project: Project, locations: Locations) {
     const repository = project.git?.common ?? project.root;
-    this.stored = new Stored(join(locations.state, 'trust', `${digest(repository)}.json`), 1);
+    this.stored = new StoredPaths(join(locations.state, 'trust', `${digest(repository)}.json`), 1, {
+      root: project.root,
+      env: process.env,
+    });
     this.record = this.stored.read() ?? { repository, sections: {} };
   }
 
@@ -44,7 +49,7 @@ export class Trust {
     const folder = join(locations.state, 'trust');
     return (existsSync(folder) ? readdirSync(folder) : [])
       .filter((name) => /^\w+\.json$/.test(name))
-      .flatMap((name) => new Stored<TrustRecord>(join(folder, name), 1).read() ?? [])
+      .flatMap((name) => restorePaths(new Stored<TrustRecord>(join(folder, name), 1).read()) ?? [])
       .filter(({ repository, sections }) => names.some((name) => sections[name]) && existsSync(repository))
       .map(({ repository }) => repository);
   }

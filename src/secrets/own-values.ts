@@ -86,13 +86,21 @@ function fromEnvFiles(root: string): OwnValue[] {
   return fresh.values;
 }
 
+/** An event's environment is asked about many times, and goes with the event. Only the process's own can change. */
+const byEnvironment = new WeakMap<Environment, OwnValue[]>();
+
 /** The variables of an environment that hold a secret. */
-export const secretVariables = (env: Environment): OwnValue[] =>
-  Object.entries(env).flatMap(([name, value = '']) =>
-    value.length >= SHORTEST && !/^(?:OLD)?PWD$/.test(name)
-      ? secretsOf(name, value, secretKindOf(name) !== undefined)
-      : [],
-  );
+export function secretVariables(env: Environment): OwnValue[] {
+  const values =
+    byEnvironment.get(env) ??
+    Object.entries(env).flatMap(([name, value = '']) =>
+      value.length >= SHORTEST && !/^(?:OLD)?PWD$/.test(name)
+        ? secretsOf(name, value, secretKindOf(name) !== undefined)
+        : [],
+    );
+  if (env !== process.env) byEnvironment.set(env, values);
+  return values;
+}
 
 /** The long, random values of the project's env files and of the environment's secret-looking variables. */
 export const ownValues = ({ root, env }: Origin): OwnValue[] => [

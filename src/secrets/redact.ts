@@ -1,6 +1,7 @@
+import type { Rewrite } from '../core/strings.ts';
 import { type Origin, ownValues } from './own-values.ts';
 import { hasRandomStretch } from './randomness.ts';
-import { scan } from './scan.ts';
+import { type OwnValue, scan } from './scan.ts';
 import { fingerprintOf, type Secret } from './secret.ts';
 
 /** What stands in a secret's place. */
@@ -18,10 +19,19 @@ export function replaceSecrets(
   return pieces.join('') + text.slice(secrets.at(-1)?.end);
 }
 
-/** Every secret in `text`. The disk is asked for the project's own values only when the text could hold one. */
-export const secretsIn = (text: string, origin: Origin): Secret[] =>
-  scan(text, hasRandomStretch(text) ? ownValues(origin) : []);
+/** For many texts at one moment. The disk is asked for the project's own values once, and only if a text could hold one. */
+export function secretFinder(origin: Origin): (text: string) => Secret[] {
+  let own: OwnValue[] | undefined;
+  return (text) => scan(text, hasRandomStretch(text) ? (own ??= ownValues(origin)) : []);
+}
+
+export const secretsIn = (text: string, origin: Origin): Secret[] => secretFinder(origin)(text);
+
+/** `redactSecrets` for many texts at one moment. */
+export function redactorFor(origin: Origin): Rewrite {
+  const find = secretFinder(origin);
+  return (text) => replaceSecrets(text, find(text), markerOf);
+}
 
 /** `text` with a marker in the place of each secret, whether or not the policy allows it. */
-export const redactSecrets = (text: string, origin: Origin): string =>
-  replaceSecrets(text, secretsIn(text, origin), markerOf);
+export const redactSecrets = (text: string, origin: Origin): string => redactorFor(origin)(text);

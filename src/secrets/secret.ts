@@ -1,4 +1,4 @@
-import { digest } from '../core/text.ts';
+import { fingerprint } from '../state/markers.ts';
 
 /** One secret in a text. It holds the value, so it is never stored, sent or shown. */
 export interface Secret {
@@ -34,9 +34,8 @@ export const secretAt = (start: number, value: string, name: string, evidence: S
   evidence,
 });
 
-/** Names a value without giving it away. The letter in front keeps YAML from reading it as a number. */
 export const fingerprintOf = ({ value, identity = value }: Pick<Secret, 'value' | 'identity'>): string =>
-  `s${digest(identity).slice(0, 11)}`;
+  fingerprint(identity);
 
 /** Runs a sticky expression at one offset. */
 export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {

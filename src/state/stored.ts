@@ -16,10 +16,17 @@ export class Stored<T> {
     try {
       const stored: unknown = JSON.parse(text);
       if (!isRecord(stored) || stored['version'] !== this.version) return undefined;
-      return stored['sum'] === digest(JSON.stringify(stored['value'])) ? (stored['value'] as T) : undefined;
+      return stored['sum'] === digest(JSON.stringify(stored['value']))
+        ? this.revive(stored['value'] as T, text)
+        : undefined;
     } catch {
       return undefined;
     }
+  }
+
+  /** `text` is the file's, which is quicker to search than the value. */
+  protected revive(value: T, _text: string): T {
+    return value;
   }
 
   write(value: T): void {

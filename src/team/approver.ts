@@ -2,6 +2,7 @@ import { describeCall, describeEffects, fingerprintOf, type Call } from '../audi
 import type { Approving } from '../audit/record.ts';
 import { messageOf } from '../core/errors.ts';
 import { lifted, refused } from '../core/outcomes.ts';
+import { redactAll } from '../core/strings.ts';
 import type { Objection, Verdict } from '../core/verdict.ts';
 import type { ApprovalAnswer, ApprovalRequest } from './api.ts';
 
@@ -39,14 +40,11 @@ export async function putToApprover(
     const answer = await ask({
       fingerprint: fingerprintOf(held),
       agent: event.agent,
-      session: event.sessionId,
-      cwd: event.cwd,
+      ...redactAll({ session: event.sessionId, cwd: event.cwd, callId: event.callId, tool: event.tool }, redact),
       call: redact(describeCall(event)),
       rule: objection.rule,
       reason: redact(objection.reason),
       effects: describeEffects(held, objection.reason).map(redact),
-      callId: event.callId,
-      tool: event.tool,
       wait: !held.canDefer,
     });
     const approving = { approval: answer.state, request: answer.id, approver: answer.approver };

@@ -2,7 +2,9 @@ import { join } from 'node:path';
 import { UserError } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
 import { isRecord } from '../core/text.ts';
+import { hideInPaths } from '../secrets/stored-paths.ts';
 import { readText, writeAtomically } from '../state/files.ts';
+import { restorePaths } from '../state/markers.ts';
 
 export const BASELINE_FILE = 'gatehook-baseline.json';
 
@@ -28,13 +30,15 @@ export function readBaseline(root: string): BaselineEntry[] {
     throw broken('is not valid JSON');
   }
   const { version, findings } = isRecord(stored) ? stored : {};
-  if (version === VERSION && Array.isArray(findings) && findings.every(isEntry)) return findings;
+  if (version === VERSION && Array.isArray(findings) && findings.every(isEntry)) return restorePaths(findings, root);
   throw broken(`is not a baseline of version ${VERSION}`);
 }
 
 /** One finding a line, sorted, so that branches merge. */
 export function writeBaseline(root: string, entries: readonly BaselineEntry[]): void {
-  const lines = entries.map(({ path, rule, fingerprint }) => `\n    ${JSON.stringify({ path, rule, fingerprint })}`);
+  const lines = hideInPaths(entries, { root, env: process.env }).map(
+    ({ path, rule, fingerprint }) => `\n    ${JSON.stringify({ path, rule, fingerprint })}`,
+  );
   const text = `{\n  "version": ${VERSION},\n  "findings": [${[...new Set(lines)].sort().join(',')}\n  ]\n}\n`;
   writeAtomically(join(root, BASELINE_FILE), text, 0o644);
 }

@@ -1,10 +1,12 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Effect } from '../core/effect.ts';
-import type { Action, Event } from '../core/event.ts';
-import { digest } from '../core/text.ts';
+import type { Action } from '../core/event.ts';
 import type { CheckContext } from '../policy/check.ts';
+import { hideInPaths } from '../secrets/stored-paths.ts';
 import { readText } from '../state/files.ts';
+import { callName } from '../state/folders.ts';
+import { restorePaths } from '../state/markers.ts';
 import { Stored } from '../state/stored.ts';
 import { statusMark } from '../workspace/checkpoints/mark.ts';
 import { Store } from '../workspace/checkpoints/store.ts';
@@ -30,7 +32,15 @@ const RESTORING = /^(?:am|checkout|cherry-pick|merge|pull|rebase|reset|restore|r
 
 const watchFolder = (ledger: Ledger) => join(ledger.folder, 'calls');
 const watchIn = (ledger: Ledger, name: string) => new Stored<Watch>(join(watchFolder(ledger), name), 1);
-const callName = (event: Event) => digest(event.callId ?? JSON.stringify(event.actions));
+
+/** The paths of each project count from its own root. */
+function takeWatch(ledger: Ledger, name: string): Watch | undefined {
+  const watch = watchIn(ledger, name).read();
+  watchIn(ledger, name).remove();
+  const restored = <T>(byRoot: Record<string, T>) =>
+    Object.fromEntries(Object.entries(restorePaths(byRoot)).map(([root, each]) => [root, restorePaths(each, root)]));
+  return watch && { ...watch, named: restored(watch.named), snapshots: restored(watch.snapshots) };
+}
 
 export const gitOptions = ({ event, signal }: CheckContext, cwd: string): GitOptions => ({
   cwd,
@@ -82,7 +92,7 @@ export async function watchCall(context: CheckContext): Promise<void> {
   foreseeEdit(context);
   const ledger = new Ledger(context.locations, event);
   const watch: Watch = { named: {}, snapshots: {}, restores: effects.some(restoresFiles) };
-  const save = () => watchIn(ledger, callName(event)).write(watch);
+  const save = () => watchIn(ledger, callName(event)).write(hideInPaths(watch, ledger.originOf(project.root)));
   for (const [root, path] of sourcesAmong(effects.flatMap(pathsOf), project)) {
     (watch.named[root] ??= {})[path] = ledger.keepFile(root, path);
   }
@@ -152,9 +162,7 @@ async function reconstruct(ledger: Ledger, context: CheckContext): Promise<Watch
 /** Enters what the call that has just ended changed. */
 export async function settleCall(context: CheckContext): Promise<Changed> {
   const ledger = new Ledger(context.locations, context.event);
-  const stored = watchIn(ledger, callName(context.event));
-  const watch = stored.read();
-  if (watch) stored.remove();
+  const watch = takeWatch(ledger, callName(context.event));
   return settle(watch ?? (await reconstruct(ledger, context)), ledger, context);
 }
 
@@ -162,9 +170,7 @@ export async function settleCall(context: CheckContext): Promise<Changed> {
 export async function settleUnfinishedCalls(context: CheckContext): Promise<void> {
   const ledger = new Ledger(context.locations, context.event);
   for (const name of existsSync(watchFolder(ledger)) ? readdirSync(watchFolder(ledger)) : []) {
-    const stored = watchIn(ledger, name);
-    const watch = stored.read();
-    stored.remove();
+    const watch = takeWatch(ledger, name);
     if (watch) await settle(watch, ledger, context);
   }
 }

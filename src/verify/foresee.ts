@@ -31,7 +31,13 @@ export function foreseeEdit({ event, project: { root }, locations, policy }: Che
   }
   const paths = Object.keys(overlay);
   if (paths.length === 0) return;
-  const request = { settings: analysisSettings(policy), paths, overlay, depth: 'standard', patience: 0 } as const;
+  const request = {
+    settings: analysisSettings(policy, event.env),
+    paths,
+    overlay,
+    depth: 'standard',
+    patience: 0,
+  } as const;
   // Whatever fails here fails again after the edit, and is told then.
   backgroundAnalyzer(options)
     .analyze(request)

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import type { Event } from '../core/event.ts';
+import type { Environment, Event } from '../core/event.ts';
 import type { Finding } from '../core/finding.ts';
 import { digest } from '../core/text.ts';
+import { StoredPaths } from '../secrets/stored-paths.ts';
 import { projectFolder, sessionFolder } from '../state/folders.ts';
 import type { Locations } from '../state/locations.ts';
-import { Stored } from '../state/stored.ts';
 import { keyOf, type BaselineEntry } from './baseline.ts';
 
 type Session = Pick<Event, 'agent' | 'sessionId'>;
@@ -15,11 +15,14 @@ export interface Mistake extends BaselineEntry {
 
 const MOST_MISTAKES = 500;
 
-const openIn = (locations: Locations, session: Session, root: string) =>
-  new Stored<Finding[]>(join(sessionFolder(locations, session), `findings-${digest(root)}.json`), 1);
+const openIn = (locations: Locations, session: Session, root: string, env: Environment = {}) =>
+  new StoredPaths<Finding[]>(join(sessionFolder(locations, session), `findings-${digest(root)}.json`), 1, {
+    root,
+    env,
+  });
 
-const mistakesIn = (locations: Locations, root: string) =>
-  new Stored<Mistake[]>(join(projectFolder(locations, root), 'mistakes.json'), 1);
+const mistakesIn = (locations: Locations, root: string, env: Environment = {}) =>
+  new StoredPaths<Mistake[]>(join(projectFolder(locations, root), 'mistakes.json'), 1, { root, env });
 
 /** What a session's agent introduced in a project and has not mended, as it was last seen. */
 export const openFindings = (locations: Locations, session: Session, root: string): Finding[] =>
@@ -40,12 +43,12 @@ export function frequentMistakes(locations: Locations, root: string): { rule: st
  * now stands, if it still does. Returns those that were not open before.
  */
 export function noteFindings(
-  { locations, event }: { locations: Locations; event: Session },
+  { locations, event }: { locations: Locations; event: Session & Pick<Event, 'env'> },
   root: string,
   introduced: readonly Finding[],
   refresh: (open: Finding) => Finding | undefined,
 ): Finding[] {
-  const stored = openIn(locations, event, root);
+  const stored = openIn(locations, event, root, event.env);
   const before = stored.read() ?? [];
   const known = new Set(before.map(keyOf));
   const fresh = introduced.filter((finding) => !known.has(keyOf(finding)));
@@ -53,7 +56,8 @@ export function noteFindings(
   if (fresh.length > 0) {
     const time = new Date().toISOString();
     const added = fresh.map(({ path, rule, fingerprint }) => ({ path, rule, fingerprint, time }));
-    mistakesIn(locations, root).write([...mistakes(locations, root), ...added].slice(-MOST_MISTAKES));
+    const past = mistakesIn(locations, root, event.env);
+    past.write([...(past.read() ?? []), ...added].slice(-MOST_MISTAKES));
   }
   return fresh;
 }

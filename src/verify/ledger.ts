@@ -3,10 +3,13 @@ import { join } from 'node:path';
 import { hasCode } from '../core/errors.ts';
 import type { Event } from '../core/event.ts';
 import { digest } from '../core/text.ts';
+import type { Origin } from '../secrets/own-values.ts';
 import { redactSecrets } from '../secrets/redact.ts';
+import { hideInPaths } from '../secrets/stored-paths.ts';
 import { makePrivateFolder, readText, writeAtomically } from '../state/files.ts';
 import { sessionFolder } from '../state/folders.ts';
 import type { Locations } from '../state/locations.ts';
+import { hasHidden, restorePaths } from '../state/markers.ts';
 import { Stored } from '../state/stored.ts';
 import { groupBy } from './groups.ts';
 import type { Overlay } from './survey.ts';
@@ -43,6 +46,11 @@ const joined = (first: Change, second: Change): Change => ({
   after: { ...first.after, ...second.after },
 });
 
+function readEntry(line: string): Change {
+  const change = JSON.parse(line) as Change;
+  return hasHidden(line) ? restorePaths(change, restorePaths(change.root)) : change;
+}
+
 /** All of them as one. */
 export const overall = (changes: readonly Change[]): Change => changes.reduce(joined);
 
@@ -77,12 +85,16 @@ export class Ledger {
     this.progress = new Stored(join(this.folder, 'progress.json'), 1);
   }
 
+  originOf(root: string): Origin {
+    return { root, env: this.event.env };
+  }
+
   /** The copy holds no secret. */
   keep(root: string, text: string | null | undefined): Version {
     if (text === null || text === undefined) return null;
     const id = digest(text);
     const file = join(this.texts, id);
-    if (!existsSync(file)) writeAtomically(file, redactSecrets(text, { root, env: this.event.env }));
+    if (!existsSync(file)) writeAtomically(file, redactSecrets(text, this.originOf(root)));
     return id;
   }
 
@@ -106,7 +118,7 @@ export class Ledger {
     if (paths.length === 0) return [];
     const only = (versions: Versions) => Object.fromEntries(paths.map((path) => [path, versions[path] ?? null]));
     makePrivateFolder(this.folder);
-    const entry = JSON.stringify({ root, before: only(before), after: only(after) });
+    const entry = JSON.stringify(hideInPaths({ root, before: only(before), after: only(after) }, this.originOf(root)));
     appendFileSync(this.journal, `\n${entry}`, { mode: 0o600 });
     return paths;
   }
@@ -116,10 +128,7 @@ export class Ledger {
     const lines = this.lines();
     // A full disk can leave an entry unfinished.
     const whole = lines.slice(this.progress.read()?.settled).filter((line) => line.endsWith('}}'));
-    const byRoot = groupBy(
-      whole.map((line) => JSON.parse(line) as Change),
-      ({ root }) => root,
-    );
+    const byRoot = groupBy(whole.map(readEntry), ({ root }) => root);
     return { byRoot: new Map([...byRoot].map(([root, entries]) => [root, condense(entries)])), count: lines.length };
   }
 

@@ -31,7 +31,7 @@ const analyzerOf = ({ locations }: CheckContext, root: string) =>
 export async function warmIndex(context: CheckContext): Promise<void> {
   const { project, policy, event, locations } = context;
   if (!(await hasSources(project, { cwd: project.root, env: event.env }))) return;
-  const [analyzer, settings] = [analyzerOf(context, project.root), analysisSettings(policy)];
+  const [analyzer, settings] = [analyzerOf(context, project.root), analysisSettings(policy, event.env)];
   const uploaded = await teamIndexFor(locations, project.root, indexFolder(locations, project.root), event.env);
   // One that another release of gatehook made is of no use.
   if (uploaded) await analyzer.importIndex(settings, uploaded).catch(() => {});
@@ -64,7 +64,11 @@ export class Review {
     readonly project: Project,
     private readonly policy: Policy,
   ) {
-    this.surveyor = new Surveyor(project.root, analyzerOf(context, project.root), analysisSettings(policy));
+    this.surveyor = new Surveyor(
+      project.root,
+      analyzerOf(context, project.root),
+      analysisSettings(policy, context.event.env),
+    );
   }
 
   static async of(context: CheckContext, root: string): Promise<Review> {

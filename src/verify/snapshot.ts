@@ -20,6 +20,7 @@ export interface Snapshot {
   files: Versions;
 }
 
+/** By the digest of each path. */
 type Stamped = Record<string, [stamp: string | null, version: Version] | undefined>;
 
 export const stampsFolder = (ledger: Ledger): string => join(ledger.folder, 'stamps');
@@ -68,13 +69,14 @@ export async function takeSnapshot(
   let isNews = false;
   for (const path of paths) {
     const stamp = stampOf(join(project.root, path)) ?? null;
-    let entry = known[path];
+    const key = digest(path);
+    let entry = known[key];
     if (!entry || stamp === null || stamp !== entry[0]) {
       entry = [stamp, ledger.keepFile(project.root, path)];
       isNews = true;
       await setImmediate(undefined, { signal: options.signal });
     }
-    [stamped[path], files[path]] = [entry, entry[1]];
+    [stamped[key], files[path]] = [entry, entry[1]];
   }
   if (isNews) stored.write(stamped);
   return { head, files, logged: statSync(reflogOf(project), { throwIfNoEntry: false })?.size ?? 0 };

@@ -54,7 +54,7 @@ export class Sources implements Omit<ProjectFiles, 'defining'> {
   private readonly disk = new Map<string, { stamp: string | undefined; source: Source }>();
   private seen = new Map<string, Source>();
 
-  constructor(private readonly root: string) {
+  constructor(readonly root: string) {
     this.listing = new Listing(root);
   }
 

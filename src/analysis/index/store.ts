@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { digest } from '../../core/text.ts';
 import { writeAtomically } from '../../state/files.ts';
 import { Changes } from './changes.ts';
+import { KnownSecrets } from './secrets.ts';
+import type { Sources } from './sources.ts';
 
 /** The answer to one query, and the answers that it was worked out from. */
 export interface Memo {
@@ -29,7 +31,7 @@ const SHARD_NAME = /^[0-9a-f]{32}$/;
 type StoredMemo = [key: string, value: unknown, digest: string, needs: number[]];
 
 /** The first line holds the format and a checksum. Needs repeat a lot, so they point into a table. */
-export function encodeShard({ memos }: Pick<Shard, 'memos'>): string {
+function encodeMemos(memos: Iterable<[string, Memo]>): string {
   const table = new Map<string, number>();
   const intern = (text: string) => table.get(text) ?? table.set(text, table.size).size - 1;
   const stored = [...memos].map(([key, memo]): StoredMemo => [key, memo.value, memo.digest, memo.needs.map(intern)]);
@@ -50,6 +52,7 @@ export function decodeShard(text: string): Shard['memos'] | undefined {
 export class Store {
   /** The files that have got new answers. */
   readonly changes = new Changes();
+  readonly secrets: KnownSecrets;
   /** By path, the last used first. */
   private readonly versions = new Map<string, Shard[]>();
   private readonly unsaved = new Set<Shard>();
@@ -57,7 +60,10 @@ export class Store {
   constructor(
     readonly folder: string | undefined,
     readonly context: string,
-  ) {}
+    sources: Sources,
+  ) {
+    this.secrets = new KnownSecrets(sources);
+  }
 
   shard(path: string, hash: string): Shard {
     const versions = this.versions.get(path) ?? [];
@@ -72,6 +78,7 @@ export class Store {
   changed(shard: Shard): void {
     this.unsaved.add(shard);
     this.changes.note(shard.path);
+    this.secrets.expectIn(shard.path);
   }
 
   /** Takes in answers that were worked out elsewhere. Like any other, each is checked before it is used. */
@@ -85,10 +92,22 @@ export class Store {
     return [...this.versions.values()].flat();
   }
 
+  /** Each shard with its text, which lacks the answers that hold a secret. They are worked out again when needed. */
+  *encode(shards: Iterable<Shard>): Generator<[Shard, string]> {
+    const { secrets } = this;
+    secrets.update();
+    for (const shard of shards) {
+      const whole = encodeMemos(shard.memos);
+      const isClean = (entry: [string, Memo]) => !secrets.areIn(JSON.stringify(entry));
+      yield [shard, secrets.areIn(whole) ? encodeMemos([...shard.memos].filter(isClean)) : whole];
+    }
+  }
+
   save(): void {
-    for (const shard of this.unsaved) {
+    if (!this.folder || this.unsaved.size === 0) return this.unsaved.clear();
+    for (const [shard, text] of this.encode(this.unsaved)) {
       this.unsaved.delete(shard);
-      if (this.folder) writeAtomically(join(this.folder, shard.name), encodeShard(shard));
+      writeAtomically(join(this.folder, shard.name), text);
     }
   }
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { LogReader } from '../../audit/log.ts';
+import { isOfProject } from '../../audit/project.ts';
 import type { AuditRecord } from '../../audit/record.ts';
 import { subjectOf } from '../../audit/subject.ts';
 import { AGENT_NAMES } from '../../core/event.ts';
@@ -48,7 +49,7 @@ function oneLine(record: AuditRecord, decision: string, rule: string | undefined
 function filterFrom({ all, agent, session, decision, rule, since, grep }: Options): (record: AuditRecord) => boolean {
   const { root } = findProject(process.cwd());
   return (record) =>
-    (all === true || record.project === root) &&
+    (all === true || isOfProject(record, root)) &&
     (!agent || record.agent === agent) &&
     (!session || record.session.startsWith(session)) &&
     (!decision || record.decision === decision) &&

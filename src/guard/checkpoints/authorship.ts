@@ -14,7 +14,7 @@ interface Trees {
   /** From the end of one call to the start of the next, where something changed in between. */
   gaps: [from: string, to: string][];
   last: string;
-  /** What calls of the session made that is too large to record. */
+  /** The digests of the paths that calls of the session made, and that are too large to record. */
   large?: string[];
 }
 
@@ -47,12 +47,12 @@ export class Authorship {
     const { before, after } = projectArea(checkpoint) ?? {};
     const trees = this.file.read();
     if (!before || !after || !trees || (after.tree === trees.last && before.notes === after.notes)) return;
-    const made = largeOnlyIn(readNotes(this.store, after), readNotes(this.store, before));
+    const made = largeOnlyIn(readNotes(this.store, after), readNotes(this.store, before)).map(digest);
     this.file.write({ ...trees, last: after.tree, large: [...new Set([...(trees.large ?? []), ...made])] });
   }
 
-  madeLarge(): string[] {
-    return this.file.read()?.large ?? [];
+  madeLarge(path: string): boolean {
+    return this.file.read()?.large?.includes(digest(path)) ?? false;
   }
 
   /** For each file of `tree` that may not be the person's version, the id of that version, if there is one. */

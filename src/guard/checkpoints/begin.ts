@@ -94,8 +94,8 @@ export async function beginCall(context: CheckContext): Promise<Verdict | undefi
     const request = { call: describeCall(scene), places, repositories, isOpaque };
     const { checkpoint, tooLarge } = await patiently(takeCheckpoint(store, request, policy.checkpoints));
     const mayLose = event.actions.some(({ kind }) => kind !== 'write' && kind !== 'edit');
-    const foreseen = { paths: destroyedBy(effects), refsOf: repositories };
-    new CallsInFlight(scene).add({ root: store.root, id: checkpoint.id, time: checkpoint.time, mayLose, foreseen });
+    const foreseen = { paths: destroyedBy(effects).map(digest), refsOf: repositories.map(digest) };
+    new CallsInFlight(scene).add({ store: store.name, id: checkpoint.id, time: checkpoint.time, mayLose, foreseen });
     new Authorship(scene, store).callBegan(checkpoint);
     const paths = tooLarge.map(([root, path]) => join(root, toText(path)));
     return await tellOfTooLarge(scene, store, paths);

@@ -1,10 +1,10 @@
-import { listSome } from '../../core/text.ts';
+import { digest, listSome } from '../../core/text.ts';
 import { combine, type Verdict } from '../../core/verdict.ts';
 import type { CheckContext } from '../../policy/check.ts';
 import { ruleSetting } from '../../policy/sections/rules.ts';
 import { checkpointFile, closeCheckpoint } from '../../workspace/checkpoints/checkpoint.ts';
 import { Store } from '../../workspace/checkpoints/store.ts';
-import { isWithin } from '../../workspace/paths.ts';
+import { lineage } from '../../workspace/paths.ts';
 import { sceneOf } from '../scene.ts';
 import { Authorship } from './authorship.ts';
 import { WORK_LOST } from './checkpoints.rules.ts';
@@ -14,9 +14,9 @@ import { lostLarge, lostRefs } from './unrecorded-loss.ts';
 
 async function endCall(context: CheckContext, flight: Flight): Promise<Verdict | undefined> {
   const { event, policy, locations } = context;
-  const store = new Store(locations, flight.root, event.env);
-  const checkpoint = checkpointFile(store, flight).read();
-  if (!checkpoint) return undefined;
+  const store = Store.named(flight.store, locations, event.env);
+  const checkpoint = store && checkpointFile(store, flight).read();
+  if (!store || !checkpoint) return undefined;
   const isSeen = event.moment === 'after-tool';
   await closeCheckpoint(store, checkpoint, policy.checkpoints, isSeen);
   // By a later moment the person may have been at work too, so nothing is laid at the call's door.
@@ -28,7 +28,7 @@ async function endCall(context: CheckContext, flight: Flight): Promise<Verdict |
   const { areas, time } = checkpoint;
   const files = (await Promise.all(areas.map((area) => lostIn(store, area, time, authorship)))).flat();
   const large = (await Promise.all(areas.map((area) => lostLarge(store, area, authorship)))).flat();
-  const refs = await lostRefs(store, checkpoint, flight.foreseen.refsOf);
+  const refs = await lostRefs(store, checkpoint, (root) => flight.foreseen.refsOf.includes(digest(root)));
   if (files.length + large.length + refs.length === 0) return undefined;
   checkpointFile(store, checkpoint).write({ ...checkpoint, precedesLoss: true });
   if (ruleSetting(policy, WORK_LOST) === 'off') return undefined;
@@ -44,7 +44,8 @@ async function endCall(context: CheckContext, flight: Flight): Promise<Verdict |
     files.length + refs.length > 0 && `To bring ${large.length > 0 ? 'the rest' : 'it'} back: ${undo}`,
   ];
   const message = news.filter(Boolean).join(' ');
-  const isForeseen = (path: string) => flight.foreseen.paths.some((target) => isWithin(path, target));
+  const foreseen = new Set(flight.foreseen.paths);
+  const isForeseen = (path: string) => [...lineage(path)].some((each) => foreseen.has(digest(each)));
   const advice =
     refs.length === 0 && [...files, ...large].every(isForeseen)
       ? 'The call named it and was allowed, so carry on.'

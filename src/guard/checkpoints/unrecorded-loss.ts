@@ -24,10 +24,9 @@ export async function lostLarge(store: Store, area: Area, authorship: Authorship
   const gone = largeOnlyIn(old, current).filter((path) => covers(area, path) && !statOf(root, path)?.size);
   // As many have turned up elsewhere: they were moved.
   if (gone.length <= largeOnlyIn(current, old).length) return [];
-  const agents = authorship.madeLarge();
   const lost: string[] = [];
   for (const path of gone.slice(0, MOST_ASKED)) {
-    if (agents.includes(path) || (area.isProject && hasDisposableName(path)) || isOutputFileName(basename(path)))
+    if (authorship.madeLarge(path) || (area.isProject && hasDisposableName(path)) || isOutputFileName(basename(path)))
       continue;
     const file = join(root, toText(path));
     const project = findProject(dirname(file));
@@ -50,11 +49,15 @@ async function wasApplied(store: Store, { areas }: Checkpoint, cwd: string, { id
 }
 
 /** The stashes that the call dropped, and the branches and tags that it deleted with commits that no other ref has. */
-export async function lostRefs(store: Store, checkpoint: Checkpoint, foreseen: readonly string[]): Promise<string[]> {
+export async function lostRefs(
+  store: Store,
+  checkpoint: Checkpoint,
+  isForeseen: (root: string) => boolean,
+): Promise<string[]> {
   const { env } = store;
   const lost: string[] = [];
   for (const { root: cwd, refs } of checkpoint.refs) {
-    if (refs.length === 0 || foreseen.includes(cwd)) continue;
+    if (refs.length === 0 || isForeseen(cwd)) continue;
     // Where a branch was before an amend or a rebase is in its reflog.
     const present = new Set((await listRefs(cwd, env)).map(({ name }) => name));
     for (const ref of refs.filter(({ name, isStash }) => isStash || !present.has(name)).slice(0, MOST_ASKED)) {

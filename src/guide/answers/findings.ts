@@ -19,7 +19,7 @@ export const analyzerFor = ({ project: { root }, locations }: Setting) =>
 
 export function reportOn(question: Question, paths: string[], selection: Selection = {}): Promise<Report> {
   const { project, policy, env } = question;
-  const surveyor = new Surveyor(project.root, analyzerFor(question), analysisSettings(policy));
+  const surveyor = new Surveyor(project.root, analyzerFor(question), analysisSettings(policy, env));
   return buildReport({ project, policy, env, paths, depth: 'deep', ...selection }, surveyor);
 }
 

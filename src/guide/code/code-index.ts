@@ -11,7 +11,7 @@ import { Library } from '../../analysis/models/library.ts';
 import { UserError } from '../../core/errors.ts';
 import { buildId } from '../../core/package.ts';
 import { replaceSecrets, markerOf, secretsIn } from '../../secrets/redact.ts';
-import type { Origin } from '../../secrets/own-values.ts';
+import { type Origin, secretVariables } from '../../secrets/own-values.ts';
 import { CodeFile } from './code-file.ts';
 import { findWord, writtenName } from './draft.ts';
 import { outlineOf } from './extract.ts';
@@ -75,7 +75,8 @@ export class CodeIndex {
   ) {
     this.sources = new Sources(origin.root);
     this.resolvers = new PassingUnits(this.sources);
-    this.store = new Store(folder, buildId());
+    this.store = new Store(folder, buildId(), this.sources);
+    this.store.secrets.add(secretVariables(origin.env).map(({ value }) => value));
     this.queries = new Program(this.sources, this.resolvers, this.store, () => new Library([], []), []).queries;
   }
 

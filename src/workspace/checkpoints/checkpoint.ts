@@ -9,7 +9,7 @@ import { toText } from './raw-paths.ts';
 import { listRefs, objectsOf, refsLost, type Ref } from './refs.ts';
 import { keepRepository } from './repositories.ts';
 import { readNotes, snapshotPaths, snapshotProject, type Snapshot } from './snapshot.ts';
-import { checkpointsFolder, rootFile, Store } from './store.ts';
+import { checkpointsFolder, Store } from './store.ts';
 
 /** The project, or some paths elsewhere. */
 export interface Place {
@@ -118,7 +118,5 @@ export function listCheckpoints(store: Store): Checkpoint[] {
 }
 
 export function listStores(locations: Locations, env: Environment): Store[] {
-  const folder = checkpointsFolder(locations);
-  const roots = namesIn(folder).flatMap((name) => rootFile(join(folder, name)).read() ?? []);
-  return roots.map((root) => new Store(locations, root, env));
+  return namesIn(checkpointsFolder(locations)).flatMap((name) => Store.named(name, locations, env) ?? []);
 }

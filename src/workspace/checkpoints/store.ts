@@ -39,7 +39,7 @@ const DAMAGED_OBJECT =
 
 export const checkpointsFolder = ({ state }: Locations): string => join(state, 'checkpoints');
 
-export const rootFile = (folder: string): Stored<string> => new Stored(join(folder, 'root.json'), 1);
+const rootFile = (folder: string): Stored<string> => new Stored(join(folder, 'root.json'), 1);
 
 interface GitCall {
   /** The folder that `index` describes. */
@@ -56,6 +56,8 @@ const queues = new Map<string, Promise<unknown>>();
  * Every file in it is written whole and then renamed, so it needs no lock, and a kill leaves only litter.
  */
 export class Store {
+  /** Of its folder. It gives nothing of the root away. */
+  readonly name: string;
   readonly folder: string;
 
   constructor(
@@ -63,7 +65,13 @@ export class Store {
     readonly root: string,
     readonly env: Environment,
   ) {
-    this.folder = join(checkpointsFolder(locations), digest(root));
+    this.name = digest(root);
+    this.folder = join(checkpointsFolder(locations), this.name);
+  }
+
+  static named(name: string, locations: Locations, env: Environment): Store | undefined {
+    const root = rootFile(join(checkpointsFolder(locations), name)).read();
+    return root === undefined ? undefined : new Store(locations, root, env);
   }
 
   path(...names: string[]): string {

@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { digest } from '../core/text.ts';
+import type { Origin } from '../secrets/own-values.ts';
+import { StoredPaths } from '../secrets/stored-paths.ts';
 import { writeAtomically } from '../state/files.ts';
-import { Stored } from '../state/stored.ts';
-import type { Facts } from './facts.ts';
+import type { Facts } from '../workspace/facts.ts';
 
 /** A call that has been let through and has not yet ended. */
 export interface PendingCall {
@@ -36,14 +37,15 @@ const newest = <T>(record: Record<string, T>, most: number) => Object.fromEntrie
 
 /** Whose work is whose, in one session. A file is the agent's for as long as it stays as the agent left it. */
 export class Ledger {
-  private readonly file: Stored<Book>;
+  private readonly file: StoredPaths<Book>;
   readonly book: Book;
 
   constructor(
     private readonly sessionFolder: string,
     private readonly facts: Facts,
+    origin: Origin,
   ) {
-    this.file = new Stored(join(sessionFolder, 'ledger.json'), 1);
+    this.file = new StoredPaths(join(sessionFolder, 'ledger.json'), 1, origin);
     this.book = this.read();
   }
 
