@@ -1,14 +1,13 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { NotVerified } from '../analysis/api.ts';
 import { backgroundAnalyzer } from '../analysis/background.ts';
 import { analysisSettings, indexFolder } from '../analysis/settings.ts';
 import { redactAll } from '../core/strings.ts';
+import { UsageError } from '../core/errors.ts';
 import { plural } from '../core/text.ts';
-import { loadPolicy } from '../engine/load-policy.ts';
 import { allRules } from '../engine/rule-catalogue.ts';
 import { redactorFor } from '../secrets/redact.ts';
-import { locate } from '../state/locations.ts';
 import { BASELINE_FILE, readBaseline, writeBaseline } from '../verify/baseline.ts';
 import { fewOfEachGroup } from '../verify/groups.ts';
 import { buildReport, isUnder, type Report, type Subject } from '../verify/report.ts';
@@ -20,14 +19,13 @@ import { isWithin, slashed } from '../workspace/paths.ts';
 import { findProject, realPath, type Project } from '../workspace/project.ts';
 import { EXIT } from './exit-codes.ts';
 import { showProgress } from './progress.ts';
-import { print, printable, printJson } from './terminal.ts';
+import { currentSetting } from './setting.ts';
+import { isFolder, print, printJson } from './terminal.ts';
 
 export interface AnalyzeOptions extends Pick<Subject, 'staged' | 'base' | 'depth'> {
   format: 'text' | 'json' | 'sarif';
   updateBaseline?: boolean;
 }
-
-const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
 
 /** The repository that holds the paths, wherever the command is run. Outside git, the current project comes first. */
 function projectAround(paths: string[]): Project | undefined {
@@ -64,21 +62,22 @@ function exitCode({ findings, notVerified }: Report, named: string[]): number {
   return notVerified.some(matters) ? EXIT.failure : EXIT.clean;
 }
 
-export async function runAnalyze(named: string[], options: AnalyzeOptions, misuse: (text: string) => never) {
+export async function runAnalyze(named: string[], options: AnalyzeOptions): Promise<void> {
   const isSelection = options.staged || options.base !== undefined;
   const missing = isSelection ? undefined : named.find((path) => !existsSync(path));
-  if (missing !== undefined) misuse(`there is no file or folder "${missing}"`);
+  if (missing !== undefined) throw new UsageError(`there is no file or folder "${missing}".`);
   const absolute = named.map((path) => realPath(resolve(path)));
-  const project = projectAround(absolute) ?? misuse('the paths are not all in one project');
+  const project = projectAround(absolute);
+  if (!project) throw new UsageError('the paths are not all in one project.');
   const { root } = project;
   const paths = options.updateBaseline && named.length === 0 ? [''] : absolute.map((path) => slashed(root, path));
   if (!project.git && (isSelection || paths.length === 0)) {
-    misuse('outside a git repository there are no changes to tell. Name a path, as in `gatehook analyze .`');
+    throw new UsageError(
+      'outside a git repository there are no changes to tell. Name a path, as in `gatehook analyze .`',
+    );
   }
 
-  const locations = locate(process.env);
-  const { policy, problems } = await loadPolicy(project, locations);
-  for (const problem of problems) console.error(printable(`gatehook: ${problem}`));
+  const { policy, locations } = await currentSetting(project);
   const subject = { ...options, project, policy, env: process.env, paths };
   // A thread has the deeper stack that hooks analyse with, and so gives the same findings.
   const analyzer = backgroundAnalyzer({ root, folder: indexFolder(locations, root) });
@@ -87,7 +86,7 @@ export async function runAnalyze(named: string[], options: AnalyzeOptions, misus
     if (process.stderr.isTTY) await analyzer.index(analysisSettings(policy), showProgress);
     report = await buildReport(subject, new Surveyor(root, analyzer, analysisSettings(policy)));
   } catch (error) {
-    if (error instanceof UnknownRevision) misuse(error.message);
+    if (error instanceof UnknownRevision) throw new UsageError(error.message);
     throw error;
   } finally {
     await analyzer.close();
@@ -97,6 +96,9 @@ export async function runAnalyze(named: string[], options: AnalyzeOptions, misus
   report.findings = fewOfEachGroup(report.findings);
   process.exitCode = exitCode(report, paths);
   const shown = redactAll(report, redactorFor({ root, env: process.env }));
-  if (options.format === 'text') return print(asText(shown));
-  printJson(options.format === 'json' ? shown : toSarif(shown, root, await allRules()));
+  if (options.format === 'json') return printJson(shown);
+  if (options.format === 'sarif') return printJson(toSarif(shown, root, await allRules()));
+  print(asText(shown));
+  if (paths.length === 0 && !isSelection && report.verified === 0 && report.findings.length === 0)
+    print('Without a path, only changes are analysed. For the whole project, run: gatehook analyze .');
 }

@@ -12,9 +12,7 @@ import { Surveyor } from '../verify/survey.ts';
 import { describeFinding, describeNotVerified, gravestFirst } from '../verify/wording.ts';
 import { EXIT } from './exit-codes.ts';
 import { currentSetting } from './setting.ts';
-import { printable } from './terminal.ts';
-
-const tell = (message: string) => console.error(printable(message));
+import { warn } from './terminal.ts';
 
 /** Silent when all is well, since it runs inside git's own commands. */
 export async function runGate({ push, base }: { push?: boolean; base?: string }): Promise<void> {
@@ -32,8 +30,7 @@ export async function runGate({ push, base }: { push?: boolean; base?: string })
       new Surveyor(root, analyzer, analysisSettings(policy)),
     );
     for (const finding of report.findings) found.set(keyOf(finding), finding);
-    for (const file of report.notVerified)
-      if (file.cause !== 'generated') tell(`gatehook: ${redact(describeNotVerified(file))}`);
+    for (const file of report.notVerified) if (file.cause !== 'generated') warn(redact(describeNotVerified(file)));
   }
 
   try {
@@ -61,10 +58,8 @@ export async function runGate({ push, base }: { push?: boolean; base?: string })
   );
   if (grave.length === 0) return;
   const what = push ? 'this push' : base === undefined ? 'this commit' : 'this change';
-  tell(
-    [`gatehook: ${what} would add ${plural(grave.length, 'finding')}.`, ...grave.map(describeFinding).map(redact)].join(
-      '\n\n',
-    ),
+  warn(
+    [`${what} would add ${plural(grave.length, 'finding')}.`, ...grave.map(describeFinding).map(redact)].join('\n\n'),
   );
   process.exitCode = EXIT.findings;
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { claudeStateFile } from '../agents/settings/claude.ts';
 import { agentSettings } from '../agents/settings/index.ts';
 import { UserError } from '../core/errors.ts';
 import { plural } from '../core/text.ts';
@@ -53,10 +54,7 @@ export async function importHooks({ local, global, dryRun, yes }: ImportOptions)
   if (problems.length > 0) throw new UserError(problems.join('\n'));
 
   const handlers: Handlers = {};
-  const serverFiles = [
-    ...(isGlobal ? [] : [join(project.root, '.mcp.json')]),
-    join(env['CLAUDE_CONFIG_DIR'] || home, '.claude.json'),
-  ];
+  const serverFiles = [...(isGlobal ? [] : [join(project.root, '.mcp.json')]), claudeStateFile(setup)];
   const from = (scope: 'user' | 'project' | 'shared', into = handlers) =>
     extractHooks(slotFor(setup, 'claude', scope).path, into, serverFiles);
   const files = isGlobal ? [from('user')] : [from('shared'), ...(local ? [from('project')] : [])];

@@ -1,6 +1,4 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { UserError } from '../core/errors.ts';
 import { plural } from '../core/text.ts';
 import { inspect, type Inspection } from '../inspect/inspect.ts';
 import { locate } from '../state/locations.ts';
@@ -34,7 +32,6 @@ export const describeFindings = (findings: Inspection['findings']): string[] =>
   findings.map(({ file, line, kind, rule, message }) => oneLine(`${file}:${line}: ${kind} [${rule}]: ${message}`));
 
 export async function showInspection(folder: string, format: string): Promise<void> {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new UserError(`${folder} is not a folder.`);
   const { runs, findings } = await inspect(resolve(folder), locate(process.env), process.env);
   if (findings.length > 0) process.exitCode = EXIT.findings;
   if (format === 'json') return printJson({ runs, findings });

@@ -5,7 +5,7 @@ import { decode } from '../agents/protocol.ts';
 import { LogReader } from '../audit/log.ts';
 import { isOfProject } from '../audit/project.ts';
 import type { AuditRecord, LoggedAction } from '../audit/record.ts';
-import { messageOf, UserError } from '../core/errors.ts';
+import { messageOf, UsageError } from '../core/errors.ts';
 import type { Action, AgentName, Event } from '../core/event.ts';
 import { didYouMean } from '../policy/parse.ts';
 import { readText } from '../state/files.ts';
@@ -48,7 +48,7 @@ function decoded(agent: AgentName, payload: string, eventName?: string): Event {
   try {
     return decode({ agent, eventName, payload, cwd: process.cwd(), env: process.env });
   } catch (error) {
-    throw new UserError(`${messageOf(error)}.`);
+    throw new UsageError(`${messageOf(error)}.`);
   }
 }
 
@@ -57,7 +57,7 @@ function callOf({ command, file, content, tool, input }: EventOptions) {
   const given =
     input &&
     jsonOr(input, () => {
-      throw new UserError('--input is not valid JSON.');
+      throw new UsageError('--input is not valid JSON.');
     });
   const usual = path
     ? {
@@ -68,18 +68,18 @@ function callOf({ command, file, content, tool, input }: EventOptions) {
       }
     : { command };
   const name = tool ?? (path ? 'Write' : command === undefined ? undefined : 'Bash');
-  if (!name) throw new UserError('say what the call is, with --command, --file or --tool.');
+  if (!name) throw new UsageError('say what the call is, with --command, --file or --tool.');
   return { tool_name: name, tool_input: { ...usual, ...(given as object) }, tool_use_id: 'simulated' };
 }
 
 function madeUp(name: string, options: EventOptions): Event {
   const { on } = Object.hasOwn(HOOK_EVENTS, name) ? (HOOK_EVENTS[name] ?? {}) : { on: undefined };
-  if (!on) throw new UserError(`there is no event "${name}".${didYouMean(name, Object.keys(HOOK_EVENTS))}`);
+  if (!on) throw new UsageError(`there is no event "${name}".${didYouMean(name, Object.keys(HOOK_EVENTS))}`);
   if (options.agent !== 'claude')
-    throw new UserError("--agent goes with --payload. A made-up event is in Claude Code's terms.");
+    throw new UsageError("--agent goes with --payload. A made-up event is in Claude Code's terms.");
   const set = (options.set ?? []).map((pair) => {
     const [, key, value = ''] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
-    if (!key) throw new UserError(`--set takes field=value, not "${pair}".`);
+    if (!key) throw new UsageError(`--set takes field=value, not "${pair}".`);
     return [key, jsonOr(value, () => value)] as const;
   });
   const payload = {
@@ -123,8 +123,8 @@ function fromLog(id: string, root: string, locations: Locations): Event {
   const found = new LogReader(locations).latest(wanted, id === 'last' ? 1 : 2);
   const [record] = found;
   if (!record)
-    throw new UserError(id === 'last' ? 'the log has no tool call in this project.' : `the log has no event ${id}.`);
-  if (found.length > 1) throw new UserError(`more than one event's id starts with ${id}.`);
+    throw new UsageError(id === 'last' ? 'the log has no tool call in this project.' : `the log has no event ${id}.`);
+  if (found.length > 1) throw new UsageError(`more than one event's id starts with ${id}.`);
   const { agent, moment, event: name, cwd, tool, prompt = moment === 'prompt' ? '' : undefined, output = '' } = record;
   const actions = record.actions.map((action) => actionOf(action, record));
   const result = moment === 'after-tool' ? { output, failed: name.endsWith('Failure') } : undefined;
@@ -160,6 +160,6 @@ export async function eventFrom(
   if (id !== undefined) return fromLog(id, root, locations);
   if (payload === undefined) return madeUp(name ?? (prompt === undefined ? 'PreToolUse' : 'UserPromptSubmit'), options);
   const text = payload === '-' ? Buffer.concat(await process.stdin.toArray()).toString() : readText(payload);
-  if (text === undefined) throw new UserError(`there is no file ${payload}.`);
+  if (text === undefined) throw new UsageError(`there is no file ${payload}.`);
   return decoded(agent, text, name);
 }

@@ -1,7 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { hasCode, UserError } from '../core/errors.ts';
+import { hasCode, isMendable, UsageError } from '../core/errors.ts';
 import { EXIT } from './exit-codes.ts';
+import { warn } from './terminal.ts';
 
 /** A command sets `process.exitCode` for findings, and throws a `UserError` for a failure. */
 const commands = import.meta.glob<(program: Command) => void>('./commands/*.ts', { eager: true, import: 'register' });
@@ -11,6 +12,7 @@ export function createProgram(): Command {
     .description(manifest.description)
     .version(manifest.version)
     .enablePositionalOptions()
+    .showHelpAfterError('Add --help to see how it is used.')
     .exitOverride();
   for (const register of Object.values(commands)) register(program);
   return program;
@@ -26,8 +28,8 @@ export async function main(argv: string[]): Promise<void> {
       process.exitCode = error.exitCode === 0 ? EXIT.clean : EXIT.usage;
       return;
     }
-    const isExpected = error instanceof UserError || (error instanceof Error && 'syscall' in error);
-    console.error('gatehook:', isExpected ? error.message : error);
-    process.exitCode = EXIT.failure;
+    if (isMendable(error)) warn(error.message);
+    else console.error('gatehook:', error);
+    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failure;
   }
 }

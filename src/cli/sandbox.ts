@@ -12,16 +12,13 @@ import { assertAvailable, runSandboxed } from '../sandbox/launch.ts';
 import { addWorktree, removeIfSpent } from '../sandbox/worktree.ts';
 import { locate } from '../state/locations.ts';
 import { findProject, realPath } from '../workspace/project.ts';
-import { printable } from './terminal.ts';
+import { warn } from './terminal.ts';
 
 export interface SandboxOptions {
   worktree?: boolean;
   domain?: string[];
   agent?: AgentName;
 }
-
-/** Standard output is the command's. */
-const tell = (text: string) => console.error(printable(`gatehook: ${text}`));
 
 export async function sandbox(command: string[], options: SandboxOptions): Promise<never> {
   if (process.env[SANDBOX_VARIABLE]) throw new UserError('this is already inside the sandbox.');
@@ -32,7 +29,7 @@ export async function sandbox(command: string[], options: SandboxOptions): Promi
   const { policy, problems, waiting } = await loadPolicy(site.project, locations);
   // Going on without the policy could show what it means to hide.
   if (problems.length > 0) throw new UserError(`nothing was run. ${problems.join('\n')}`);
-  if (waiting.includes('sandbox')) tell("what the project's policy allows the sandbox waits for `gatehook trust`.");
+  if (waiting.includes('sandbox')) warn("what the project's policy allows the sandbox waits for `gatehook trust`.");
 
   const worktree = options.worktree ? await addWorktree(site) : undefined;
   const { project } = worktree ?? site;
@@ -52,7 +49,7 @@ export async function sandbox(command: string[], options: SandboxOptions): Promi
   } finally {
     if (worktree && !(await removeIfSpent(worktree, site))) {
       const folder = shellQuote(project.root);
-      tell(`the work is in ${folder}, on branch ${worktree.branch}. Once it is merged: git worktree remove ${folder}`);
+      warn(`the work is in ${folder}, on branch ${worktree.branch}. Once it is merged: git worktree remove ${folder}`);
     }
   }
   // Worker threads would keep the process alive.

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { UserError } from '../core/errors.ts';
+import { isMendable, UserError } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
 import { redactAll } from '../core/strings.ts';
 import { plural } from '../core/text.ts';
@@ -16,7 +16,7 @@ import { decode, isBinary, MOST_SCANNED_BYTES } from '../secrets/text.ts';
 import { locate } from '../state/locations.ts';
 import { findProject, type Project, realPath } from '../workspace/project.ts';
 import { EXIT } from './exit-codes.ts';
-import { print, printable, printJson } from './terminal.ts';
+import { print, printJson, warn } from './terminal.ts';
 
 interface Options {
   stdin?: boolean;
@@ -28,8 +28,6 @@ interface Options {
 
 const { env } = process;
 const TOO_LARGE = `is larger than ${MOST_SCANNED_BYTES / 1024 ** 2} MB, the most that is scanned`;
-
-const warn = (text: string) => console.error(printable(`gatehook: ${text}`));
 
 async function scannerFor(project: Project): Promise<ProjectScanner> {
   const { policy, problems, waiting } = await loadPolicy(project, locate(env));
@@ -79,7 +77,7 @@ async function scanPaths(paths: string[], here: Project): Promise<Finding[]> {
           findings.map((finding) => ({ ...finding, path })),
         );
       } catch (error) {
-        if (!(error instanceof UserError || (error instanceof Error && 'syscall' in error))) throw error;
+        if (!isMendable(error)) throw error;
         warn(`not scanned: ${error.message}`);
         process.exitCode = EXIT.failure;
       }
@@ -127,7 +125,8 @@ export async function runSecrets(paths: string[], options: Options): Promise<voi
   const findings = redactAll(await find(paths, options, project), redactorFor({ root: project.root, env }));
   if (findings.length > 0) process.exitCode = EXIT.findings;
   if (options.format === 'json') return printJson({ findings });
-  if (findings.length === 0) return undefined;
+  // Scripts and git's hooks get silence.
+  if (findings.length === 0) return process.stdout.isTTY && !options.staged ? print('Found no secret.') : undefined;
   for (const { path, line, column, message, fingerprint } of findings) {
     print(`${path}:${line}:${column}: ${message} [${fingerprint}]`);
   }

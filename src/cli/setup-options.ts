@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { AGENT_NAMES, type AgentName } from '../core/event.ts';
 import type { Dialogue } from '../install/dialogue.ts';
-import { confirm, print, printable } from './terminal.ts';
+import { confirm, print, warn } from './terminal.ts';
 
 function parseAgents(list: string, earlier: AgentName[] | undefined): AgentName[] {
   const agents = list.split(',').map((written) => {
@@ -17,7 +17,7 @@ export const agentOption = (): Option =>
 
 export const terminalDialogue = (): Dialogue => ({
   print,
-  warn: (text) => console.error(printable(`gatehook: ${text}`)),
+  warn,
   confirm,
   isInteractive: process.stdin.isTTY,
 });

@@ -1,8 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import type { Command } from 'commander';
 import { mapText } from '../agents/fields.ts';
-import { UserError } from '../core/errors.ts';
 import type { Verdict } from '../core/verdict.ts';
 import { decide } from '../engine/decide.ts';
 import { loadPolicy } from '../engine/load-policy.ts';
@@ -53,12 +51,9 @@ function describe({ name, verdict, failure, milliseconds }: Step): string {
   return [`${word.padEnd(6)} ${milliseconds.toFixed(0).padStart(6)} ms   ${name}`, ...lines].join('\n');
 }
 
-export async function simulate(name: string | undefined, options: SimulateOptions, command: Command): Promise<void> {
+export async function simulate(name: string | undefined, options: SimulateOptions): Promise<void> {
   const locations = locate(process.env);
-  const given = await eventFrom(name, options, findProject(process.cwd()).root, locations).catch((error: unknown) => {
-    if (error instanceof UserError) command.error(`gatehook: ${error.message}`);
-    throw error;
-  });
+  const given = await eventFrom(name, options, findProject(process.cwd()).root, locations);
   // A session of its own, so that nothing is booked to a real one.
   const event = { ...given, sessionId: `simulated-${randomUUID()}` };
   const project = findProject(event.cwd);

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
 import { InvalidArgumentError, Option } from 'commander';
 import { UserError } from '../core/errors.ts';
@@ -10,6 +11,13 @@ export function positiveInteger(text: string): number {
   return Number(text);
 }
 
+export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+
+export function existingFolder(path: string): string {
+  if (!isFolder(path)) throw new InvalidArgumentError('There is no such folder.');
+  return path;
+}
+
 /** Shows control characters, so that text from an agent or a repository cannot redraw the terminal. */
 export const printable = (text: string): string =>
   text.replace(
@@ -18,6 +26,8 @@ export const printable = (text: string): string =>
   );
 
 export const print = (text: string): void => console.log(printable(text));
+
+export const warn = (text: string): void => console.error(printable(`gatehook: ${text}`));
 
 export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));
 

@@ -22,7 +22,7 @@ import { History, type Plan } from '../workspace/checkpoints/undo.ts';
 import { isWithin, slashed } from '../workspace/paths.ts';
 import { findProject, realPath } from '../workspace/project.ts';
 import { EXIT } from './exit-codes.ts';
-import { confirm, print, printable, printJson } from './terminal.ts';
+import { confirm, print, printJson, warn } from './terminal.ts';
 
 export interface UndoOptions {
   list?: boolean;
@@ -82,7 +82,7 @@ const printLine = (text: string) => print(text.replaceAll('\n', '\\n').replaceAl
 const when = (time: number) => new Date(time).toLocaleString('sv');
 
 function mentionDamage({ damaged }: History): void {
-  for (const [id, why] of damaged) console.error(printable(`gatehook: checkpoint ${id} cannot be read: ${why}`));
+  for (const [id, why] of damaged) warn(`checkpoint ${id} cannot be read: ${why}`);
 }
 
 async function list(history: History, selection: Selection, { limit, format }: UndoOptions): Promise<void> {

@@ -1,6 +1,13 @@
 /** A failure that the person can mend. Its message says how, and is shown without a stack. */
 export class UserError extends Error {}
 
+/** An argument makes no sense, or names nothing. The command line exits with its code for bad usage. */
+export class UsageError extends UserError {}
+
+/** Whether an error's message says enough, because the fault is not gatehook's own. */
+export const isMendable = (error: unknown): error is Error =>
+  error instanceof UserError || (error instanceof Error && 'syscall' in error);
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export const hasCode = (error: unknown, ...codes: string[]): boolean =>

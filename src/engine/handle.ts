@@ -15,7 +15,7 @@ import { oncePerSession } from '../state/once.ts';
 import { oncePerEvent } from './arrivals.ts';
 import { Consent } from './consent.ts';
 import { decide, failure, type DecideOptions } from './decide.ts';
-import { loadPolicy, type LoadedPolicy } from './load-policy.ts';
+import { LAST_GOOD_POLICY, loadPolicy, type LoadedPolicy } from './load-policy.ts';
 import { projectOf } from './session-project.ts';
 import { limitTries, withTurnKnown } from './stop-tries.ts';
 
@@ -99,9 +99,7 @@ function record(event: Event, outcome: Outcome, locations: Locations): string[] 
 }
 
 function policyNotices({ problems, waiting, overruled }: LoadedPolicy): string[] {
-  const notices = problems.map(
-    (problem) => `gatehook: ${problem}\nThe last good policy, or the defaults, stay in force.`,
-  );
+  const notices = problems.map((problem) => `gatehook: ${problem}\n${LAST_GOOD_POLICY}`);
   if (overruled.length > 0) {
     notices.push(
       `gatehook: your team's policy cannot be loosened here, so some settings are ignored (${overruled.join(', ')}).`,

@@ -22,6 +22,8 @@ import { Stored } from '../state/stored.ts';
 import { isInTeam, membershipFile, teamPolicyFile } from '../team/membership.ts';
 import { POLICY_FILE, type Project } from '../workspace/project.ts';
 
+export const LAST_GOOD_POLICY = 'The last good policy, or the defaults, stay in force.';
+
 export interface LoadedPolicy {
   policy: Policy;
   /** Changes when what is in force does. */

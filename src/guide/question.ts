@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { UserError } from '../core/errors.ts';
+import { UsageError } from '../core/errors.ts';
 import type { Environment } from '../core/event.ts';
 import type { Policy } from '../policy/policy.ts';
 import type { Locations } from '../state/locations.ts';
@@ -30,9 +30,9 @@ export function projectPath({ project: { root }, cwd }: Setting, written: string
   const candidates = [resolve(cwd, written), resolve(root, written)]
     .map(realPath)
     .filter((path) => isWithin(path, root));
-  if (!candidates[0]) throw new UserError(`"${written}" is outside the project, ${root}.`);
+  if (!candidates[0]) throw new UsageError(`"${written}" is outside the project, ${root}.`);
   const existing = candidates.find((path) => existsSync(path));
-  if (mustExist && !existing) throw new UserError(`there is no file or folder "${written}".`);
+  if (mustExist && !existing) throw new UsageError(`there is no file or folder "${written}".`);
   return slashed(root, existing ?? candidates[0]);
 }
 

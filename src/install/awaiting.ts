@@ -1,11 +1,12 @@
 import { agentSettings } from '../agents/settings/index.ts';
 import type { Scope } from '../agents/settings/settings.ts';
+import { isMendable } from '../core/errors.ts';
 import { AGENT_NAMES, type AgentName } from '../core/event.ts';
 import type { Policy } from '../policy/policy.ts';
 import { shortPath } from './dialogue.ts';
 import { extraHooks, hooksInUse, missingFrom, needsOf } from './in-use.ts';
 import { mentionsGatehook } from './register.ts';
-import { isMendable, openSlot, scopeIn, slotsFor, type Setup } from './setup.ts';
+import { openSlot, scopeIn, slotsFor, type Setup } from './setup.ts';
 
 function registrations(setup: Setup, agent: AgentName) {
   return slotsFor(setup, agent).flatMap((slot) => {

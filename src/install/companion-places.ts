@@ -1,11 +1,13 @@
 import { dirname, join } from 'node:path';
 import skill from '../../plugins/claude/skills/gatehook/SKILL.md?raw';
+import { claudeStateFile } from '../agents/settings/claude.ts';
 import { agentSettings } from '../agents/settings/index.ts';
 import type { Scope } from '../agents/settings/settings.ts';
 import type { AgentName } from '../core/event.ts';
 import { distFile } from '../core/package.ts';
 import { commandLauncher, PORTABLE_LAUNCHER } from './command-launcher.ts';
 import { type Format, jsonServer, ownFile, tomlServer } from './companion-files.ts';
+import { shortPath } from './dialogue.ts';
 import { type Setup, type Slot, slotFor } from './setup.ts';
 
 /** What `init` installs beside the hooks. */
@@ -16,6 +18,9 @@ export interface Companion extends Slot {
   /** `isPortable`: the file is committed, so it may hold no path of this machine. */
   format(isPortable: boolean): Format;
 }
+
+export const placeOf = (setup: Setup, { path, project }: Companion): string =>
+  `${shortPath(setup, path)}${project ? ', for this project' : ''}`;
 
 const SKILL_MARK = '<!-- `gatehook init` keeps this file up to date. To make it your own, delete this line. -->';
 
@@ -36,7 +41,7 @@ export function companionsOf(setup: Setup, agent: AgentName, scope: Scope): Comp
     (isPortable: boolean) =>
       jsonServer([...within, 'mcpServers', 'gatehook'], { ...startServer(setup, isPortable, more), ...extra });
 
-  const claudeFile = join(setup.env['CLAUDE_CONFIG_DIR'] || setup.home, '.claude.json');
+  const claudeFile = claudeStateFile(setup);
   const servers: Record<AgentName, Omit<Companion, 'what'>> = {
     claude:
       scope === 'project' && root

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Scope, SCOPES } from '../agents/settings/settings.ts';
-import { UserError } from '../core/errors.ts';
+import { isMendable, UserError } from '../core/errors.ts';
 import { AGENT_NAMES, type AgentName, type Environment } from '../core/event.ts';
 import { digest } from '../core/text.ts';
 import { writeAtomically } from '../state/files.ts';
@@ -10,7 +10,7 @@ import { isWithin } from '../workspace/paths.ts';
 import { realPath } from '../workspace/project.ts';
 import { type Companion, companionsOf } from './companion-places.ts';
 import { exclude, isIgnored, isInAnotherWorktree, isTracked, stopExcluding } from './git-exclude.ts';
-import { isMendable, type Setup, setupAt } from './setup.ts';
+import { type Setup, setupAt } from './setup.ts';
 import { isSymlink, readTheirFile, removeEmptyFolders, writeTheirFile } from './their-files.ts';
 
 /** One file can hold the server twice: Claude Code's has the user's, and each project's. */
@@ -43,7 +43,7 @@ const withoutIt = (setup: Setup, companion: Companion) =>
 
 const differs = ([before, after]: [string, string]) => before !== after;
 
-export const isInstalled = (setup: Setup, companion: Companion): boolean => differs(withoutIt(setup, companion));
+const isInstalled = (setup: Setup, companion: Companion): boolean => differs(withoutIt(setup, companion));
 
 export const needsInstalling = async (setup: Setup, companion: Companion, scope: Scope): Promise<boolean> =>
   differs(await withIt(setup, companion, scope));

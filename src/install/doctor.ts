@@ -1,7 +1,7 @@
 import { agentSettings } from '../agents/settings/index.ts';
 import type { Trust } from '../agents/settings/settings.ts';
 import { AGENT_NAMES, type AgentName } from '../core/event.ts';
-import { plural } from '../core/text.ts';
+import { ago } from '../core/text.ts';
 import { launcherProblem } from '../daemon/launcher.ts';
 import { loadPolicy } from '../engine/load-policy.ts';
 import { awaitedStep } from './awaiting.ts';
@@ -61,14 +61,6 @@ const TRUST_WORDS: Record<Trust['state'], string> = {
   unknown: 'unknown',
 };
 
-function ago(then: Date): string {
-  const minutes = Math.floor((Date.now() - then.getTime()) / 60_000);
-  if (minutes < 1) return 'just now';
-  if (minutes < 120) return `${plural(minutes, 'minute')} ago`;
-  const hours = Math.floor(minutes / 60);
-  return `${hours < 48 ? plural(hours, 'hour') : plural(Math.floor(hours / 24), 'day')} ago`;
-}
-
 function describeAgent(setup: Setup, health: Health): string {
   const { agent, present, registered, plugin, companions, trust, probe, lastFired, problems } = health;
   const { title } = agentSettings[agent];
@@ -84,12 +76,16 @@ function describeAgent(setup: Setup, health: Health): string {
       const paths = companions.filter(({ what }) => what === label).map(({ path }) => shortPath(setup, path));
       return row(
         label,
-        paths.join(', ') || (plugin ? 'from the plugin' : `none. To add it, run: gatehook init --agent ${agent}`),
+        [...new Set(paths)].join(', ') ||
+          (plugin ? 'from the plugin' : `none. To add it, run: gatehook init --agent ${agent}`),
       );
     }),
     row('trusted', [TRUST_WORDS[trust.state], ...(trust.step ? [trust.step] : [])].join('. ')),
     row('probe', probe ?? ''),
-    row('last fired', lastFired ? `${ago(lastFired)} (${lastFired.toISOString()})` : 'never, in this project'),
+    row(
+      'last fired',
+      lastFired ? `${ago(lastFired.getTime())} (${lastFired.toISOString()})` : 'never, in this project',
+    ),
     faults,
   ].join('');
 }

@@ -1,12 +1,13 @@
 import { agentSettings } from '../agents/settings/index.ts';
 import { SCOPES, type Scope, type Trust } from '../agents/settings/settings.ts';
 import { lastFired } from '../audit/fired.ts';
+import { isMendable } from '../core/errors.ts';
 import type { AgentName } from '../core/event.ts';
 import { installedCompanions } from './companions.ts';
 import { pluginRemoval } from './plugins.ts';
 import { probe } from './probe.ts';
 import { mentionsGatehook } from './register.ts';
-import { isMendable, isPresent, openSlot, scopeIn, slotsFor, wantedHooks, type Setup } from './setup.ts';
+import { isPresent, openSlot, scopeIn, slotsFor, wantedHooks, type Setup } from './setup.ts';
 
 /** How one agent stands in one project. */
 export interface Health {

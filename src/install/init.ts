@@ -1,9 +1,10 @@
 import { agentSettings } from '../agents/settings/index.ts';
 import type { Scope } from '../agents/settings/settings.ts';
+import { isMendable } from '../core/errors.ts';
 import { AGENT_NAMES, type AgentName } from '../core/event.ts';
 import { distFile } from '../core/package.ts';
 import { installLaunchers } from './command-launcher.ts';
-import { companionsOf } from './companion-places.ts';
+import { companionsOf, placeOf } from './companion-places.ts';
 import { install, installedCompanions, needsInstalling, remove } from './companions.ts';
 import { shortPath, type Dialogue } from './dialogue.ts';
 import { policyNotes } from './doctor.ts';
@@ -11,7 +12,7 @@ import { examine } from './examine.ts';
 import { acceptOffers, asYaml, gateOffers, type Offer } from './gate-offers.ts';
 import { addGitHook, gitHooks, isGitHookCurrent } from './git-hooks.ts';
 import { applyRegistration, planRegistration, type Registration } from './register.ts';
-import { isMendable, isPresent, presentAgents, type Setup } from './setup.ts';
+import { isPresent, presentAgents, type Setup } from './setup.ts';
 
 export interface InitOptions {
   /** By default, those that are present. */
@@ -91,7 +92,7 @@ async function planCompanions(
   const doubles = superseded ? installedCompanions(setup, agent, ['project'], () => {}) : [];
   const extras: Extra[] = [];
   for (const companion of [...wanted, ...doubles.filter(({ path }) => !wanted.some((each) => each.path === path))]) {
-    const [subject, where] = [`${title}'s ${companion.what}`, shortPath(setup, companion.path)];
+    const [subject, where] = [`${title}'s ${companion.what}`, placeOf(setup, companion)];
     if (!wanted.includes(companion)) {
       extras.push({
         agent,

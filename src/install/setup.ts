@@ -63,7 +63,3 @@ export function presentAgents(setup: Setup): AgentName[] {
   if (agents.length > 0) return agents;
   throw new UserError(`found no coding agent on this machine. Name one with --agent: ${AGENT_NAMES.join(', ')}.`);
 }
-
-/** A failure that is one file's or one agent's, and no reason to stop work on the others. */
-export const isMendable = (error: unknown): error is Error =>
-  error instanceof UserError || (error instanceof Error && 'syscall' in error);

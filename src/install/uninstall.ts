@@ -1,25 +1,28 @@
 import { join } from 'node:path';
 import { agentSettings } from '../agents/settings/index.ts';
 import { SCOPES } from '../agents/settings/settings.ts';
+import { isMendable } from '../core/errors.ts';
 import { AGENT_NAMES, type AgentName } from '../core/event.ts';
+import { placeOf } from './companion-places.ts';
 import { installedCompanions, remove, skillsInUse } from './companions.ts';
 import { shortPath, type Dialogue } from './dialogue.ts';
 import { gitHooks, hasGitHook, removeGitHook } from './git-hooks.ts';
 import { pluginRemoval } from './plugins.ts';
 import { applyRemoval, planRemoval, type Change } from './register.ts';
-import { isMendable, slotsFor, type Setup } from './setup.ts';
+import { slotsFor, type Setup } from './setup.ts';
 import { removeEmptyFolders } from './their-files.ts';
 
 export interface UninstallOptions {
   agents?: AgentName[];
   /** By default, both. */
   only?: 'project' | 'user';
+  dryRun?: boolean;
   yes?: boolean;
 }
 
 /** Takes what `init` added out of every file that applies here. Returns whether none of it is left. */
 export async function uninstall(setup: Setup, options: UninstallOptions, dialogue: Dialogue): Promise<boolean> {
-  const { agents = AGENT_NAMES, only, yes } = options;
+  const { agents = AGENT_NAMES, only, dryRun, yes } = options;
   const faults = new Set<string>();
   const report = (error: unknown) => {
     if (!isMendable(error)) throw error;
@@ -53,9 +56,13 @@ export async function uninstall(setup: Setup, options: UninstallOptions, dialogu
       const reach = slot.checkout ? '' : ', for all your projects';
       return `${agentSettings[agent].title}: remove gatehook's hooks from ${shortPath(setup, slot.path)}${reach}.`;
     }),
-    ...companions.map(
-      ({ agent, companion: { what, path } }) =>
-        `${agentSettings[agent].title}: remove the ${what} from ${shortPath(setup, path)}.`,
+    // Several agents read one folder of skills, so a skill is no one agent's.
+    ...new Set(
+      companions.map(({ agent, companion }) =>
+        companion.what === 'skill'
+          ? `Remove the skill ${shortPath(setup, companion.path)}.`
+          : `${agentSettings[agent].title}: remove the MCP server from ${placeOf(setup, companion)}.`,
+      ),
     ),
     ...inGit.map(({ path }) => `git: remove gatehook from ${shortPath(setup, path)}.`),
   ];
@@ -69,7 +76,7 @@ export async function uninstall(setup: Setup, options: UninstallOptions, dialogu
     return faults.size === 0;
   }
   dialogue.print(lines.join('\n'));
-  if (!yes && !(await dialogue.confirm('Go ahead?'))) {
+  if (dryRun || (!yes && !(await dialogue.confirm('Go ahead?')))) {
     dialogue.print('Nothing was changed.');
     return faults.size === 0;
   }

@@ -1,26 +1,16 @@
-import { UserError } from '../core/errors.ts';
 import type { Environment } from '../core/event.ts';
 import { commandEvent } from '../engine/command-event.ts';
 import { decide } from '../engine/decide.ts';
 import { loadPolicy } from '../engine/load-policy.ts';
-import { allRules } from '../engine/rule-catalogue.ts';
+import { allRules, ruleById } from '../engine/rule-catalogue.ts';
 import { explainRule } from '../engine/rule-reference.ts';
 import { type Answerer, Guide } from '../guide/guide.ts';
-import { didYouMean } from '../policy/parse.ts';
 import { ruleSetting } from '../policy/sections/rules.ts';
 import { locate } from '../state/locations.ts';
 import { findProject } from '../workspace/project.ts';
 
 const rule: Answerer<'rule'> = async ({ id }, { policy }) => {
-  const rules = await allRules();
-  const found = rules.find((candidate) => candidate.id === id);
-  if (!found)
-    throw new UserError(
-      `there is no rule "${id}".${didYouMean(
-        id,
-        rules.map((known) => known.id),
-      )}`,
-    );
+  const found = await ruleById(id);
   return { text: `${id} (${ruleSetting(policy, found)} here): ${explainRule(found)}` };
 };
 

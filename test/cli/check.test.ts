@@ -22,12 +22,39 @@ test('check explains a command and runs nothing, gates included', () => {
   expect([home.exists('draft.md'), home.exists('ran')]).toEqual([true, false]);
 });
 
-test.each([['check'], ['nonsense'], ['hook', 'nobody'], ['log', '--since', 'soon']])(
-  '`gatehook %s` is bad usage',
-  (...args) => {
-    expect(testHome().gatehook(...args).status).toBe(2);
-  },
-);
+test.each([
+  ['check'],
+  ['nonsense'],
+  ['hook', 'nobody'],
+  ['log', '--since', 'soon'],
+  ['inspect', 'gone'],
+  ['mcp', '--project', 'gone'],
+  ['context', 'analyze', 'gone'],
+  ['context', 'rule', 'gone'],
+])('`gatehook %s` is bad usage', (...args) => {
+  expect(testHome().gatehook(...args).status).toBe(2);
+});
+
+test('check names the files that git would discard', () => {
+  const home = testHome();
+  home.write({ 'draft.md': 'the only copy' });
+  expect(home.gatehook('check', 'git clean -f').stdout).toContain(
+    `discard  uncommitted work in ${home.project}/draft.md`,
+  );
+});
+
+test('an empty answer says why it is empty', () => {
+  const home = testHome({ 'app.js': '' });
+  expect(home.gatehook('analyze').stdout).toContain('gatehook analyze .');
+  expect(home.gatehook('analyze', '.').stdout).not.toContain('gatehook analyze .');
+  expect(home.gatehook('log').stdout).toContain('No records for this project');
+  expect(home.gatehook('log', '--grep', 'rm').stdout).toContain('No matching records');
+});
+
+test('a command says which policy holds while the file is broken', () => {
+  const { stderr } = testHome({ 'gatehook.yaml': 'gate: {}' }).gatehook('check', 'ls');
+  expect(stderr).toMatch(/gatehook.yaml:1: gate: .*\nThe last good policy/);
+});
 
 test('rules lists the settings in force, and explains one', () => {
   const home = testHome({ 'gatehook.yaml': 'rules: { stop-gate: off }' });
@@ -35,7 +62,7 @@ test('rules lists the settings in force, and explains one', () => {
   expect(home.gatehook('rules').stdout).toMatch(/^stop-gate +gates +off /m);
   expect(home.gatehook('rules', 'stop-gate').stdout).toContain('off here, deny by default');
   expect(home.gatehook('rules', 'stop-gat')).toMatchObject({
-    status: 1,
+    status: 2,
     stderr: expect.stringContaining('"stop-gate"'),
   });
 });

@@ -26,6 +26,19 @@ test.each([
   expect(home.gatehook('uninstall')).toMatchObject({ status: 0, stdout: 'gatehook has no hooks here.\n' });
 });
 
+test('a dry run names each change once, and no agent that was never set up', () => {
+  const home = testHome();
+  home.gatehook('init', '--agent', 'claude,codex,gemini', '-y');
+  home.gatehook('init', '--agent', 'claude', '--global', '-y');
+  const before = snapshot(home.project);
+  const { status, stdout } = home.gatehook('uninstall', '--dry-run', '-y');
+  expect([status, snapshot(home.project)]).toEqual([0, before]);
+  const lines = stdout.split('\n');
+  expect(lines).toEqual([...new Set(lines)]);
+  expect(lines.filter((line) => line.includes('.agents/skills'))).toHaveLength(1);
+  expect(stdout).not.toMatch(/Cursor|Copilot/);
+});
+
 test('keeps what was added since, even inside our group, and keeps it out of git', () => {
   const home = testHome();
   home.gatehook('init', '--agent', 'claude', '--yes');

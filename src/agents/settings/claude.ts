@@ -32,6 +32,9 @@ const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
 
 const userFolder = ({ home, env }: Site) => env['CLAUDE_CONFIG_DIR'] || join(home, '.claude');
 
+/** Holds the user's MCP servers, and what Claude Code knows of each project. */
+export const claudeStateFile = ({ home, env }: Site): string => join(env['CLAUDE_CONFIG_DIR'] || home, '.claude.json');
+
 const files = (site: Site) => ({
   user: resolve(userFolder(site), 'settings.json'),
   project: '.claude/settings.local.json',
@@ -65,8 +68,9 @@ export const claude: AgentSettings = {
   hook,
   otherTools: otherToolsPattern(TOOLS),
   probe: shellProbe('PreToolUse', 'Bash'),
-  trust({ project, home, env }) {
-    const projects = settingIn(join(env['CLAUDE_CONFIG_DIR'] || home, '.claude.json'), 'projects');
+  trust(site) {
+    const { project } = site;
+    const projects = settingIn(claudeStateFile(site), 'projects');
     const folders = [...ancestors(project.root), mainCheckout(project)];
     const isTrusted = folders.some((folder) => valueAt(projects, folder, 'hasTrustDialogAccepted') === true);
     return isTrusted ? { state: 'trusted' } : { state: 'pending', step: 'Trust this folder when Claude Code asks.' };

@@ -22,8 +22,8 @@ export function register(program: Command): void {
       ]),
     )
     .addOption(formatOption('sarif'))
-    .action(async (paths: string[], options: AnalyzeOptions & { file?: string[] }, command: Command) => {
+    .action(async (paths: string[], options: AnalyzeOptions & { file?: string[] }) => {
       const { runAnalyze } = await import('../analyze.ts');
-      await runAnalyze([...paths, ...(options.file ?? [])], options, (text) => command.error(`error: ${text}`));
+      await runAnalyze([...paths, ...(options.file ?? [])], options);
     });
 }

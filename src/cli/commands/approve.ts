@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { UserError } from '../../core/errors.ts';
-import { plural } from '../../core/text.ts';
+import { ago, plural } from '../../core/text.ts';
 import { Approvals, GRANTED_MINUTES, WAITING_MINUTES, type Request } from '../../engine/approvals.ts';
 import { locate } from '../../state/locations.ts';
 import { confirm, formatOption, positiveInteger, print, printJson } from '../terminal.ts';
@@ -15,8 +15,7 @@ interface Options {
 const indent = (text: string) => `    ${text.replaceAll('\n', '\n    ')}`;
 
 function show({ id, agent, cwd, call, rule, reason, asked }: Request): void {
-  const age = plural(Math.round((Date.now() - asked) / 60_000), 'minute');
-  print(`${id.slice(0, 8)}  ${agent}, ${age} ago, in ${cwd}\n${indent(call)}\n  [${rule}] ${reason}\n`);
+  print(`${id.slice(0, 8)}  ${agent}, ${ago(asked)}, in ${cwd}\n${indent(call)}\n  [${rule}] ${reason}\n`);
 }
 
 export function register(program: Command): void {
@@ -25,7 +24,7 @@ export function register(program: Command): void {
     .description('list the calls that are waiting for a person, and let one through, once')
     .argument('[id]', 'the call to approve; needed when several are waiting')
     .option('--list', 'only list them')
-    .option('--yes', 'approve without asking')
+    .option('-y, --yes', 'approve without asking')
     .option('--minutes <n>', 'how long the approval lasts', positiveInteger, GRANTED_MINUTES)
     .addOption(formatOption())
     .action(async (id: string | undefined, { yes, list, minutes, format }: Options) => {

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { Effect } from '../../core/effect.ts';
-import { shellQuote } from '../../core/text.ts';
+import { listSome, shellQuote } from '../../core/text.ts';
 import { commandEvent } from '../../engine/command-event.ts';
 import { decide } from '../../engine/decide.ts';
 import { redactSecrets } from '../../secrets/redact.ts';
@@ -19,6 +19,7 @@ function describe(effect: Effect): string {
   if (effect.kind === 'exec')
     return `run      ${effect.argv.map((word) => (word === undefined ? '?' : shellQuote(word))).join(' ')}`;
   if (effect.kind === 'hazard') return `risk     ${effect.rule}`;
+  if (effect.kind === 'discard') return `discard  uncommitted work in ${listSome(effect.paths)}`;
   const details = Object.entries(effect).flatMap(([key, value]: [string, unknown]) => {
     if (key === 'kind' || key === 'content') return [];
     return typeof value === 'string' ? value : value === true ? `(${key})` : [];

@@ -31,7 +31,8 @@ async function ask(name: ToolName, input: Input<ToolName>): Promise<void> {
     print(text);
     if (objects) process.exitCode = EXIT.findings;
   } catch (error) {
-    throw error instanceof UserError ? new UserError(guide.redact(error.message)) : error;
+    if (error instanceof UserError) error.message = guide.redact(error.message);
+    throw error;
   } finally {
     await guide.close();
   }
@@ -40,7 +41,9 @@ async function ask(name: ToolName, input: Input<ToolName>): Promise<void> {
 export function register(program: Command): void {
   const context = program
     .command('context')
-    .description("ask what the MCP server answers: about the project's code, rules and dependencies");
+    .description("ask what the MCP server answers: about the project's code, rules and dependencies")
+    // With their aliases and arguments, the names would leave no room for the descriptions.
+    .configureHelp({ subcommandTerm: (command) => command.name() });
   context
     .command('brief')
     .description('What an agent is told when a session starts.')
@@ -51,6 +54,8 @@ export function register(program: Command): void {
   for (const [name, { description, parameters }] of toolEntries) {
     const command = context.command(name.replace('_', '-')).description(description);
     if (name.includes('_')) command.alias(name);
+    if ('query' in parameters || 'command' in parameters)
+      command.showHelpAfterError('Quote several words as one argument.');
     for (const [key, parameter] of Object.entries(parameters)) addParameter(command, key, parameter);
     const positional = Object.entries(parameters).flatMap(([key, parameter]) => (isPositional(parameter) ? key : []));
     command.action(() => {

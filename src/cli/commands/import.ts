@@ -10,6 +10,6 @@ export function register(program: Command): void {
       new Option('--global', 'move your own, from ~/.claude/settings.json to your own policy').conflicts('local'),
     )
     .option('--dry-run', 'show what would change')
-    .option('--yes', 'go ahead without asking')
+    .option('-y, --yes', 'go ahead without asking')
     .action(async (options: ImportOptions) => (await import('../import.ts')).importHooks(options));
 }

@@ -25,6 +25,8 @@ interface Options {
   format: string;
 }
 
+const FILTERS = ['agent', 'session', 'decision', 'rule', 'since', 'grep'] as const;
+
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
 
 function parseSince(text: string): number {
@@ -81,8 +83,11 @@ async function run(options: Options): Promise<void> {
   const records = reader.latest(wanted, options.limit ?? (format === 'json' && !follow ? Infinity : 50));
   if (format === 'json' && !follow) return printJson(records);
   records.forEach(show);
-  if (records.length === 0 && !follow)
-    print(options.all ? 'No records.' : 'No records for this project. --all shows every project.');
+  if (records.length === 0 && !follow) {
+    const isFiltered = FILTERS.some((name) => options[name] !== undefined);
+    const none = isFiltered ? 'No matching records' : 'No records';
+    print(options.all ? `${none}.` : `${none} for this project. --all shows every project.`);
+  }
   while (follow) {
     await sleep(250);
     reader.added().filter(wanted).forEach(show);

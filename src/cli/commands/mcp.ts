@@ -1,17 +1,15 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
+import { existingFolder } from '../terminal.ts';
 
 export function register(program: Command): void {
   program
     .command('mcp')
     .description("serve the project's context to an agent, as an MCP server on standard input and output")
-    .option('--project <folder>', 'where the agent works', '.')
+    .option('--project <folder>', 'where the agent works', existingFolder, '.')
     .addOption(new Option('--plugin', 'started by the Claude Code plugin').hideHelp())
-    .action(async ({ project, plugin }: { project: string; plugin?: boolean }, command: Command) => {
+    .action(async ({ project, plugin }: { project: string; plugin?: boolean }) => {
       const cwd = resolve(project);
-      if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
-        command.error(`error: there is no folder "${project}"`);
       const [{ serve }, { openGuide }] = await Promise.all([
         import('../../mcp/server.ts'),
         import('../../mcp/open-guide.ts'),

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { UserError } from '../../core/errors.ts';
-import { allRules } from '../../engine/rule-catalogue.ts';
+import type { RuleInfo } from '../../core/rule.ts';
+import { allRules, ruleById } from '../../engine/rule-catalogue.ts';
 import { explainRule } from '../../engine/rule-reference.ts';
 import { ruleSetting } from '../../policy/sections/rules.ts';
 import { currentSetting } from '../setting.ts';
@@ -14,24 +14,16 @@ export function register(program: Command): void {
     .addOption(formatOption())
     .action(async (id: string | undefined, { format }: { format: string }) => {
       const { policy } = await currentSetting();
-      const rules = (await allRules()).map((rule) => ({ ...rule, setting: ruleSetting(policy, rule) }));
+      const withSetting = (rule: RuleInfo) => ({ ...rule, setting: ruleSetting(policy, rule) });
       if (id === undefined) {
+        const rules = (await allRules()).map(withSetting);
         if (format === 'json') return printJson(rules);
         const width = Math.max(...rules.map((rule) => rule.id.length));
         for (const rule of rules)
           print(`${rule.id.padEnd(width)}  ${rule.area.padEnd(8)}  ${rule.setting.padEnd(4)}  ${rule.summary}`);
         return;
       }
-      const rule = rules.find((candidate) => candidate.id === id);
-      if (!rule) {
-        const { didYouMean } = await import('../../policy/parse.ts');
-        throw new UserError(
-          `there is no rule "${id}".${didYouMean(
-            id,
-            rules.map((known) => known.id),
-          )}`,
-        );
-      }
+      const rule = withSetting(await ruleById(id));
       if (format === 'json') return printJson(rule);
       print(`${rule.id}: ${rule.setting} here, ${rule.decision} by default\n\n${explainRule(rule)}`);
     });

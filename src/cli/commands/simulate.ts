@@ -35,7 +35,7 @@ export function register(program: Command): void {
     )
     .option('--gates', "also run the project's gates")
     .addOption(formatOption())
-    .action(async (event: string | undefined, options: SimulateOptions, command: Command) =>
-      (await import('../simulate.ts')).simulate(event, options, command),
+    .action(async (event: string | undefined, options: SimulateOptions) =>
+      (await import('../simulate.ts')).simulate(event, options),
     );
 }

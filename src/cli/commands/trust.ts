@@ -4,7 +4,7 @@ export function register(program: Command): void {
   program
     .command('trust')
     .description("review and accept what this project's policy loosens, runs or sends, and pin its agents' hooks")
-    .option('--yes', 'accept without asking')
+    .option('-y, --yes', 'accept without asking')
     .option('--revoke', 'withdraw all trust in this repository')
     .action(async (options: { yes?: boolean; revoke?: boolean }) => (await import('../trust.ts')).trust(options));
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { messageOf } from '../../core/errors.ts';
 import { locate } from '../../state/locations.ts';
 import { portNumber, stopSignal } from '../serving.ts';
-import { print } from '../terminal.ts';
+import { print, warn } from '../terminal.ts';
 
 export function register(program: Command): void {
   program
@@ -12,7 +12,7 @@ export function register(program: Command): void {
     .action(async ({ port = 0 }: { port?: number }) => {
       const { startLocalUi } = await import('../../server/local/local-ui.ts');
       const { env } = process;
-      const report = (error: unknown) => console.error(`gatehook: ${messageOf(error)}`);
+      const report = (error: unknown) => warn(messageOf(error));
       const ui = await startLocalUi({ locations: locate(env), cwd: process.cwd(), env, port, report });
       const stopped = stopSignal();
       print(`Open ${ui.url}/#token=${ui.secret}\nThe link works until you press Ctrl-C.`);

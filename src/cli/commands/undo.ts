@@ -14,7 +14,7 @@ export function register(program: Command): void {
       path,
     ])
     .option('--all', 'also take back whatever changed after the call')
-    .option('--yes', 'go ahead without asking')
+    .option('-y, --yes', 'go ahead without asking')
     .addOption(formatOption())
     .action(async (id: string | undefined, options: UndoOptions) => (await import('../undo.ts')).undo(id, options));
 }

@@ -7,6 +7,7 @@ interface Flags {
   agent?: AgentName[];
   project?: boolean;
   global?: boolean;
+  dryRun?: boolean;
   yes?: boolean;
 }
 
@@ -17,12 +18,17 @@ export function register(program: Command): void {
     .addOption(agentOption())
     .option('--project', "only from this project's")
     .addOption(new Option('--global', 'only from your own').conflicts('project'))
+    .option('--dry-run', 'show what would change')
     .option('-y, --yes', 'go ahead without asking')
-    .action(async ({ agent: agents, project, global, yes }: Flags) => {
+    .action(async ({ agent: agents, project, global, dryRun, yes }: Flags) => {
       const { setupAt } = await import('../../install/setup.ts');
       const { uninstall } = await import('../../install/uninstall.ts');
       const only = global ? 'user' : project ? 'project' : undefined;
-      const isDone = await uninstall(setupAt(process.cwd(), process.env), { agents, only, yes }, terminalDialogue());
+      const isDone = await uninstall(
+        setupAt(process.cwd(), process.env),
+        { agents, only, dryRun, yes },
+        terminalDialogue(),
+      );
       if (!isDone) process.exitCode = EXIT.failure;
     });
 }

@@ -20,7 +20,7 @@ async function gatehook(call: Call, args = call.args): Promise<void> {
   const onlyLooks =
     options.has('--help', '-h') ||
     (command === 'undo' && options.has('--list')) ||
-    ((command === 'init' || command === 'import') && options.has('--dry-run'));
+    (/^(?:init|import|uninstall)$/.test(command) && options.has('--dry-run'));
   if (options.has('--update-baseline'))
     refuse(call, 'would accept the present findings, so that they are no longer reported');
   if (onlyLooks || READS_ONLY.test(command)) return;
