@@ -1,6 +1,10 @@
+import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { serve } from '@hono/node-server';
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { shellQuote } from '../../src/core/text.ts';
 import { BIN, writeFiles } from '../support/home.ts';
 import { playAgent, SILENT } from '../support/hook.ts';
@@ -79,15 +83,22 @@ describe.each([
     'anthropic',
     '/v1/messages',
     { 'x-api-key': 'k', 'anthropic-version': '2023-06-01' },
-    (text) => ({ content: [{ type: 'text', text }] }),
+    (text) => ({
+      content: [
+        { type: 'thinking', thinking: '{"ok": true}' },
+        ...text.split(/(?="ok")/).map((part) => ({ type: 'text', text: part })),
+      ],
+    }),
+    { content: [{ type: 'thinking', thinking: '' }], stop_reason: 'max_tokens' },
   ],
   [
     'openai',
     '/chat/completions',
     { authorization: 'Bearer k' },
     (content) => ({ choices: [{ message: { content } }] }),
+    { choices: [{ message: { content: null }, finish_reason: 'length' }] },
   ],
-])('prompt, through %s', (api, path, headers, answer) => {
+])('prompt, through %s', (api, path, headers, answer, cutShort) => {
   async function asking(reply, env = { KEY: 'k' }) {
     const server = await loopbackServer(() => reply);
     const handler = { type: 'prompt', prompt: 'Is $ARGUMENTS wise?', timeout: reply === HANG ? 0.3 : 30 };
@@ -108,6 +119,7 @@ describe.each([
     ['<html>', 'other than JSON'],
     [answer('It depends.'), 'got no {"ok"'],
     [{}, 'got no {"ok"'],
+    [cutShort, 'ran out of tokens'],
     [HANG, 'did not finish'],
   ])('fails on bad reply %#', async (reply, cause) => {
     expect((await asking(reply)).reply).toMatchObject(refusal(cause));
@@ -152,6 +164,28 @@ describe('mcp_tool', () => {
     expect(await agent.shell('crash')).toMatchObject(refusal('failed'));
     expect(await agent.shell('refuse')).toMatchObject(refusal('No refuse'));
     expect(await agent.shell('hang')).toMatchObject(refusal('did not finish in 0.5 s'));
+  });
+
+  test('calls a server that has no `initialize`, over stdio and over HTTP', async () => {
+    const handler = { type: 'mcp_tool', server: 'a', tool: 'refuse', input: { about: 'No' } };
+    const call = async (a) => (await closed(handler, { mcpServers: { a } })).shell('ls');
+    expect(await call({ ...reviews, args: [...reviews.args, 'modern-only'] })).toMatchObject(refusal('No, says'));
+
+    const modern = createMcpHandler(
+      () => {
+        const server = new McpServer({ name: 'a', version: '1' });
+        server.registerTool('refuse', {}, () => ({
+          content: [{ type: 'text', text: '{"decision": "block", "reason": "not here"}' }],
+        }));
+        return server;
+      },
+      { legacy: 'reject' },
+    );
+    const server = serve({ fetch: modern.fetch, hostname: '127.0.0.1', port: 0, overrideGlobalObjects: false });
+    onTestFinished(() => void server.close());
+    await once(server, 'listening');
+    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    expect(await call({ url })).toMatchObject(refusal('not here'));
   });
 
   test('calls one over HTTP', async () => {
