@@ -57,7 +57,7 @@ async function partlyStaged(index: GitOptions): Promise<string[]> {
   const attributes = splitNul(
     await git(['check-attr', '-z', '--stdin', 'filter'], { ...index, input: differing.join('\0') }),
   );
-  return differing.filter((_path, position) => attributes[position * 3 + 2] === 'unspecified');
+  return differing.filter((_path, position) => /^(?:unspecified|unset)$/.test(attributes[position * 3 + 2] ?? ''));
 }
 
 async function gateCommit(

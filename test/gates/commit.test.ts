@@ -133,3 +133,11 @@ describe('what a commit would contain agrees with git', () => {
     );
   });
 });
+
+test('a partly staged file is noticed where its filter is switched off', async () => {
+  const { home, agent } = await setUp();
+  home.write({ '.gitattributes': '*.txt -filter\n', 'src/a.txt': 'BAD\n' });
+  home.git('add', '.');
+  home.write({ 'src/a.txt': 'mended\n' });
+  expect(await agent.shell('git commit -m a')).toMatchObject({ text: expect.stringContaining('with other content') });
+});

@@ -1,8 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { isReadOnly } from '../../src/core/effect.ts';
 import { allModels } from '../../src/shell/all-models.ts';
 import { everydayModels } from '../../src/shell/models.ts';
-import { sharedWorkplace } from './support.ts';
+import { createWorkplace, sharedWorkplace } from './support.ts';
 
 const place = sharedWorkplace();
 
@@ -87,4 +87,14 @@ test('no everyday program has a further model, which would be passed over', () =
   const names = [...everydayModels.byName.keys()];
   expect(names).toContain('git');
   expect(names.filter((name) => allModels.of(name).length !== everydayModels.of(name).length)).toEqual([]);
+});
+
+test('branches that are deleted together do not keep commits for each other', async () => {
+  const own = createWorkplace();
+  onTestFinished(() => own.remove());
+  own.git('branch', 'twin', 'feature/login');
+  own.git('branch', 'merged', 'main');
+  expect(await own.judge('git branch -D twin merged')).toMatchObject({ decision: 'pass' });
+  for (const command of ['git branch -D twin feature/login', 'git branch -D twin; git branch -D feature/login'])
+    expect(await own.judge(command)).toMatchObject({ rule: 'git-history' });
 });

@@ -48,8 +48,7 @@ const show: Subcommand = (git) => {
   call.print(unknownStream(origins.map((origin) => ({ ...origin, committed: true }))));
 };
 
-const ONLY_READS =
-  `annotate archive check-attr check-ignore check-mailmap check-ref-format cherry count-objects describe
+const ONLY_READS = `annotate check-attr check-ignore check-mailmap check-ref-format cherry count-objects describe
   diff-files diff-index diff-tree fsck hash-object help ls-remote ls-tree merge-base merge-tree name-rev range-diff
   rev-list shortlog show-branch show-ref var verify-commit verify-tag version whatchanged`.split(/\s+/);
 
@@ -65,6 +64,10 @@ export const queryCommands: Record<string, Subcommand> = {
     ['fetch', 'remote', 'notes', 'symbolic-ref', 'repack', 'pack-refs'].map((name) => [name, bookkeeping]),
   ),
   'rev-parse': revParse,
+  archive({ call }) {
+    const output = call.options({ values: '-o --output' }).value('-o', '--output');
+    if (output !== undefined) call.files.write(output, 'replace');
+  },
   status: (git) =>
     printListing(
       git,

@@ -24,8 +24,10 @@ const branch: Subcommand = async (git) => {
   call.simulation.emit({ kind: 'index' });
   if (options.has('-d', '-D', '--delete')) {
     const instead = 'Use `git branch -d`, which deletes only merged branches, or rename it with `git branch -m`.';
-    if (force && !options.has('-r', '--remotes'))
-      for (const name of operands) await git.dropRef(`refs/heads/${name}`, instead);
+    for (const name of force && !options.has('-r', '--remotes') ? operands : []) {
+      await git.dropRef(`refs/heads/${name}`, instead);
+      if (isKnown(name)) history.deleted.add(name);
+    }
     return;
   }
   const renames = options.has('-m', '-M', '--move', '-c', '-C', '--copy');
@@ -34,7 +36,7 @@ const branch: Subcommand = async (git) => {
   if (!renames) history.kept.add(start === 'HEAD' ? (git.branch ?? start) : start);
 };
 
-/** Whether another branch on the remote, or a tag, holds all of a remote branch's commits. */
+/** Whether another branch, here or on a remote, holds all of a remote branch's commits. */
 async function isMerged(git: Git, remote: string, name: string): Promise<boolean> {
   const ref = `${remote}/${name}`;
   const count = await git.ask(
@@ -58,7 +60,8 @@ async function pushRefspec(
 ): Promise<[string, string] | undefined> {
   const [source = '', destination = source] = refspec.replace(/^\+/, '').split(':');
   const name = (destination === 'HEAD' ? git.branch : destination)?.replace(/^refs\/heads\//, '');
-  const isShared = name === undefined || !isKnown(name) || SHARED_BRANCH.test(name) || options.has('--all', '--tags');
+  const isShared =
+    name === undefined || !isKnown(name) || SHARED_BRANCH.test(name) || options.has('--all', '--branches', '--tags');
   const where = `${name ?? 'the current branch'} on ${remote}`;
   if (source === '' || options.has('-d', '--delete')) {
     if (!isShared && (await isMerged(git, remote, name))) return undefined;

@@ -20,6 +20,8 @@ interface History {
   branch?: string;
   /** The refs whose commits a new branch, a merge or a push has made safe. */
   kept: Set<string>;
+  /** The branches that are gone, and so keep no commit for another. */
+  deleted: Set<string>;
   config: Map<string, string>;
 }
 
@@ -53,6 +55,7 @@ export class Git {
       commits: [],
       stashes: [],
       kept: new Set(),
+      deleted: new Set(),
       config: new Map(),
     };
     all.set(top ?? '', this.history);
@@ -156,7 +159,7 @@ export class Git {
       ref,
       '--not',
       ...(to !== undefined && isKnown(to) && !to.startsWith('-') ? [to] : []),
-      `--exclude=${name}`,
+      ...[name, ...history.deleted].map((branch) => `--exclude=${branch}`),
       '--branches',
       '--remotes',
       '--tags',
