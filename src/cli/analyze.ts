@@ -11,7 +11,6 @@ import { redactorFor } from '../secrets/redact.ts';
 import { BASELINE_FILE, readBaseline, writeBaseline } from '../verify/baseline.ts';
 import { fewOfEachGroup } from '../verify/groups.ts';
 import { buildReport, isUnder, type Report, type Subject } from '../verify/report.ts';
-import { UnknownRevision } from '../verify/revisions.ts';
 import { toSarif } from '../verify/sarif.ts';
 import { Surveyor } from '../verify/survey.ts';
 import { describeFinding, describeNotVerified } from '../verify/wording.ts';
@@ -85,9 +84,6 @@ export async function runAnalyze(named: string[], options: AnalyzeOptions): Prom
   try {
     if (process.stderr.isTTY) await analyzer.index(analysisSettings(policy), showProgress);
     report = await buildReport(subject, new Surveyor(root, analyzer, analysisSettings(policy)));
-  } catch (error) {
-    if (error instanceof UnknownRevision) throw new UsageError(error.message);
-    throw error;
   } finally {
     await analyzer.close();
   }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isForeign } from '../analysis/index/listing.ts';
-import { UserError } from '../core/errors.ts';
+import { UsageError, UserError } from '../core/errors.ts';
 import { decode, MOST_SCANNED_BYTES } from '../secrets/text.ts';
 import { git, runGit, splitNul, type GitOptions } from '../workspace/git.ts';
 import type { Project } from '../workspace/project.ts';
@@ -75,11 +75,9 @@ async function parents(project: Project, options: GitOptions): Promise<string[]>
   return [head ?? (await emptyTree(options)), ...others.filter((id) => id !== undefined)];
 }
 
-export class UnknownRevision extends UserError {}
-
 async function forkPoint(base: string, options: GitOptions): Promise<string> {
   const id = await commitId(base, options);
-  if (!id) throw new UnknownRevision(`"${base}" names no commit in this repository.`);
+  if (!id) throw new UsageError(`"${base}" names no commit in this repository.`);
   const { status, stdout } = await runGit(['merge-base', id, 'HEAD'], options);
   if (status === 0) return String(stdout).trim();
   throw new UserError(`"${base}" shares no history with HEAD. In a shallow clone, fetch more of it.`);
