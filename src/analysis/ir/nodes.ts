@@ -289,6 +289,8 @@ export interface FunctionIR extends Span {
   generator?: boolean;
   /** Has no body in the source: an abstract or interface method, or a stub. */
   abstract?: boolean;
+  /** A method that is marked as one that subclasses replace. */
+  virtual?: boolean;
   /** A method that is only reached through the interface of this name. */
   through?: string;
   /** Such as `use server`. */

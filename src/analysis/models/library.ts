@@ -56,6 +56,8 @@ export class Library {
   readonly sourceParameters = new Map<string, Data.SourceModel>();
   readonly vouchers = new Map<string, Data.SinkKind[]>();
   readonly properties = new Map<string, Data.Behaviour>();
+  /** Writing one of these gives its owner another name. */
+  readonly renamingMembers = new Set<string>();
   readonly safeTypes = new Set<string>();
   readonly dataTypes = new Set<string>();
   readonly checkedMembers = new Set<string>();
@@ -205,6 +207,8 @@ export class Library {
     for (const mark of model.marks ?? []) {
       for (const name of [mark.becomes, mark.gives]) if (name !== undefined) this.learn(name);
       for (const entry of at(mark.call)) entry.marks.push(mark);
+      for (const name of mark.becomes === undefined ? [] : expand(mark.assign))
+        this.renamingMembers.add(name.slice(name.lastIndexOf('.') + 1));
       for (const entry of at(mark.assign)) entry.writeMarks.push(mark);
     }
     for (const propagator of model.propagators ?? []) {

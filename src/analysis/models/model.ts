@@ -71,6 +71,7 @@ export const BEHAVIOURS = [
   'each',
   'map',
   'flat-map',
+  'sort', // gives a new list, in the order of the callback's results
   'filter',
   'find',
   'every',
@@ -215,6 +216,8 @@ export interface SinkModel extends Conditional {
   deep?: boolean;
   /** With `deep`: fields that make what is in them harmless, such as `$eq`. */
   except?: string[];
+  /** Sources whose data the call refuses to misuse, unless it has been decoded since. */
+  exceptFrom?: string[];
   /** What is harmless for this kind passes, in place of its own: a query document that is written as text. */
   judgedAs?: SinkKind;
 }

@@ -55,6 +55,7 @@ export function modelSchema(z: typeof zod): zod.ZodType<Model> {
     field: many(z.string()).optional(),
     deep: flag,
     except: z.array(z.string()).optional(),
+    exceptFrom: z.array(z.string()).optional(),
     judgedAs: kind.optional(),
     ...conditional,
   });

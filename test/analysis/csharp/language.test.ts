@@ -88,6 +88,116 @@ describe('control', () => {
   );
 });
 
+describe('what is certain', () => {
+  /** The input is replaced unless the code's outcome is in doubt. */
+  const replaced = (name: string, body: string, members = '', rest = '') =>
+    flow(name, `${body}\n${query('input')}`, members, rest);
+  const reset = 'input = "id";';
+  const holder =
+    'class Holder(string text) : IDisposable { public string Text = text;\npublic void Set(string s) { Text = s; }';
+
+  replaced('an empty text', 'if (input.Length «>¦!=» «5¦0») return;');
+  replaced('a length is never negative', `if (input.Length > «1¦-1») ${reset}`);
+  replaced(
+    'a length beside itself',
+    `var last = input.Length - 1;\nif (last < «Request.Path.Value¦input».Length) ${reset}`,
+  );
+  replaced('the length of a constant', `var s = "abc";\nif (s is { Length: «4¦3» }) ${reset}`);
+  replaced('a constant that matches', `if (Regex.IsMatch("AB", @"[ab]+\\z"«¦, RegexOptions.IgnoreCase»)) ${reset}`);
+  replaced(
+    'the class of a new object',
+    `object o = new Box(input);\nif (o is «Other¦Box») ${reset}`,
+    '',
+    'record Box(string S);\nrecord Other(string S);',
+  );
+  replaced('an object of constants', `if (new Point(1, 2) is (1, «3¦2»)) ${reset}`, '', 'record Point(int X, int Y);');
+  replaced(
+    'a key that was stored',
+    'var all = new Dictionary<string, string>();\n«if (Request.IsHttps)¦» all[input] = "id";\nall.TryAdd(input, input);\ninput = all[input];',
+  );
+  replaced(
+    'a key that is taken out',
+    'var all = new Dictionary<string, string>();\nall[input] = «input¦"id"»;\nif (all.Remove(input, out var held)) input = held;',
+  );
+  replaced(
+    'an element that was added',
+    `var all = new HashSet<string> { «"a"¦input» };\nif (all.Contains(input)) ${reset}`,
+  );
+  replaced(
+    'a proper subset',
+    `var (a, b) = (new HashSet<string> { input }, new HashSet<string> { input«¦, "a"» });\nif (a.IsProperSubsetOf(b)) ${reset}`,
+  );
+  replaced(
+    'a superset',
+    'if («¦!»Allowed.IsSupersetOf([input])) return;',
+    'static readonly HashSet<string> Allowed = ["id"];',
+  );
+  replaced('a task that is awaited', `«¦await» Task.Run(() => { ${reset} });`);
+  replaced('a thread that is joined', `var t = new Thread(() => { ${reset} });\nt.Start();\n«¦t.Join();»`);
+  replaced('a counter', `var n = 0;\nInterlocked.Increment(ref n);\nif (n == «0¦1») ${reset}`);
+  replaced(
+    'a member of null',
+    `string Name() => «"a"¦null»;\nvar s = Name();\ntry { var n = s.Length; } catch (Exception) { ${reset} }`,
+  );
+  replaced(
+    'an index out of range',
+    `int[] all = [1];\nvar at = «0¦1»;\ntry { var n = all[at]; } catch (Exception) { ${reset} }`,
+  );
+  replaced('a division by zero', `var by = «1¦0»;\ntry { var n = 1 / by; } catch (Exception) { ${reset} }`);
+  replaced(
+    'a filter',
+    `var n = «2¦1»;\ntry { throw new Exception(); } catch (Exception) when (n == 1) { ${reset} } catch (Exception) {}`,
+  );
+  replaced(
+    'a static field that was just set',
+    `Flags.On = true;\n«Flags.Load();¦»\nif (Flags.On) ${reset}`,
+    '',
+    'static class Flags { public static bool On; public static void Load() { On = false; } }',
+  );
+  replaced(
+    'disposal',
+    'var h = new Holder(input);\n«¦using (h) {}»\ninput = h.Text;',
+    '',
+    `${holder}\npublic void Dispose() { Text = ""; } }`,
+  );
+  replaced(
+    'a delegate that is taken away',
+    'var h = new Holder("id");\nAction<string> all = s => {};\nall += h.Set;\n«¦all -= h.Set;»\nall.Invoke(input);\ninput = h.Text;',
+    '',
+    `${holder} }`,
+  );
+  replaced(
+    'an event with accessors',
+    'var h = new Holder("id");\nBus.Sent += h.Set;\nBus.Send(input);\ninput = h.Text;',
+    '',
+    `${holder} }\nstatic class Bus { static Action<string> all;\npublic static event Action<string> Sent { add { «all += value;¦» } remove {} }\npublic static void Send(string s) => all?.Invoke(s); }`,
+  );
+  replaced(
+    'conversions',
+    'Column c = input;\ninput = (string)c;',
+    '',
+    'record Column(string Name) { public static implicit operator Column(string s) => new(«s¦s == "name" ? s : "id"»);\npublic static explicit operator string(Column c) => c.Name; }',
+  );
+  replaced(
+    'an explicit implementation',
+    'input = ((«IRaw¦ISafe»)new Both()).Read(input);',
+    '',
+    'interface IRaw { string Read(string s); }\ninterface ISafe { string Read(string s); }\nclass Both : IRaw, ISafe { string IRaw.Read(string s) => s; string ISafe.Read(string s) => "id"; }',
+  );
+  replaced(
+    'a pointer into an array',
+    'string[] all = ["id", input];\nfixed (string* p = all) { input = *(p + «1¦0»); }',
+  );
+  replaced('a text is a string', `string s = input;\nobject o = s;\nif (o is «Uri¦string») ${reset}`);
+  replaced('a match in either case', `if (Regex.IsMatch("aB", "a«¦(?i)»b")) ${reset}`);
+  replaced(
+    'an array that is cleared',
+    'var bytes = Encoding.UTF8.GetBytes(input);\nArray.Clear(bytes«, 0, 1¦»);\ninput = Encoding.UTF8.GetString(bytes);',
+  );
+  replaced('the shortest text', 'input = (from s in new[] { input, "«id¦»" } orderby s.Length select s).First();');
+  replaced('a sorted query', 'input = (from s in new[] { "id", input } «orderby s descending¦» select s).First();');
+});
+
 describe('projects', () => {
   twin(
     89,

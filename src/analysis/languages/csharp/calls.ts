@@ -21,7 +21,24 @@ export function lowerArguments(builder: Builder, written: SyntaxNode | undefined
 
 /** Calls whose type argument is the type of what they give. */
 const GIVES_ITS_TYPE =
-  /^(?:Get(?:Required)?(?:Keyed)?Service|Resolve|Deserialize\w*|Read(?:FromJson|As)Async|CreateInstance)$/;
+  /^(?:Get(?:Required)?(?:Keyed)?Service|Resolve|Deserialize\w*|Read(?:FromJson|As)Async|CreateInstance|Map|Adapt)$/;
+
+const isPlainText = (builder: Builder, node: SyntaxNode): boolean =>
+  node.type === 'binary_expression' ||
+  /^(?:var|[sS]tring)$/.test(builder.textOf(builder.lookup(builder.textOf(node))?.note?.type)) ||
+  /^[sS]tring\.|\.ToString\(\)$/.test(builder.textOf(node));
+
+/** Gives a lambda's parameter the type that the compiler would infer: a request's context, or the class of a job. */
+function typeCallbacks(builder: Builder, method: string, callee: SyntaxNode, given: IR.Argument[]): void {
+  for (const { value } of given) {
+    const [parameter] = value.kind === 'function' ? value.function.parameters : [];
+    if (!parameter || parameter.type) continue;
+    if (/^(?:Use|Run|Map\w*)$/.test(method) && /^(?:ctx|(?:httpC|c)ontext)(?:#|$)/.test(parameter.name))
+      parameter.type = { name: builder.libraryType('HttpContext', parameter) };
+    else if (/^(?:Enqueue|Schedule|AddOrUpdate)$/.test(method))
+      parameter.type = lowerType(builder, typeArgumentsOf(callee)[0]);
+  }
+}
 
 export function lowerCall(builder: Builder, node: SyntaxNode): IR.Expression {
   const { start, end } = node;
@@ -42,7 +59,11 @@ export function lowerCall(builder: Builder, node: SyntaxNode): IR.Expression {
   if (name === 'ConfigureAwait' && callee.kind === 'member') return callee.object;
   const route = first?.type === 'string_literal' ? builder.textOf(first).slice(1, -1).slice(0, 40) : '';
   const value = { ...call(callee, [], node), arguments: lowerArguments(builder, given, `${name}(${route})`) };
-  const [type] = GIVES_ITS_TYPE.test(name) ? typeArgumentsOf(written) : [];
+  typeCallbacks(builder, name, written, value.arguments);
+  // Entity Framework 6 takes a text there, and its successor an interpolated string, whose holes become parameters.
+  if (name === 'SqlQuery' && callee.kind === 'member' && first && isPlainText(builder, first))
+    value.callee = { ...callee, name: 'SqlQueryRaw' };
+  const type = GIVES_ITS_TYPE.test(name) ? typeArgumentsOf(written).at(-1) : undefined;
   return type ? { kind: 'cast', start, end, value, type: lowerType(builder, type) } : value;
 }
 
@@ -54,25 +75,36 @@ function initialise(
   type: SyntaxNode | undefined,
 ): IR.Statement[] {
   const element = elementTypeOf(type);
-  return node.children.flatMap((item) => {
-    const [left, right] = item.children;
-    if (item.type !== 'assignment_expression' && item.type !== 'with_initializer') {
-      const values = item.type === 'initializer_expression' ? item.children : [item];
-      const added = values.map((value) => lowerExpression(builder, value, element));
+  // Constants come first, as they may say what the other members mean: a content type, or a mode.
+  const isSetting = (item: SyntaxNode) =>
+    item.type === 'assignment_expression' &&
+    item.children[0]?.type === 'identifier' &&
+    item.children[1]?.type === 'string_literal';
+  return node.children
+    .toSorted((a, b) => Number(isSetting(b)) - Number(isSetting(a)))
+    .flatMap((item) => {
+      const [left, right] = item.children;
+      if (item.type !== 'assignment_expression' && item.type !== 'with_initializer') {
+        const values = item.type === 'initializer_expression' ? item.children : [item];
+        const added = values.map((value) => lowerExpression(builder, value, element));
+        return statementOf(
+          call(member({ ...object }, 'Add', { start: item.start, end: item.start + 1 }), added, item),
+          true,
+        );
+      }
+      if (!left || !right) return [];
+      const [key] = left.type === 'element_binding_expression' ? lowerArguments(builder, left) : [];
+      const target = key ? index({ ...object }, key.value, left) : member({ ...object }, builder.nameOf(left), left);
+      // The type of this `new()` is a library's, which is known by the member that it is put in.
+      const isKnownByPlace =
+        right.type === 'implicit_object_creation_expression' && builder.textOf(left) === 'StartInfo';
+      const inner = isKnownByPlace ? childOfType(right, 'initializer_expression') : right;
+      if (inner?.type === 'initializer_expression') return initialise(builder, target, inner, undefined);
       return statementOf(
-        call(member({ ...object }, 'Add', { start: item.start, end: item.start + 1 }), added, item),
+        assign(target, lowerExpression(builder, right, key && element, builder.nameOf(left).slice(0, 40)), item),
         true,
       );
-    }
-    if (!left || !right) return [];
-    const [key] = left.type === 'element_binding_expression' ? lowerArguments(builder, left) : [];
-    const target = key ? index({ ...object }, key.value, left) : member({ ...object }, builder.nameOf(left), left);
-    if (right.type === 'initializer_expression') return initialise(builder, target, right, undefined);
-    return statementOf(
-      assign(target, lowerExpression(builder, right, key && element, builder.nameOf(left).slice(0, 40)), item),
-      true,
-    );
-  });
+    });
 }
 
 function initialised(
@@ -99,7 +131,8 @@ export function lowerCreation(builder: Builder, node: SyntaxNode, expected: Synt
   const given = lowerArguments(builder, childOfType(node, 'argument_list'));
   // Given a path, it opens the file itself.
   const [source] = given;
-  if (source && /Stream(?:Reader|Writer)$/.test(builder.textOf(type)) && PATH.test(builder.textOf(source.value))) {
+  const isPath = (text: string) => PATH.test(text) || builder.textOf(builder.lookup(text)?.note?.type) === 'string';
+  if (source && /Stream(?:Reader|Writer)$/.test(builder.textOf(type)) && isPath(builder.textOf(source.value))) {
     source.value = call(member(builder.libraryType('File', node), 'Open', source.value), [source.value], source.value);
   }
   const initializer = childOfType(node, 'initializer_expression');
@@ -168,66 +201,4 @@ export function lowerCollection(builder: Builder, node: SyntaxNode, expected: Sy
     return { value, spread: inner?.type === 'spread_element' };
   });
   return { kind: 'list', start, end, type: 'list', elements };
-}
-
-/** A query is the loops that it stands for, which add to a list. */
-export function lowerQuery(builder: Builder, node: SyntaxNode): IR.Expression {
-  const before: IR.Statement[] = [];
-  const result = builder.held(list([], node), before);
-  const lowerClauses = ([clause, ...rest]: SyntaxNode[]): IR.Statement[] => {
-    if (!clause) return [];
-    const { start, end } = clause;
-    const [first = clause, second = clause] = clause.children.filter(({ field }) => field !== 'type');
-    const declare = (name: SyntaxNode) => builder.declare(builder.nameOf(name), name);
-    switch (clause.type) {
-      case 'from_clause':
-      case 'join_clause': {
-        const iterable = lowerExpression(builder, second);
-        const group = childOfType(clause, 'join_into_clause')?.children[0];
-        if (group) return [statementOf(assign(declare(group), iterable, clause), true), ...lowerClauses(rest)];
-        return [
-          {
-            kind: 'each',
-            start,
-            end,
-            iterable,
-            over: 'values',
-            variable: declare(first),
-            body: lowerClauses(rest),
-            synthetic: true,
-          },
-        ];
-      }
-      case 'let_clause': {
-        const value = lowerExpression(builder, second);
-        return [statementOf(assign(declare(first), value, clause), true), ...lowerClauses(rest)];
-      }
-      case 'where_clause':
-        return [
-          {
-            kind: 'if',
-            start,
-            end,
-            test: lowerExpression(builder, first),
-            consequent: lowerClauses(rest),
-            alternate: [],
-            synthetic: true,
-          },
-        ];
-      case 'select_clause':
-      case 'group_clause':
-        // `into` goes on with what was chosen.
-        if (rest[0]?.type === 'identifier') {
-          const value = lowerExpression(builder, first);
-          const chosen = clause.type === 'group_clause' ? unknown(clause, [value]) : value;
-          return [statementOf(assign(declare(rest[0]), chosen, clause), true), ...lowerClauses(rest)];
-        }
-        return [
-          statementOf(call(member({ ...result }, 'Add', clause), [lowerExpression(builder, first)], clause), true),
-        ];
-      default:
-        return lowerClauses(rest);
-    }
-  };
-  return sequence([...before, ...builder.inBlock(() => lowerClauses(node.children))], result, node);
 }

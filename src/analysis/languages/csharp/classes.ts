@@ -47,6 +47,7 @@ class ClassLowering {
   private readonly primary: SyntaxNode | undefined;
   /** With a primary constructor, initialisers see its parameters, so they run inside it. */
   private readonly initialisers: (() => IR.Statement)[] = [];
+  private bindsProperties = false;
   private assignedNames?: Set<string>;
 
   constructor(
@@ -83,7 +84,8 @@ class ClassLowering {
       .map((inner) => ({ inner, local: declareType(builder, inner, variable) }));
     this.addBases();
     this.declareMembers();
-    lowered.decorators = lowerAttributes(builder, node);
+    const attributes = (lowered.decorators = lowerAttributes(builder, node));
+    this.bindsProperties = hasAttribute(attributes, 'BindProperties') !== undefined;
     for (const { inner, local } of nested) {
       lowerClass(builder, inner, local, this.namespace);
       const name = builder.nameOf(fieldOf(inner, 'name'));
@@ -170,8 +172,19 @@ class ClassLowering {
       value: isLate ? undefined : lowerValue(),
       static: isStatic,
       constant,
-      decorators: lowerAttributes(builder, item),
+      decorators: this.attributesOf(item),
     });
+  }
+
+  /** `[BindProperties]` on a class stands for `[BindProperty]` on each property that can be set. */
+  private attributesOf(item: SyntaxNode): IR.Call[] | undefined {
+    const { builder } = this;
+    const own = lowerAttributes(builder, item);
+    const isBound =
+      this.bindsProperties &&
+      !hasAttribute(own, 'BindNever') &&
+      /\bpublic\b[^]*(?<!private )\bset;/.test(builder.textOf(item));
+    return isBound ? [...(own ?? []), call(builder.libraryType('BindProperty', item), [], item)] : own;
   }
 
   private addMethod(item: SyntaxNode, role: IR.Method['role'], shape: Omit<Shape, 'key'>, node = item): IR.FunctionIR {
@@ -281,6 +294,7 @@ class ClassLowering {
       case 'method_declaration': {
         const code = this.addMethod(item, 'method', shape);
         code.through = pathOf(builder, childOfType(item, 'explicit_interface_specifier')?.children[0])?.at(-1);
+        code.virtual = modifiersOf(builder, item).includes('virtual');
         const isAction = modifiersOf(builder, item).includes('public') && !this.isStatic(item);
         const attributes = code.decorators?.filter((decorator) => decorator.kind === 'call');
         if (isAction && !hasAttribute(attributes, 'NonAction')) code.directives = ['public'];

@@ -9,12 +9,12 @@ import {
   lowerCall,
   lowerCollection,
   lowerCreation,
-  lowerQuery,
   lowerTuple,
   lowerWith,
 } from './calls.ts';
 import { lowerClosure } from './functions.ts';
 import { destructure, lowerIs, lowerSwitchExpression } from './patterns.ts';
+import { lowerQuery } from './queries.ts';
 import { classOf, isLibraryNamespace, isNamespaceWord, lowerType, pathOf } from './types.ts';
 
 function lowerInterpolated(builder: Builder, node: SyntaxNode): IR.Expression {
@@ -113,13 +113,16 @@ function update(target: IR.Expression, sign: string, amount: IR.Expression, at: 
 function lowerAssignment(builder: Builder, node: SyntaxNode): IR.Expression {
   const [left, right] = [fieldOf(node, 'left') ?? node, fieldOf(node, 'right')];
   const name = builder.nameOf(fieldOf(left, 'name') ?? left).slice(0, 40);
-  const value = right ? lowerExpression(builder, right, builder.lookup(name)?.note?.type, name) : unknown(node);
+  const declared = builder.lookup(name)?.note?.type;
+  const value = right ? lowerExpression(builder, right, declared, name) : unknown(node);
   if (left.type === 'tuple_expression') return sequence(destructure(builder, left, value, false), unknown(node), node);
   if (builder.textOf(left) === '_' && !builder.lookup('_')) return assign(builder.temporary(left), value, node);
   const target = lowerExpression(builder, left);
   const sign = fieldOf(node, 'operator')?.type.slice(0, -1);
   if (sign) return update(target, sign, value, node);
-  return isTarget(target) ? assign(target, value, node) : value;
+  if (!isTarget(target)) return value;
+  const isText = left.type === 'identifier' && builder.textOf(declared) === 'string';
+  return isText ? { ...assign(target, value, node), type: { primitive: 'text' } } : assign(target, value, node);
 }
 
 function lowerUnary(builder: Builder, node: SyntaxNode): IR.Expression {

@@ -134,22 +134,45 @@ function lowerEach(builder: Builder, node: SyntaxNode): IR.Statement[] {
   ];
 }
 
-function lowerHandler(builder: Builder, node: SyntaxNode): IR.Try['handlers'][number] {
+const caughtBy = (clause: SyntaxNode) => fieldOf(childOfType(clause, 'catch_declaration') ?? clause, 'type');
+
+/** `rest` are the clauses after it. One for the same type gets just what this one's filter refuses, so it is taken in. */
+function lowerHandler(builder: Builder, node: SyntaxNode, rest: SyntaxNode[]): IR.Try['handlers'][number] {
   const { start, end } = node;
   const [declaration, filter] = [childOfType(node, 'catch_declaration'), childOfType(node, 'catch_filter_clause')];
   const name = declaration && fieldOf(declaration, 'name');
   const variable = name && builder.declare(builder.nameOf(name), name);
   const type = declaration && lowerOperand(builder, declaration, 'type');
-  // With a filter it does not catch all of its type.
-  const types = filter ? [unknown(filter, [lowerOperand(builder, filter)])] : type ? [type] : [];
-  return { start, end, types, variable, body: lowerBlock(builder, fieldOf(node, 'body')) };
+  const test = filter && lowerOperand(builder, filter);
+  const body = lowerBlock(builder, fieldOf(node, 'body'));
+  if (!test) return { start, end, types: type ? [type] : [], variable, body };
+  const [next] = rest;
+  if (!next || builder.textOf(caughtBy(next)) !== builder.textOf(caughtBy(node)))
+    return { start, end, types: [unknown(filter, [test])], variable, body };
+  rest.shift();
+  const other = builder.inBlock(() => lowerHandler(builder, next, rest));
+  const renamed =
+    variable && other.variable ? [statementOf(assign(other.variable, { ...variable }, other.variable), true)] : [];
+  const choice: IR.Statement = {
+    kind: 'if',
+    start,
+    end,
+    test,
+    consequent: body,
+    alternate: [...renamed, ...other.body],
+    synthetic: true,
+  };
+  return { start, end: other.end, types: other.types, variable: variable ?? other.variable, body: [choice] };
 }
 
 function lowerTry(builder: Builder, node: SyntaxNode): IR.Statement {
   const body = lowerBlock(builder, fieldOf(node, 'body'));
-  const handlers = node.children
-    .filter(({ type }) => type === 'catch_clause')
-    .map((clause) => builder.inBlock(() => lowerHandler(builder, clause)));
+  const clauses = node.children.filter(({ type }) => type === 'catch_clause');
+  const handlers: IR.Try['handlers'] = [];
+  for (let next = clauses.shift(); next; next = clauses.shift()) {
+    const clause = next;
+    handlers.push(builder.inBlock(() => lowerHandler(builder, clause, clauses)));
+  }
   const last = childOfType(node, 'finally_clause');
   return {
     kind: 'try',

@@ -16,7 +16,8 @@ const KEYWORDS: Record<string, string> = {
 };
 const NUMBER = /^(?:u?(?:int|long|short)|float|double|decimal|U?Int(?:16|32|64)|Double|Decimal)$/;
 const VALUE_TYPES = /^(?:Guid|Date\w+|Time(?:Span|Only)|char|byte)$/;
-const LISTS = /^I?(?:ReadOnly|Immutable|Async)?(?:List|Collection|Enumerable|Array|Set|HashSet)$/;
+/** A `Lazy` is a list of its one `Value`. */
+const LISTS = /^I?(?:ReadOnly|Immutable|Async)?(?:List|Collection|Enumerable|Array|Set|HashSet|Lazy)$/;
 /** These give the value of their type argument. */
 const WRAPPERS = /^(?:Task|ValueTask|Nullable|ActionResult)$/;
 const UNTELLING = /^(?:object|dynamic|var|void|char|s?byte|Task|ValueTask|Func|Action)$/;
@@ -96,11 +97,18 @@ export function lowerType(builder: Builder, node: SyntaxNode | undefined): IR.Ty
   if (node.type === 'array_type' || (argument && LISTS.test(name))) {
     return { primitive: 'list', arguments: [lowerType(builder, argument ?? first) ?? {}] };
   }
-  return UNTELLING.test(name) ? {} : { name: classOf(builder, node) };
+  // All that is known of a type parameter is its constraint.
+  const bound = builder.lookup(typeKey(name))?.note?.type;
+  return UNTELLING.test(name) ? {} : { name: classOf(builder, bound ?? node) };
 }
 
 export function declareTypeParameters(builder: Builder, node: SyntaxNode): void {
   for (const parameter of childOfType(node, 'type_parameter_list')?.children ?? []) {
-    builder.bind(typeKey(builder.nameOf(fieldOf(parameter, 'name'))), { local: TYPE_PARAMETER });
+    const name = builder.nameOf(fieldOf(parameter, 'name'));
+    const clause = node.children.find(
+      ({ type, children }) => type === 'type_parameter_constraints_clause' && builder.textOf(children[0]) === name,
+    );
+    const [bound] = clause?.children.flatMap((constraint) => fieldOf(constraint, 'type') ?? []) ?? [];
+    builder.bind(typeKey(name), { local: TYPE_PARAMETER, note: { type: bound } });
   }
 }

@@ -19,6 +19,7 @@ export const enclosingNamespaces = (name: string): string[] =>
 
 export function* definedWords(text: string): Iterable<string> {
   if (/^global using/m.test(text)) yield words.globalUsings;
+  const readsRequest = /HttpContext(?:Accessor|\.Current)/.test(text);
   let namespace = '';
   for (const { groups: { space, marks, type, header = '', extension } = {} } of text.matchAll(DEFINITION)) {
     if (space) {
@@ -28,7 +29,9 @@ export function* definedWords(text: string): Iterable<string> {
     } else if (type) {
       yield words.member(namespace, type);
       if (marks?.includes('partial')) yield type;
-      yield* header.replaceAll(/\([^()]*\)/g, '').match(/\w+/g) ?? [];
+      const bases = header.replaceAll(/\([^()]*\)/g, '').match(/\w+/g) ?? [];
+      yield* bases;
+      if (readsRequest) yield* bases.map((base) => `request ${base}`);
     } else yield words.member(namespace, `.${extension}`);
   }
 }

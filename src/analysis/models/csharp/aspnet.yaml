@@ -4,7 +4,8 @@ aliases:
   Page: ['{UserControl, MasterPage, WebService}']
   HttpContext():
     - '{HttpContext.Current, HttpContextBase(), HttpListenerContext()}'
-    - '{IHttpContextAccessor, Controller, ActionExecutingContext, EndpointFilterInvocationContext}().HttpContext'
+    - '{IHttpContextAccessor, Controller, EndpointFilterInvocationContext, ControllerContext, ViewContext, ViewComponent}().HttpContext'
+    - '{{Action, Result, Resource, PageHandler}Execut{ing, ed}, AuthorizationFilter, Exception, ModelBinding, Action}Context().HttpContext'
     - Page().Context
   HttpRequest():
     [
@@ -21,6 +22,7 @@ aliases:
     ]
   HttpServerUtility(): [Server, '{HttpContext, Controller, Page}().Server']
   HttpSessionState(): [Session, '{HttpContext, Controller, Page}().Session']
+  RouteData(): [RouteData, '{Controller, Page}().RouteData', HttpContext().GetRouteData()]
   Results: TypedResults
   TextBox: ['{HtmlInputText, HtmlTextArea, HtmlInputHidden, HiddenField}']
   Label: ['{Literal, HyperLink, TableCell}']
@@ -28,6 +30,9 @@ aliases:
 
 sources:
   - name: HttpRequest().{Query, QueryString, Form, Params, Cookies, RouteValues, Files, ReadFormAsync()}
+    container: true
+    harmless: [nosql]
+  - name: RouteData().Values
     container: true
     harmless: [nosql]
   # Another site cannot set the headers of a request that it sends a browser to make.
@@ -40,7 +45,7 @@ sources:
         HttpContext().GetRouteValue(),
       ]
     harmless: [nosql]
-  - name: HttpRequest().{Path, PathInfo, RawUrl}
+  - name: HttpRequest().{Path, PathInfo, RawUrl, Url.Query, Url.PathAndQuery, GetDisplayUrl()}
     local: true
     harmless: [nosql]
   - { name: ['TextBox().{Text, Value}', 'FileUpload().{FileName, PostedFile, FileContent}'], harmless: [nosql] }
@@ -63,9 +68,20 @@ handlers:
     services: true
     injected: *injected
     restricted: *constraints
+  - {
+      call: '*.Map',
+      when: { text: ^/ },
+      rest: untrusted,
+      services: true,
+      injected: *injected,
+      restricted: *constraints,
+    }
+  # FastEndpoints, and Azure's functions whose trigger is a request.
+  - { extends: '{Endpoint, EndpointWithMapping}', named: '{Handle, Execute}Async', rest: untrusted }
+  - { decorator: 'Function{, Name}', signature: ['^req(uest)?$'], rest: untrusted, services: true }
 
 marks:
-  - { mark: not-html, assign: HttpResponse().ContentType, unless: { text: html|svg } }
+  - { mark: not-html, assign: '{HttpResponse, ContentResult}().ContentType', unless: { text: html|svg } }
   - { mark: html, assign: '{HttpResponse, ContentResult}().ContentType', when: { text: html|svg } }
   - { mark: encoded-literal, assign: Label().Mode, when: { is: LiteralMode.Encode } }
 
@@ -75,7 +91,10 @@ sinks:
       - '{, Controller().}Redirect{, Permanent, PreserveMethod, PermanentPreserveMethod}'
       - '{RedirectResult, Results.Redirect, HttpResponse().Redirect{, Permanent}, NavigationManager().NavigateTo}'
     argument: [0, url]
-  - { kind: redirect, assign: 'HttpResponse().{RedirectLocation, Headers.Location}' }
+  - {
+      kind: redirect,
+      assign: ['HttpResponse().{RedirectLocation, Headers.Location}', AuthenticationProperties().RedirectUri],
+    }
   - kind: redirect
     call: HttpResponse().{Headers.Add, Headers.Append, AddHeader, AppendHeader}
     argument: 1
@@ -90,7 +109,11 @@ sinks:
   # These take bytes and streams too.
   - { kind: path, call: [Results.File, Controller().File], when: { text: '[^\x00]' } }
 
-  - { kind: xss, call: ['{HtmlString, MarkupString, MvcHtmlString{, .Create}}', '*.{Raw, AppendHtml, SetHtmlContent}'] }
+  - {
+      kind: xss,
+      call:
+        ['{HtmlString, MarkupString, LiteralControl, MvcHtmlString{, .Create}}', '*.{Raw, AppendHtml, SetHtmlContent}'],
+    }
   - {
       kind: xss,
       call: '{Content, Controller().Content, Results.Content, Results.Text}',
@@ -101,7 +124,16 @@ sinks:
       call: '{Content, Controller().Content, Results.Content, Results.Text}',
       when: { argument: [1, contentType], is: MediaTypeNames.Text.Html },
     }
-  - { kind: xss, assign: ContentResult().Content, when: { text: < } }
+  - { kind: xss, assign: ContentResult().Content, when: { text: < }, unless: { mark: not-html } }
+  - { kind: xss, assign: ContentResult().Content, when: { mark: html } }
+  - { kind: xss, call: StringContent, when: { argument: [2, mediaType], text: html|svg } }
+  - {
+      kind: xss,
+      call: '{Controller().File, Results.File, Results.Bytes}',
+      when: { argument: [1, contentType], text: ^text/html },
+      unless: [{ is: [Path.Combine(), File.OpenRead(), FileStream()] }, { argument: 2 }],
+    }
+  - { kind: xss, call: 'HttpResponse().{Body, BodyWriter, OutputStream}.Write{, Async}', when: { mark: html } }
   # System.Web sends HTML unless it is told otherwise. ASP.NET Core sends no type, so the browser goes by the content.
   - { kind: xss, call: 'HttpResponse().{Write, Output.Write}', unless: { mark: not-html } }
   - { kind: xss, call: HttpResponse().WriteAsync, when: { mark: html } }
@@ -112,7 +144,9 @@ sinks:
   - { kind: trust, assign: 'HttpSessionState()[]', argument: 1 }
 
 propagators:
-  - { call: '{IMapper, Mapper}().Map', from: 0, parses: true }
+  - { call: '{IMapper(), Mapper(), Mapper}.Map', from: 0, parses: true }
+  - { call: '*.Adapt', from: receiver, parses: true }
+  - { call: '{, Page().}MapPath', from: 0, vouches: [path] }
   - { call: ['{, Controller().}Url.Content', HttpUtility.ParseQueryString, QueryHelpers.ParseQuery], from: 0 }
 
 validators:

@@ -26,6 +26,7 @@ functions:
   some: Array.Exists
   each: ['{Array, Parallel}.ForEach', Parallel.ForEachAsync]
   reorder: ['Array.{Sort, Reverse}']
+  clear: Array.Clear
   regex: Regex
   search: ['Regex.{IsMatch, Match}']
   replace: [Regex.Replace, Regex().Replace]
@@ -44,7 +45,7 @@ methods:
   append: ['*.{Add, AddLast, Enqueue}']
   prepend: ['*.{Push, AddFirst}']
   insert: '*.Insert'
-  extend: ['*.{AddRange, UnionWith}']
+  extend: ['*.{AddRange, UnionWith, SymmetricExceptWith}']
   concat: ['*.{Concat, Union}']
   get: ['*.{GetValueOrDefault, ElementAt, GetValue}']
   try-get: '*.TryGetValue'
@@ -61,6 +62,7 @@ methods:
     ]
   each: '*.ForEach'
   map: ['*.{Select, ConvertAll}']
+  sort: '*.OrderBy'
   flat-map: '*.SelectMany'
   filter: ['*.{Where, FindAll, TakeWhile}']
   find: ['*.{First, Single, Last}{, OrDefault}', '*.Find']
@@ -68,7 +70,7 @@ methods:
   last-element: '*.Last{, OrDefault}'
   every: ['*.{All, TrueForAll}']
   some: ['*.{Any, Exists}']
-  within: '*.IsSubsetOf'
+  within: '*.Is{, Proper}{Sub, Super}setOf'
   reduce: '*.Aggregate'
   start: '*.Start'
   dispatch: '*.{Send, Publish}'
@@ -91,6 +93,7 @@ properties:
   identity: Success
 
 rearranged:
+  - { call: '*.Is{, Proper}SupersetOf', as: [0, receiver] }
   - { call: 'Regex.{IsMatch, Match}', as: [1, 0, 2] }
   - { call: Regex.Replace, as: [1, 2, 0] }
   - { call: Regex().Replace, as: [receiver, 1, 0] }
@@ -100,6 +103,7 @@ propagators:
   - { call: '*.{TrimEnd, TrimStart}', from: receiver, vouches: [path] }
   - { call: ['String{, .Concat}', '*.{Insert, Append, Prepend, Zip}', 'Enumerable.*', 'Task.When{All, Any}'] }
   - { call: 'StringBuilder().{AppendFormat, AppendJoin, Insert}', to: receiver }
+  - { call: StringBuilder().Replace, from: 1, to: receiver }
   - { call: ['Encoding().{GetString, GetBytes, GetChars}', 'Convert.{ToString, ChangeType}', Regex.Split], from: 0 }
   - { call: ['{, Argument, InvalidOperation, Application, Format}Exception'] }
   - { call: ['Convert.From{Base64, Hex}String', Regex.Unescape], from: 0, decodes: true }

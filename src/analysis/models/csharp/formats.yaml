@@ -1,16 +1,17 @@
 # JSON, XML, serializers, templates and scripts.
 aliases:
   XPathNavigator(): ['{XPathDocument, XmlDocument, XmlNode, XDocument}().CreateNavigator()']
-  BinaryFormatter: ['{SoapFormatter, NetDataContractSerializer, LosFormatter, ObjectStateFormatter}']
+  BinaryFormatter: ['{SoapFormatter, NetDataContractSerializer, LosFormatter, ObjectStateFormatter, IFormatter}']
 
 marks:
   - { mark: external-entities, assign: '*.XmlResolver', when: { is: XmlUrlResolver() } }
-  - {
-      mark: type-names,
-      assign: '*.TypeNameHandling',
-      when: { is: [TypeNameHandling.All, TypeNameHandling.Auto, TypeNameHandling.Objects, TypeNameHandling.Arrays] },
-    }
-  - { mark: type-binder, assign: '*.SerializationBinder' }
+  # The settings are renamed too, as they may be kept in a field and used much later.
+  - mark: type-names
+    becomes: settings-with-type-names
+    assign: '*.TypeNameHandling'
+    when: { is: [TypeNameHandling.All, TypeNameHandling.Auto, TypeNameHandling.Objects, TypeNameHandling.Arrays] }
+    unless: { argument: receiver, is: settings-with-binder }
+  - { mark: type-binder, becomes: settings-with-binder, assign: '*.{SerializationBinder, Binder}' }
   - { mark: no-dtd, assign: '*.DtdProcessing', when: { is: [DtdProcessing.Prohibit, DtdProcessing.Ignore] } }
 
 sinks:
@@ -37,6 +38,11 @@ sinks:
     call: JsonConvert.DeserializeObject
     when: { mark: type-names }
     unless: { mark: type-binder }
+  - {
+      kind: deserialization,
+      call: JsonConvert.DeserializeObject,
+      when: { argument: '*', is: settings-with-type-names },
+    }
   - kind: code
     call:
       - CSharpScript.{EvaluateAsync, RunAsync, Create}

@@ -33,13 +33,15 @@ sinks:
     field: '1'
     when: { argument: 1, field: '0', text: '^(-l?c|/c|-command)$' }
   - { kind: command, call: ['PowerShell{.Create, }().AddScript', Cli.Wrap] }
+  - { kind: command, call: '*.WithArguments', when: { text: '[^\x00]' } }
 
   - kind: path
     call:
       - File.{ReadAll, WriteAll, AppendAll}{Text, Bytes, Lines}{, Async}
       - File.{Open, OpenRead, OpenWrite, OpenText, Create, CreateText, AppendText, ReadLines, Delete}
       - Directory.{CreateDirectory, Delete, GetFiles, GetDirectories, EnumerateFiles, EnumerateDirectories}
-      - '{FileStream, StreamWriter, PhysicalFileProvider}'
+      - '{FileStream, StreamWriter, PhysicalFileProvider, File.OpenHandle, Directory.{Get, Enumerate}FileSystemEntries}'
+      - FileInfo().{CopyTo, MoveTo}
       - ZipFile.{Open, OpenRead}
       - '*.{ExtractToFile, SaveAs}'
     argument: [0, path]
@@ -51,7 +53,10 @@ sinks:
     argument: receiver
   # It takes a stream too, whose content is no path.
   - { kind: path, call: StreamReader, when: { text: '[^\x00]' } }
-  - { kind: path, call: [StreamReader, Results.File, Controller().File], when: { is: Path.Combine() } }
+  - kind: path
+    call:
+      [StreamReader, Results.File, Controller().File, '*.{Load, Save}{, Async}', 'Image.FromFile', 'XmlReader.Create']
+    when: { is: Path.Combine() }
 
   - kind: ssrf
     call:
@@ -62,7 +67,13 @@ sinks:
       - HttpClient().Send{, Async}
     argument: [0, requestUri]
     unless: { argument: [0, requestUri], text: '^[\w.-]+[/?]' }
-  - { kind: ssrf, assign: ['HttpClient().BaseAddress', HttpRequestMessage().RequestUri] }
+  - { kind: ssrf, assign: [HttpClient().BaseAddress, HttpRequestMessage().RequestUri, UriBuilder().Host] }
+  - { kind: ssrf, call: [RestClientOptions, GrpcChannel.ForAddress] }
+  # An absolute address replaces the client's own.
+  - { kind: ssrf, call: RestRequest, when: { text: '^(https?:|\x00)' } }
+  - { kind: ssrf, call: ['XmlReader.Create', '{XDocument, XmlDocument(), HtmlWeb()}.Load'], when: { text: '^https?:' } }
+  # Flurl's methods extend the address.
+  - { kind: ssrf, call: '*.{Get, Post, Put}JsonAsync', argument: receiver }
 
 functions:
   url: ['{Uri, UriBuilder}']

@@ -50,6 +50,14 @@ marks:
     call: ['fmt.Fprint{, f, ln}', io.WriteString]
     when: [&toClient { argument: 0, is: http.ResponseWriter() }, { argument: 1, text: '^\s*<' }]
   - { mark: html, call: 'http.ResponseWriter().Write{, String}', when: { text: '^\s*<' } }
+  # A body that starts with plain words is sent as plain text, whatever is written after them.
+  - {
+      mark: not-html,
+      call: ['fmt.Fprint{, f, ln}', io.WriteString],
+      when: [*toClient, { argument: 1, text: &words '^\s*[^\s<%\x00]' }],
+      unless: { mark: html },
+    }
+  - { mark: not-html, call: 'http.ResponseWriter().Write{, String}', when: { text: *words }, unless: { mark: html } }
 
 sinks:
   # Without a content type, the start of the body decides whether it is sent as HTML.
@@ -75,7 +83,15 @@ sinks:
     call: http.ResponseWriter().Header().{Set, Add}
     argument: 1
     when: { argument: 0, text: ^location$ }
-  - { kind: path, call: http.ServeFile, argument: 2 }
+  # It refuses a request whose path has `..` in it, so a part of that path is harmless behind a folder.
+  - kind: path
+    call: http.ServeFile
+    argument: 2
+    exceptFrom: [http.Request().URL.Path, http.Request().PathValue(), gin.Context().Param(), chi.URLParam(), mux.Vars()]
+  - kind: path
+    call: http.ServeFile
+    argument: 2
+    unless: [{ argument: 2, text: '^(?!/?\x00$)' }, { argument: 2, is: filepath.Join() }]
   - { kind: path, call: http.Dir }
 
   - kind: ssrf

@@ -74,9 +74,15 @@ sinks:
   - { kind: redirect, call: gin.Context().Header, argument: 1, when: { argument: 0, text: ^location$ } }
   - kind: path
     call:
-      - gin.Context().{File, FileAttachment}
       - echo.Context().{File, Attachment, Inline}
       - fiber.Ctx().{SendFile, Download}
+  # These call `http.ServeFile`.
+  - {
+      kind: path,
+      call: &serve 'gin.Context().File{, Attachment}',
+      exceptFrom: [http.Request().URL.Path, gin.Context().Param()],
+    }
+  - { kind: path, call: *serve, unless: [{ text: '^(?!/?\x00$)' }, { is: filepath.Join() }] }
   - { kind: path, call: [gin.Context().SaveUploadedFile, fiber.Ctx().SaveFile], argument: 1 }
   - { kind: xss, call: 'echo.Context().HTML{, Blob}', argument: 1 }
   - kind: xss

@@ -6,6 +6,7 @@ import { codeOf, invoke } from '../interpreter/calls.ts';
 import * as heap from '../interpreter/heap.ts';
 import { dispatch } from '../interpreter/indirect.ts';
 import type { Machine } from '../interpreter/machine.ts';
+import { applyBinary } from '../interpreter/operators.ts';
 import { checksOnWhole, forEachElement, raise } from '../interpreter/statements.ts';
 import type { Behaviours, Use } from './perform.ts';
 
@@ -197,6 +198,25 @@ export const callbackBehaviours = {
       ofKind(result, 'list').length > 0 ? heap.elementOf(machine, result) : result;
     const visited = visit(use);
     return visited && heap.listOfAny(machine, V.joinAll(visited.results.map(flat)));
+  },
+  sort(use) {
+    const { machine, invocation } = use;
+    const { results, isExact } = visit(use) ?? {};
+    const any = V.joinAll(results?.map(([element]) => element) ?? []);
+    if (!results || !any || !isExact) return results && heap.listOfAny(machine, any);
+    // An element comes first only if its key is above no other.
+    const asFirst = ([element, key]: [Value, Value]) => {
+      const tests = results.map(([, other]) => applyBinary(machine, 'greater', key, other, invocation));
+      return V.settled(
+        element,
+        tests.reduce((all, { ifFalse }) => bothChecks(all, ifFalse), NO_CHECKS),
+      );
+    };
+    const first = V.joinAll(results.map(asFirst)) ?? any;
+    return heap.newList(machine, {
+      known: results.map((_, position) => (position === 0 ? first : any)),
+      rest: undefined,
+    });
   },
   filter(use) {
     const visited = visit(use);

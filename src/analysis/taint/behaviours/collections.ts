@@ -311,7 +311,9 @@ export const collectionBehaviours = {
     const size = list && heap.readSlot(machine, list, SLOT.size);
     return size && negate(machine, V.doubted(size, subject.doubt), invocation);
   },
-  clear({ machine, subject }) {
+  clear({ machine, subject, invocation, isFunction }) {
+    // With a range, the rest stays.
+    if (isFunction) return (invocation.positional.length === 1 && invocation.assignTo?.(0, V.UNKNOWN), V.UNKNOWN);
     const [buffer] = subject.objects.length === 1 ? ofKind(subject, 'buffer') : [];
     if (buffer) return (heap.writeSlot(machine, buffer, SLOT.text, V.constant('')), subject);
     const [only] = subject.objects.length === 1 ? subject.objects.filter(isCollection) : [];

@@ -10,6 +10,7 @@ import { lineageOf } from '../interpreter/lineage.ts';
 import type { Machine } from '../interpreter/machine.ts';
 import { readKey, removeEntry } from '../interpreter/members.ts';
 import { applyBinary, outcome, POSITION } from '../interpreter/operators.ts';
+import { isDeclaredText } from '../interpreter/types.ts';
 import type { Behaviours, Use } from './perform.ts';
 import { patternOf, textInMatcher } from './text.ts';
 
@@ -48,6 +49,16 @@ export function contains(machine: Machine, whole: Value, part: Value, at: Span):
   return outcome(machine, subjects, at, check(inside, K.KIND.path), check(whole.taints, mask));
 }
 
+function isSubset(machine: Machine, part: Value, whole: Value, at: Span): Value {
+  const test = contains(machine, whole, part, at);
+  const { known, rest } = sequenceOf(machine, part);
+  const [only, other] = known;
+  if (!only || other || rest || !certainlyHolds(machine, whole, only)) return test;
+  // It is a subset. It fails to be a proper one only by being equal to each of the other elements.
+  const hasConstant = sequenceOf(machine, whole).known.some(V.isExactConstant);
+  return hasConstant ? V.altered(test, { ifFalse: check(only.taints, K.HARMLESS) }) : test;
+}
+
 function isCertainlyOf(machine: Machine, value: Value, type: Value): boolean {
   // JavaScript's texts are no instances of `String`.
   if (typeof V.exactConstant(value) === 'string')
@@ -74,6 +85,8 @@ export function isInstance(machine: Machine, value: Value, type: Value, at: Span
       value.taints,
       masks.reduce((a, b) => a & b),
     ),
+    // A text fails that test only by being null.
+    type.names.includes('String') && isDeclaredText(value) ? check(value.taints, K.HARMLESS) : undefined,
   );
 }
 
@@ -160,7 +173,7 @@ export const testBehaviours = {
     removeEntry(machine, subject, key);
     return wasThere;
   },
-  within: ({ machine, subject, others: [whole], invocation }) => whole && contains(machine, whole, subject, invocation),
+  within: ({ machine, subject, others: [whole], invocation }) => whole && isSubset(machine, subject, whole, invocation),
   equals: ({ machine, subject, others: [other], invocation }) =>
     other && applyBinary(machine, 'equal', subject, other, invocation),
   assert({ machine, subject }) {

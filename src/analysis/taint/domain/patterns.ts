@@ -83,6 +83,12 @@ export const escapePattern = (text: string): string => text.replaceAll(/[^\w]/g,
 
 const [LONGEST_TRIED, MOST_CHOICES] = [32, 3];
 
+/** JavaScript has no `(?i)`, so the plain letters after one, up to any `(?-i)`, are written in both cases. */
+const withCases = (pattern: string): string =>
+  pattern.replaceAll(/\(\?i\)(\w*)(?:\(\?-i\)|$)/g, (_, word: string) =>
+    word.replaceAll(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`),
+  );
+
 /** Whether a constant is seen to match. Only what is too small and plain to be slow is tried, and in no other dialect. */
 export function isFoundIn(text: string, pattern: string, ignoresCase: boolean): boolean {
   const choices = pattern.match(/[*+{|]|(?<!\()\?/g) ?? [];
@@ -90,7 +96,12 @@ export function isFoundIn(text: string, pattern: string, ignoresCase: boolean): 
   if (/\)[*+{]|\[.*\[|&&/.test(pattern)) return false;
   try {
     // With `u`, an escape that JavaScript lacks is an error.
-    return new RegExp(pattern.replace(/^\\A/, '^').replace(/(?<!\\)\\z$/i, '$'), ignoresCase ? 'iu' : 'u').test(text);
+    return new RegExp(
+      withCases(pattern)
+        .replace(/^\\A/, '^')
+        .replace(/(?<!\\)\\z$/i, '$'),
+      ignoresCase ? 'iu' : 'u',
+    ).test(text);
   } catch {
     return false;
   }

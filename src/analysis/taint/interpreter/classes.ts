@@ -16,7 +16,7 @@ import { constructorOf } from './construction.ts';
 import { evaluate } from './expressions.ts';
 import { classAt } from './freeze.ts';
 import * as heap from './heap.ts';
-import { implementedMember, isUnimplemented } from './implementations.ts';
+import { mayReadRequest, withImplementations } from './implementations.ts';
 import { classCode, type Lineage, lineageOf, declared } from './lineage.ts';
 import type { Machine } from './machine.ts';
 import { readMember } from './members.ts';
@@ -154,7 +154,12 @@ function inheritedMember(
 
 export function instanceMember(machine: Machine, self: Instance, name: string, at: Span): Value | undefined {
   const { classes, libraries } = lineageOf(machine, self.class);
-  let own = heap.readEntry(machine, self, name);
+  // The framework's value replaces the one that the constructor gave.
+  const bound =
+    self.declared && machine.seesSources && !self.slots.has(name) && !self.slots.has(SLOT.spread)
+      ? boundField(machine, classes, name)
+      : undefined;
+  let own = bound ?? heap.readEntry(machine, self, name);
   const isMethod = () => classes.some((owner) => declared(machine, owner, name)?.methods.length);
   // Untrusted data that fills an object's fields does not replace its methods.
   if (own && !self.slots.has(name) && self.slots.has(SLOT.spread) && isMethod()) own = undefined;
@@ -163,7 +168,6 @@ export function instanceMember(machine: Machine, self: Instance, name: string, a
     if (holder)
       own = machine.beside(holder, () => withType(machine, data, declared(machine, holder, name)?.field?.type, at));
   }
-  if (!own && self.declared && machine.seesSources) own = boundField(machine, classes, name);
   if (!own && self.blank && !isMethod()) {
     self.blank = false;
     self.frozen = { ...instanceSummary(machine, self.class), ...self.frozen };
@@ -172,8 +176,8 @@ export function instanceMember(machine: Machine, self: Instance, name: string, a
   if (own && (own.objects.length + own.names.length + own.taints.length > 0 || heap.isCurrent(machine, self)))
     return own;
   let member = inheritedMember(machine, self, classes, name, at);
-  if (self.declared && machine.hasData && machine.observations && isUnimplemented(machine, self, member))
-    member = implementedMember(machine, self, name, at) ?? member;
+  if (self.declared && machine.observations && (machine.hasData || mayReadRequest(machine, self.class)))
+    member = withImplementations(machine, self, member, name, at);
   if (own) return member ? V.join(own, member) : own;
   return (
     member ??

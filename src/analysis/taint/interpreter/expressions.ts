@@ -8,7 +8,7 @@ import { removeAt, slice } from '../behaviours/collections.ts';
 import { invoke } from './calls.ts';
 import { defineClass, superMember } from './classes.ts';
 import { callSuper } from './construction.ts';
-import { checkIndex, checkMember } from './faults.ts';
+import { checkDivision, checkIndex, checkMember } from './faults.ts';
 import * as heap from './heap.ts';
 import type { Machine } from './machine.ts';
 import { readIndex, readMember, removeEntry, writeIndex, writeMember } from './members.ts';
@@ -48,7 +48,10 @@ export function assignTo(machine: Machine, target: IR.Expression, value: Value):
     owner = V.doubted(V.object({ ...heap.newCollection(machine, 'record'), epoch: -1 }), V.OPEN);
     writeVariable(machine, target.object.name, owner);
   }
-  if (target.kind === 'member') return writeMember(machine, owner, target.name, value, target);
+  if (target.kind === 'member')
+    return writeMember(machine, owner, target.name, value, target, (_, renamed) =>
+      assignTo(machine, target.object, renamed),
+    );
   return writeIndex(machine, owner, evaluate(machine, target.index), value, target);
 }
 
@@ -113,8 +116,18 @@ function evaluateCall(machine: Machine, node: IR.Call, ignored: boolean): Value 
       : readMember(machine, receiver, invocation.method ?? '', callee);
     target = observe(machine, callee, member);
   } else if (callee.kind !== 'super') target = evaluate(machine, callee);
+  const hadData = machine.hasData;
   evaluateArguments(machine, node, invocation);
   if (machine.state.dead) return V.UNKNOWN;
+  // Implementations are looked for only once there is untrusted data, and the first of that may be an argument.
+  if (
+    machine.hasData &&
+    !hadData &&
+    invocation.receiver &&
+    callee.kind === 'member' &&
+    ofKind(target, 'function').length > 0
+  )
+    target = readMember(machine, invocation.receiver, callee.name, callee);
   if (callee.kind === 'super') return callSuper(machine, invocation);
 
   const result = invoke(machine, target, invocation, node);
@@ -261,8 +274,11 @@ function valueOf(machine: Machine, node: Exclude<IR.Expression, IR.Literal | IR.
       if (!machine.state.dead) assignTo(machine, node.target, value);
       return value;
     }
-    case 'binary':
-      return applyBinary(machine, node.operator, evaluate(machine, node.left), evaluate(machine, node.right), node);
+    case 'binary': {
+      const [left, right] = [evaluate(machine, node.left), evaluate(machine, node.right)];
+      if (machine.hasData) checkDivision(machine, node, right);
+      return applyBinary(machine, node.operator, left, right, node);
+    }
     case 'logical':
       return evaluateLogical(machine, node);
     case 'unary':

@@ -1,5 +1,5 @@
-/** Reads that are certain to throw, so that only a handler comes after them. */
-import type { Index, Member } from '../../ir/nodes.ts';
+/** Operations that are certain to throw, so that only a handler comes after them. */
+import type { Binary, Index, Member } from '../../ir/nodes.ts';
 import * as V from '../domain/values.ts';
 import { sizeOf } from './heap.ts';
 import type { Machine } from './machine.ts';
@@ -24,4 +24,9 @@ export function checkIndex(machine: Machine, node: Index, owner: V.Value, key: V
   const size =
     owner.doubt === V.EXACT && machine.language.semantics.implicitMembers ? sizeOf(machine, list) : undefined;
   if (size !== undefined && (position < 0 || position >= size)) fail(machine);
+}
+
+export function checkDivision(machine: Machine, { operator }: Binary, divisor: V.Value): void {
+  if (operator === 'divide' && V.exactConstant(divisor) === 0 && !machine.language.semantics.membersAreKeys)
+    fail(machine);
 }

@@ -1,4 +1,5 @@
 import { classesWith, subtypesOf } from '../../index/hierarchy.ts';
+import { filesDefining } from '../../index/mentions.ts';
 import type { Method, Span } from '../../ir/nodes.ts';
 import { type ClassObj, type Instance, ofKind } from '../domain/objects.ts';
 import * as V from '../domain/values.ts';
@@ -31,7 +32,7 @@ function lookalikesOf(machine: Machine, item: ClassObj, name: string): ClassObj[
     .filter((heir) => wanted.every((method) => has(heir, method)));
 }
 
-export function implementedMember(machine: Machine, self: Instance, name: string, at: Span): Value | undefined {
+function implementedMember(machine: Machine, self: Instance, name: string, at: Span): Value | undefined {
   const { structuralInterfaces } = machine.language.semantics;
   let heirs = structuralInterfaces ? lookalikesOf(machine, self.class, name) : implementationsOf(machine, self.class);
   // A framework may put the object together from the implementations of each interface that it extends.
@@ -48,7 +49,7 @@ export function implementedMember(machine: Machine, self: Instance, name: string
   return V.joinAll(members);
 }
 
-export function isUnimplemented(machine: Machine, self: Instance, member: Value | undefined): boolean {
+function isUnimplemented(machine: Machine, self: Instance, member: Value | undefined): boolean {
   const methods = ofKind(member, 'function');
   const isInterface = classCode(machine, self.class)?.form === 'interface';
   if (methods.length === 0) return isInterface && (member === undefined || member === V.UNKNOWN);
@@ -57,3 +58,27 @@ export function isUnimplemented(machine: Machine, self: Instance, member: Value 
     return isInterface || (code !== undefined && isAbstract(code));
   });
 }
+
+/** `member`, which the declared type has, or what the project's subclasses put in its place. */
+export function withImplementations(
+  machine: Machine,
+  self: Instance,
+  member: Value | undefined,
+  name: string,
+  at: Span,
+): Value | undefined {
+  if (isUnimplemented(machine, self, member)) return implementedMember(machine, self, name, at) ?? member;
+  const isHook = ofKind(member, 'function').some((method) => {
+    const code = codeOf(machine, method);
+    return code?.virtual === true || (code?.body.length === 0 && code.parameters.length > 0);
+  });
+  return isHook && machine.language.semantics.implicitMembers
+    ? V.joinAll([member, implementedMember(machine, self, name, at)])
+    : member;
+}
+
+/** Whether an implementation may get at the request by itself. Its file then has the word `request Type`. */
+export const mayReadRequest = ({ language, program }: Machine, type: ClassObj): boolean =>
+  language.semantics.implicitMembers === true &&
+  type.code?.form === 'interface' &&
+  filesDefining(program, `request ${type.name}`).length > 0;

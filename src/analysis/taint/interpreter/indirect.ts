@@ -33,11 +33,12 @@ export function dispatch(machine: Machine, { positional, start, end }: Invocatio
   const [message] = ofKind(positional[0], 'instance');
   if (!message || !machine.observations || !carriesData(machine, positional[0])) return undefined;
   const at = { start, end };
-  const handlers = filesDefining(machine.program, message.class.name, machine.language)
+  const { path: own, key, name } = message.class;
+  const files = filesDefining(machine.program, name, machine.language);
+  // Each feature may have a `Query` of its own, nested in one class together with its handler.
+  const handlers = (key.includes('.') && files.includes(own) ? [own] : files)
     .slice(0, MOST_STORING_FILES)
-    .flatMap((path) =>
-      ofKind(importValue(machine, { kind: 'file', path }, `${message.class.name}.Handle`, at), 'class'),
-    );
+    .flatMap((path) => ofKind(importValue(machine, { kind: 'file', path }, `${name}.Handle`, at), 'class'));
   const run = (handler: ClassObj) =>
     invoke(machine, readMember(machine, blankInstance(handler), 'Handle', at), { ...at, positional, extra: V.UNKNOWN });
   return V.joinAll(handlers.map((handler) => machine.state.maybe(() => run(handler))));

@@ -1,6 +1,6 @@
 import type { Span } from '../../ir/nodes.ts';
 import { HARMLESS, type Mask, maskOf } from '../domain/kinds.ts';
-import { type Collection, isCollection, type Obj, ofKind, SLOT } from '../domain/objects.ts';
+import { type Collection, type Invocation, isCollection, type Obj, ofKind, SLOT } from '../domain/objects.ts';
 import { check, decoded, NO_CHECKS, partOf, type Taint } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { perform } from '../behaviours/perform.ts';
@@ -17,9 +17,11 @@ import {
   writeSlot,
 } from './heap.ts';
 import { lengthOf } from './lengths.ts';
+import { declared } from './lineage.ts';
 import type { Machine } from './machine.ts';
 import { checkWrite } from './sinks.ts';
 import { libraryValue } from './sources.ts';
+import { isHarmlessPrimitive } from './types.ts';
 import { anyDefinitionIn, importValue, writeExport } from './variables.ts';
 
 type Value = V.Value;
@@ -52,6 +54,8 @@ function objectMember(machine: Machine, item: Obj, name: string, at: Span): Valu
       return classMember(machine, item, name, at);
     case 'function':
       return functionMember(machine, item, name);
+    case 'native':
+      return machine.language.semantics.typesAreEnforced ? V.object(item) : readSlot(machine, item, `.${name}`);
     case 'record':
       // Where a literal is a mapping, attributes can still be set on a plain object, and are kept apart from keys.
       return membersAreKeys ? recordMember(machine, item, name, at) : readSlot(machine, item, `.${name}`);
@@ -94,6 +98,14 @@ function actingMember(machine: Machine, subject: Value, name: string, { start, e
   return perform(machine, { behaviour, isFunction: false }, { start, end, receiver: subject, positional: [] });
 }
 
+/** A number in an object that untrusted data has filled: its declared type says more than the data does. */
+function isTypedField(machine: Machine, { objects, names }: Value, name: string): boolean {
+  const [item] = objects;
+  if (item?.kind !== 'instance' || objects.length + names.length > 1 || !item.slots.has(SLOT.spread)) return false;
+  const type = declared(machine, item.class, name)?.field?.type;
+  return machine.language.semantics.typesAreEnforced && type !== undefined && isHarmlessPrimitive(type);
+}
+
 export function readMember(machine: Machine, value: Value, name: string, at: Span): Value {
   const acted = machine.library.properties.size > 0 && actingMember(machine, value, name, at);
   if (acted) return acted;
@@ -104,7 +116,7 @@ export function readMember(machine: Machine, value: Value, name: string, at: Spa
     const written = V.joinAll(propertyKeys(value, name).map((key) => machine.properties.get(key)?.value));
     if (written) return V.settled(written, machine.state.checks);
   }
-  let result = isOpaque ? opaqueMember(machine, value, name, at) : undefined;
+  let result = isOpaque && !isTypedField(machine, value, name) ? opaqueMember(machine, value, name, at) : undefined;
   for (const item of value.objects) {
     const member = objectMember(machine, item, name, at) ?? V.UNKNOWN;
     result = result ? V.join(result, member) : member;
@@ -173,8 +185,15 @@ function writeProperty(machine: Machine, owner: Value, name: string, value: Valu
   }
 }
 
-export function writeMember(machine: Machine, owner: Value, name: string, value: Value, at: Span): void {
-  checkWrite(machine, owner, name, value, at);
+export function writeMember(
+  machine: Machine,
+  owner: Value,
+  name: string,
+  value: Value,
+  at: Span,
+  assignTo?: Invocation['assignTo'],
+): void {
+  checkWrite(machine, owner, name, value, at, undefined, assignTo);
   writeProperty(machine, owner, name, value, at);
   const { membersAreKeys } = machine.language.semantics;
   for (const item of owner.objects) {

@@ -99,6 +99,9 @@ function placeOf({ node, start, end }: Invocation, path: string | undefined): Sp
   return keys.find((key) => key?.kind === 'literal' && key.value === path?.split('.')[0]) ?? { start, end };
 }
 
+const comesFrom = (taint: Taint, source: string): boolean =>
+  !taint.decoded && (taint.parent ? comesFrom(taint.parent, source) : taint.id.startsWith(source));
+
 export function checkSinks(machine: Machine, sinks: SinkModel[], invocation: Invocation): void {
   for (const sink of machine.hasData ? sinks : []) {
     const isDeep = sink.deep ?? sink.kind === 'sensitive';
@@ -107,7 +110,8 @@ export function checkSinks(machine: Machine, sinks: SinkModel[], invocation: Inv
     for (const path of sink.field === undefined ? [undefined] : listOf(sink.field)) {
       const taints = selectArguments(invocation, sink.argument ?? 0)
         .flatMap((whole) => (path === undefined ? whole : (writtenField(machine, whole, path) ?? [])))
-        .flatMap((value) => taintsIn(asText(machine, value)));
+        .flatMap((value) => taintsIn(asText(machine, value)))
+        .filter((taint) => !sink.exceptFrom?.some((source) => comesFrom(taint, source)));
       if (taints.length > 0 && applies(machine, sink, invocation))
         report(machine, sink.kind, taints, placeOf(invocation, path), sink.judgedAs);
     }
@@ -122,11 +126,18 @@ export function checkWrite(
   value: Value,
   at: Span,
   key?: Value,
+  assignTo?: Invocation['assignTo'],
 ): void {
-  if (!machine.hasData) return;
+  if (!machine.hasData && (name === undefined || !machine.library.renamingMembers.has(name))) return;
   const names = owner.names.flatMap((item) => (key ? [`${item}[]`] : []).concat(`${item}.${name ?? '*'}`));
   const isOwn = owner.doubt === V.EXACT && owner.objects.some((item) => isCollection(item) || item.kind === 'instance');
-  const invocation = { start: at.start, end: at.end, receiver: owner, positional: key ? [value, key] : [value] };
+  const invocation = {
+    start: at.start,
+    end: at.end,
+    receiver: owner,
+    positional: key ? [value, key] : [value],
+    assignTo,
+  };
   for (const entry of machine.library.entries(names, isOwn ? undefined : name)) {
     setMarks(machine, entry.writeMarks, invocation);
     checkSinks(machine, entry.writeSinks, invocation);

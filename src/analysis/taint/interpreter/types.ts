@@ -1,6 +1,7 @@
 import type { Span, TypeRef } from '../../ir/nodes.ts';
 import { HARMLESS } from '../domain/kinds.ts';
 import { newInstance, type Obj, OLD, SLOT } from '../domain/objects.ts';
+import type { Taint } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { evaluate } from './expressions.ts';
 import { listOfAny, newCollection } from './heap.ts';
@@ -57,6 +58,12 @@ export function withTypeOfData(machine: Machine, data: V.Value, type: TypeRef | 
   });
 }
 
+const declaredTexts = new WeakSet<Taint>();
+
+/** Whether its untrusted data has been held in a place whose type is text. */
+export const isDeclaredText = ({ taints, objects }: V.Value): boolean =>
+  objects.length === 0 && taints.every((taint) => declaredTexts.has(taint));
+
 const harmless = (data: V.Value): V.Value =>
   V.altered(data, { taints: data.taints.map((taint) => ({ ...taint, cleared: taint.cleared | HARMLESS })) });
 
@@ -67,6 +74,7 @@ export function withType(machine: Machine, value: V.Value, type: TypeRef | undef
   if (literal?.kind === 'function' && type.name) literal.types ??= evaluate(machine, type.name).names;
   if (value.taints.length > 0) {
     if (!machine.language.semantics.typesAreEnforced) return value;
+    if (type.primitive === 'text') for (const taint of value.taints) declaredTexts.add(taint);
     if (!isHarmlessPrimitive(type)) return withTypeOfData(machine, value, type, at);
     return harmless(value);
   }
