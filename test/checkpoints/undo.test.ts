@@ -200,6 +200,23 @@ describe('a checkpoint', () => {
     expect(fs.existsSync(join(app.locations.state, 'checkpoints'))).toBe(false);
   });
 
+  test.each([
+    ['mv ~/many/* ~/other/', 500, 501],
+    ['sed -i s/a/b/ ~/many/*', 1000, 1001],
+    ['rm ~/other/kept; sed -i s/a/b/ ~/many/*', 999, 1000],
+  ])('either records a sweep elsewhere or says that it does not: %s', async (command, most, tooMany) => {
+    const app = workingProject();
+    const fill = (length) =>
+      writeFiles(app.home, Object.fromEntries(Array.from({ length }, (_, index) => [`many/${index}`, 'text'])));
+    writeFiles(app.home, { 'other/kept': 'text' });
+    fill(most);
+    expect((await app.shell(command, () => {})).before.message).toBeUndefined();
+    expect(app.history().checkpoints).toHaveLength(1);
+    fill(tooMany);
+    expect((await app.shell(command, () => {})).before.message).toMatch(/undo could not bring it back: ~\//);
+    expect(app.history().checkpoints).toHaveLength(1);
+  });
+
   test('records branches and stashes about to be dropped, even past a prune', async () => {
     const app = workingProject();
     app.git('stash', 'push', '-qm', 'half done');

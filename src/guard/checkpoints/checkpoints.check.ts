@@ -3,6 +3,8 @@ import { isReadOnly } from '../../core/effect.ts';
 import type { Check, CheckContext } from '../../policy/check.ts';
 import { CallsInFlight } from './in-flight.ts';
 
+const CHANGES_NAMED_PATHS = new Set(['delete', 'write', 'discard', 'move', 'copy', 'hazard']);
+
 const mayChangeFiles = ({ event, policy, effects }: CheckContext) =>
   policy.checkpoints.enabled && event.sessionId !== PROBE_SESSION && !isReadOnly(effects);
 
@@ -18,7 +20,7 @@ export const checks: Check[] = [
     stage: 'judge',
     moments: ['before-tool'],
     run: async (context) =>
-      mayChangeFiles(context) && context.effects.some(({ kind }) => ['delete', 'write', 'discard'].includes(kind))
+      mayChangeFiles(context) && context.effects.some(({ kind }) => CHANGES_NAMED_PATHS.has(kind))
         ? (await import('./too-large.ts')).warnOfTooLarge(context)
         : undefined,
   },

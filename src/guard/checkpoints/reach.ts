@@ -48,12 +48,22 @@ export const destroyedBy = (effects: readonly Effect[]): string[] =>
   });
 
 /** A sweep such as `find / -exec …` names more, and recording it would hold up every other call of the project. */
-export const MOST_OUTSIDE_PATHS = 1000;
+const MOST_OUTSIDE_PATHS = 1000;
 
-/** Elsewhere, only content is worth recording: a change of mode loses none. */
-function outsideTargets(scene: Scene, isInProject: (path: string) => boolean): string[] {
+/** Whether the path is recorded along with the project. */
+const isInProject = (path: string, scene: Scene): boolean =>
+  isWithin(path, scene.project.root) && !isTooWide(scene.project.root, scene);
+
+/**
+ * The paths that a call changes outside the project. They are recorded all or none, since undoing half of a move would
+ * lose the file. Only content is worth recording there: a change of mode loses none.
+ */
+export function outsideTargets(scene: Scene): { recorded: string[]; leftOut: string[] } {
   const named = new Set(scene.effects.flatMap((effect) => (effect.kind !== 'permissions' && targetsOf(effect)) || []));
-  return [...named].filter((path) => !isInProject(path) && !isThrowaway(path, scene) && !isTooWide(path, scene));
+  const paths = [...named].filter(
+    (path) => !isInProject(path, scene) && !isThrowaway(path, scene) && !isTooWide(path, scene),
+  );
+  return paths.length > MOST_OUTSIDE_PATHS ? { recorded: [], leftOut: paths } : { recorded: paths, leftOut: [] };
 }
 
 /** What to record before a call: the project, and what the call names elsewhere. */
@@ -62,20 +72,19 @@ export function placesFor(scene: Scene): Place[] {
   const targets = effects.map(targetsOf);
   const named = [...new Set(targets.flatMap((paths) => paths ?? []))];
   const isOpenEnded = targets.includes(undefined);
-  const isRecordable = !isTooWide(project.root, scene);
-  const isInProject = (path: string) => isRecordable && isWithin(path, project.root);
+  const inProject = named.filter((path) => isInProject(path, scene));
+  const holdsProject = named.some((path) => isWithin(project.root, path));
   const places: Place[] = [];
 
-  if (isRecordable && (isOpenEnded || named.some((path) => isInProject(path) || isWithin(project.root, path)))) {
+  if (!isTooWide(project.root, scene) && (isOpenEnded || holdsProject || inProject.length > 0)) {
     // A program may do more than its model says. A file tool does not, so what else changes meanwhile is not its doing.
     const isExact = !isOpenEnded && event.actions.every(({ kind }) => kind !== 'run');
-    const paths = named.filter(isInProject).map((path) => toRaw(slashed(project.root, path)));
-    const isNamed = !isOpenEnded && !named.some((path) => isWithin(project.root, path));
+    const paths = inProject.map((path) => toRaw(slashed(project.root, path)));
+    const isNamed = !isOpenEnded && !holdsProject;
     places.push({ root: project.root, isProject: true, ...(isExact ? { paths } : isNamed && { named: paths }) });
   }
 
-  const outside = outsideTargets(scene, isInProject);
-  if (outside.length > MOST_OUTSIDE_PATHS) return places;
+  const outside = outsideTargets(scene).recorded;
   for (const root of new Set(outside.map((path) => parse(path).root))) {
     const paths = outside.filter((path) => isWithin(path, root)).map((path) => toRaw(slashed(root, path)));
     places.push({ root, isProject: false, paths });

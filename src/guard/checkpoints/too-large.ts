@@ -11,7 +11,7 @@ import { Store } from '../../workspace/checkpoints/store.ts';
 import { isGeneratedName } from '../../workspace/disposable.ts';
 import { isWithin } from '../../workspace/paths.ts';
 import { sceneOf, type Scene } from '../scene.ts';
-import { destroyedBy, isThrowaway, isTooWide, MOST_OUTSIDE_PATHS } from './reach.ts';
+import { destroyedBy, isThrowaway, isTooWide, outsideTargets } from './reach.ts';
 
 /** A folder with more than this is left to the checkpoint itself to report. */
 const MOST_ENTRIES = 20_000;
@@ -51,11 +51,10 @@ export async function warnOfTooLarge(context: CheckContext): Promise<Verdict | u
   const scene = sceneOf(context);
   const targets = destroyedBy(scene.effects).filter((path) => !isThrowaway(path, scene));
   const found = new Set<string>();
-  const isOutside = (path: string) => !isWithin(path, scene.project.root);
-  const isSweep = targets.filter(isOutside).length > MOST_OUTSIDE_PATHS;
-  for (const target of targets) {
-    const isLeftOut = isTooWide(target, scene) || (isSweep && isOutside(target));
-    for (const path of isLeftOut ? [target] : await tooLargeUnder(target, scene)) found.add(path);
+  // Where there is nothing yet, there is nothing to lose.
+  await inTurns(outsideTargets(scene).leftOut, (path) => statOf(path, '') && found.add(path));
+  for (const target of targets.filter((path) => !found.has(path))) {
+    for (const path of isTooWide(target, scene) ? [target] : await tooLargeUnder(target, scene)) found.add(path);
   }
   for (const folder of targets.length > 0 ? foldersLeftOut(scene) : []) {
     if (targets.some((path) => isWithin(folder, path) || (isWithin(path, folder) && statOf(path, ''))))
