@@ -83,7 +83,9 @@ function restoresFiles(effect: Effect): boolean {
 /** A checkpoint that fails says so itself. */
 async function markOf(project: Project, { policy, locations, event }: CheckContext): Promise<string | undefined> {
   if (!policy.checkpoints.enabled) return undefined;
-  return statusMark(project, new Store(locations, project.root, event.env), policy.checkpoints).catch(() => undefined);
+  return statusMark(event, project, new Store(locations, project.root, event.env), policy.checkpoints).catch(
+    () => undefined,
+  );
 }
 
 /** Notes how the source files that a call may change stand before it. */

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { stampOf } from '../analysis/index/listing.ts';
 import { digest } from '../core/text.ts';
 import { Stored } from '../state/stored.ts';
 import { git, runGit, splitNul, type GitOptions } from '../workspace/git.ts';
 import type { Project } from '../workspace/project.ts';
+import { stampAt } from '../workspace/stamps.ts';
 import type { Change, Ledger, Version, Versions } from './ledger.ts';
 import { differences, emptyTree, objectSizes, readBlobs } from './revisions.ts';
 import { isSource, sourcesOutsideGit } from './sources.ts';
@@ -68,7 +68,7 @@ export async function takeSnapshot(
   const files: Versions = {};
   let isNews = false;
   for (const path of paths) {
-    const stamp = stampOf(join(project.root, path)) ?? null;
+    const stamp = stampAt(join(project.root, path)) ?? null;
     const key = digest(path);
     let entry = known[key];
     if (!entry || stamp === null || stamp !== entry[0]) {

@@ -1,7 +1,10 @@
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { commandEvent } from '../../src/engine/command-event.ts';
+import { snapshotBefore } from '../../src/workspace/checkpoints/snapshot.ts';
+import { Store } from '../../src/workspace/checkpoints/store.ts';
 import { SILENT } from '../support/hook.ts';
-import { workingProject } from './support.ts';
+import { LIMITS, workingProject } from './support.ts';
 
 test.each([
   ['deletes an untracked file', 'notes/ideas.md', (app) => app.remove('notes')],
@@ -54,4 +57,13 @@ test("the person's work is still theirs after the agent has edited it", async ()
   const app = workingProject();
   await app.opaque(() => format(app));
   expect((await app.opaque(() => app.remove('src'))).message).toContain('work: src/index.ts.');
+});
+
+test('the checks before one call share one survey, and the next call has its own', async () => {
+  const app = workingProject();
+  const [first, second] = [commandEvent('a', app.project, app.env), commandEvent('b', app.project, app.env)];
+  const before = await snapshotBefore(first, app.store, LIMITS);
+  app.write({ 'new.txt': 'new\n' });
+  expect(await snapshotBefore(first, new Store(app.locations, app.project, app.env), LIMITS)).toBe(before);
+  expect((await snapshotBefore(second, app.store, LIMITS)).tree).not.toBe(before.tree);
 });

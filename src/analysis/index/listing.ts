@@ -1,25 +1,12 @@
-import { type Dirent, readdirSync, statSync } from 'node:fs';
+import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { readText } from '../../state/files.ts';
+import { isSameStamp, stampAt } from '../../workspace/stamps.ts';
 
 /** Other people's code, whether or not git ignores it. */
 const FOREIGN =
   /^(\.git|\.hg|\.svn|node_modules|bower_components|site-packages|__pycache__|\.next|\.nuxt|\.tox|\.yarn)$/;
-
-/** A change within this long of a look may have left the same timestamp. */
-const RACY_MILLISECONDS = 100;
-
-/** Changes whenever the file or folder does. `undefined` when that cannot be relied on yet; empty when it is absent. */
-export function stampOf(path: string): string | undefined {
-  try {
-    const { mtimeMs, ctimeMs, size, ino } = statSync(path);
-    const slack = ctimeMs % 1000 === 0 ? 2000 : RACY_MILLISECONDS;
-    return Date.now() - ctimeMs < slack ? undefined : `${mtimeMs} ${ctimeMs} ${size} ${ino}`;
-  } catch {
-    return '';
-  }
-}
 
 interface Folder {
   stamp: string | undefined;
@@ -68,17 +55,17 @@ export class Listing {
 
   private isUnchanged(path: string, known: Folder): boolean {
     const folder = join(this.root, path);
-    const isSame = (stamp: string | undefined, file: string) => stamp !== undefined && stamp === stampOf(file);
+    const isSame = (stamp: string | undefined, file: string) => isSameStamp(stamp, stampAt(file));
     const hasSameRules = known.ignoreStamp === '' || isSame(known.ignoreStamp, join(folder, '.gitignore'));
     return (hasSameRules && isSame(known.stamp, folder)) || this.look(path).contents === known.contents;
   }
 
   private look(path: string): Folder & { entries: Dirent[]; rules: string } {
     const folder = join(this.root, path);
-    const stamp = stampOf(folder);
+    const stamp = stampAt(folder);
     const entries = entriesOf(folder);
     const hasRules = entries.some((entry) => entry.name === '.gitignore' && entry.isFile());
-    const ignoreStamp = hasRules ? stampOf(join(folder, '.gitignore')) : '';
+    const ignoreStamp = hasRules ? stampAt(join(folder, '.gitignore')) : '';
     const rules = hasRules ? (readText(join(folder, '.gitignore')) ?? '') : '';
     const contents = `${entries.map((entry) => `${entry.name}/${entry.isFile()}`).join('/')}/${rules}`;
     this.folders.set(path, { stamp, contents, ignoreStamp });

@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { messageOf } from '../../core/errors.ts';
 import { digest } from '../../core/text.ts';
 import { readText } from '../../state/files.ts';
+import { stampAt } from '../../workspace/stamps.ts';
 import type { NotVerified } from '../api.ts';
 import type { ProjectFiles } from '../languages/language.ts';
 import { Changes } from './changes.ts';
-import { Listing, stampOf } from './listing.ts';
+import { Listing } from './listing.ts';
 import { includes } from './sorted.ts';
 
 export const MOST_SOURCE_BYTES = 2_000_000;
@@ -79,7 +80,7 @@ export class Sources implements Omit<ProjectFiles, 'defining'> {
     let source = this.seen.get(path);
     if (!source) {
       const file = join(this.root, path);
-      const [known, stamp] = [this.disk.get(path), stampOf(file)];
+      const [known, stamp] = [this.disk.get(path), stampAt(file)];
       source = stamp !== undefined && stamp === known?.stamp ? known.source : readSource(file);
       if (source.hash === known?.source.hash) source = known.source;
       else if (known) this.changes.note(path);

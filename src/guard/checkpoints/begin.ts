@@ -91,7 +91,7 @@ export async function beginCall(context: CheckContext): Promise<Verdict | undefi
   try {
     const store = new Store(locations, project.root, event.env);
     const isOpaque = effects.some(({ kind }) => kind === 'unknown');
-    const request = { call: describeCall(scene), places, repositories, isOpaque };
+    const request = { call: describeCall(scene), event, places, repositories, isOpaque };
     const { checkpoint, tooLarge } = await patiently(takeCheckpoint(store, request, policy.checkpoints));
     const mayLose = event.actions.some(({ kind }) => kind !== 'write' && kind !== 'edit');
     const foreseen = { paths: destroyedBy(effects).map(digest), refsOf: repositories.map(digest) };

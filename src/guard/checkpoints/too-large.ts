@@ -1,12 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { listSome } from '../../core/text.ts';
+import { inTurns } from '../../core/turns.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import type { CheckContext } from '../../policy/check.ts';
 import { costOf } from '../../workspace/checkpoints/budget.ts';
 import { statOf, toText } from '../../workspace/checkpoints/raw-paths.ts';
 import { readHead } from '../../workspace/checkpoints/snapshot.ts';
-import { inTurns } from '../../workspace/checkpoints/stamps.ts';
 import { Store } from '../../workspace/checkpoints/store.ts';
 import { isGeneratedName } from '../../workspace/disposable.ts';
 import { isWithin } from '../../workspace/paths.ts';

@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Environment } from '../../core/event.ts';
+import type { Environment, Event } from '../../core/event.ts';
 import type { Locations } from '../../state/locations.ts';
 import { Stored } from '../../state/stored.ts';
 import type { Limits } from './budget.ts';
 import { toText } from './raw-paths.ts';
 import { listRefs, objectsOf, refsLost, type Ref } from './refs.ts';
 import { keepRepository } from './repositories.ts';
-import { readNotes, snapshotPaths, snapshotProject, type Snapshot } from './snapshot.ts';
+import { readNotes, snapshotBefore, snapshotPaths, snapshotProject, type Snapshot } from './snapshot.ts';
 import { checkpointsFolder, Store } from './store.ts';
 
 /** The project, or some paths elsewhere. */
@@ -45,6 +45,8 @@ export interface Checkpoint {
 }
 
 export interface Request extends Pick<Checkpoint, 'call' | 'isUndo'> {
+  /** The call's own, if it has one. */
+  event?: Event;
   places: Place[];
   /** The repositories in which the call drops a ref. */
   repositories: string[];
@@ -62,7 +64,7 @@ export const snapshotOf = (store: Store, { root, isProject, paths = [] }: Place,
 
 /** Everything is on disk when this resolves. `tooLarge` is what was left out for its size. */
 export async function takeCheckpoint(store: Store, request: Request, limits: Limits) {
-  const { places, repositories, isOpaque, ...about } = request;
+  const { event, places, repositories, isOpaque, ...about } = request;
   const watched = new Set(repositories);
   const areas: Area[] = [];
   const tooLarge: [root: string, path: string][] = [];
@@ -72,7 +74,9 @@ export async function takeCheckpoint(store: Store, request: Request, limits: Lim
   };
   store.create();
   for (const place of places) {
-    const before = await snapshotOf(store, place, limits);
+    const before = await (event && place.isProject
+      ? snapshotBefore(event, store, limits)
+      : snapshotOf(store, place, limits));
     const notes = readNotes(store, before);
     for (const [path, omission] of notes.omitted) if (omission === 'large') tooLarge.push([place.root, path]);
     for (const repository of notes.repositories) await keep(place.root, repository);

@@ -1,8 +1,8 @@
 /** Folders of output are left out of checkpoints, yet people keep things there that no build makes again. */
 import { isGeneratedName, isOutputFolderName } from '../disposable.ts';
 import { secretKind } from '../secret-files.ts';
+import { isSameStamp, stampOf } from '../stamps.ts';
 import { childOf, list, nameOf, parentOf, statOf, upFrom } from './raw-paths.ts';
-import { isSameStamp, stampOf } from './stamps.ts';
 import type { Folder } from './walk.ts';
 
 interface Listing {

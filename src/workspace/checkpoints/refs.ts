@@ -3,9 +3,9 @@ import { basename, dirname } from 'node:path';
 import type { Environment } from '../../core/event.ts';
 import { git, runGit } from '../git.ts';
 import { findProject } from '../project.ts';
+import { stampOf } from '../stamps.ts';
 import { childOf, list, statOf } from './raw-paths.ts';
 import { repositoryId, restoreRepository } from './repositories.ts';
-import { stampOf } from './stamps.ts';
 import type { Store } from './store.ts';
 
 /** A branch, a tag, or an entry of the stash, whose name is its message. */

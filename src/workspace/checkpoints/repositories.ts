@@ -8,11 +8,12 @@ import { copyFile, link } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { hasCode } from '../../core/errors.ts';
 import { digest } from '../../core/text.ts';
+import { inTurns } from '../../core/turns.ts';
 import { makePrivateFolder } from '../../state/files.ts';
 import { Stored } from '../../state/stored.ts';
+import { isSameStamp, stampOf } from '../stamps.ts';
 import type { Limits } from './budget.ts';
 import { childOf, onDisk, parentOf, statOf } from './raw-paths.ts';
-import { inTurns, isSameStamp, stampOf } from './stamps.ts';
 import type { Store } from './store.ts';
 
 interface Item {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { linkSync, rmSync } from 'node:fs';
 import { hasCode } from '../../core/errors.ts';
+import type { Event } from '../../core/event.ts';
 import { digest } from '../../core/text.ts';
 import { Stored } from '../../state/stored.ts';
 import { GitError } from '../git.ts';
@@ -133,6 +134,16 @@ export function snapshotProject(store: Store, limits: Limits): Promise<Snapshot>
     return toSnapshot(store, root, next);
   };
   return store.inTurn(() => withIndex(store, attempt));
+}
+
+const beforeCalls = new WeakMap<Event, Map<string, Promise<Snapshot>>>();
+
+/** The project just before a call. All the checks that ask about one event share one survey. */
+export function snapshotBefore(event: Event, store: Store, limits: Limits): Promise<Snapshot> {
+  const byRoot = beforeCalls.get(event) ?? new Map<string, Promise<Snapshot>>();
+  const snapshot = byRoot.get(store.root) ?? snapshotProject(store, limits);
+  beforeCalls.set(event, byRoot.set(store.root, snapshot));
+  return snapshot;
 }
 
 /** Records only these files and folders, wherever they are. */

@@ -3,10 +3,11 @@
  * folders and modes, which git does not follow, are ours to check.
  */
 import { accessSync, constants, type Stats } from 'node:fs';
+import { inTurns } from '../../core/turns.ts';
+import { isSameStamp, stampOf } from '../stamps.ts';
 import { overBudget, type Limits } from './budget.ts';
 import { keepsakesIn } from './keepsakes.ts';
 import { joinRaw, nameOf, onDisk, parentOf, splitRaw, statOf, upFrom } from './raw-paths.ts';
-import { inTurns, isSameStamp, stampOf } from './stamps.ts';
 import { EMPTY_TREE, type Store } from './store.ts';
 import { walk, type Folder, type Omission } from './walk.ts';
 

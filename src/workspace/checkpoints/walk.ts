@@ -1,9 +1,10 @@
 import type { Dirent } from 'node:fs';
 import { digest } from '../../core/text.ts';
+import { inTurns } from '../../core/turns.ts';
 import { slashed } from '../paths.ts';
+import { isSameStamp, stampOf } from '../stamps.ts';
 import { childOf, list, parentOf, statOf, toRaw } from './raw-paths.ts';
 import { looksRebuildable, rebuildableAmong, type Suspect } from './rebuildable.ts';
-import { inTurns, isSameStamp, stampOf } from './stamps.ts';
 import type { Store } from './store.ts';
 
 /** Why a path is not in a checkpoint. */
