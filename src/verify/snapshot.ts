@@ -1,22 +1,22 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { digest } from '../core/text.ts';
 import { Stored } from '../state/stored.ts';
 import { git, runGit, splitNul, type GitOptions } from '../workspace/git.ts';
 import type { Project } from '../workspace/project.ts';
+import { movesOf } from '../workspace/reflog.ts';
 import { stampAt } from '../workspace/stamps.ts';
 import type { Change, Ledger, Version, Versions } from './ledger.ts';
 import { differences, emptyTree, objectSizes, readBlobs } from './revisions.ts';
 import { isSource, sourcesOutsideGit } from './sources.ts';
 
 const MOST_UNCOMMITTED_SOURCES = 10_000;
+const MOST_MOVES = 1000;
 
 /** A project's source files at one moment: a commit, and those that differ from it. */
 export interface Snapshot {
   head?: string;
-  /** The size of HEAD's reflog. */
-  logged: number;
   files: Versions;
 }
 
@@ -32,8 +32,6 @@ export function stampedVersions(ledger: Ledger): Set<Version> {
   const entries = names.flatMap((name) => Object.values(stampsIn(ledger, name).read() ?? {}));
   return new Set(entries.map((entry) => entry?.[1] ?? null));
 }
-
-const reflogOf = (project: Project) => join(project.git?.dir ?? join(project.root, '.git'), 'logs', 'HEAD');
 
 async function uncommitted(project: Project, options: GitOptions): Promise<{ head?: string; paths: string[] }> {
   if (!project.git) return { paths: await sourcesOutsideGit(project.root) };
@@ -79,17 +77,17 @@ export async function takeSnapshot(
     [stamped[key], files[path]] = [entry, entry[1]];
   }
   if (isNews) stored.write(stamped);
-  return { head, files, logged: statSync(reflogOf(project), { throwIfNoEntry: false })?.size ?? 0 };
+  return { head, files };
 }
 
 /** Where HEAD stood before the commits that were made between two snapshots, but after any pull or switch. */
-function arrivalOf(project: Project, earlier: Snapshot, later: Snapshot): string | undefined {
+async function arrivalOf(earlier: Snapshot, later: Snapshot, options: GitOptions): Promise<string | undefined> {
   if (earlier.head === later.head) return later.head;
+  const moves = await movesOf('HEAD', options, MOST_MOVES);
   // Without a reflog, every move of HEAD counts as someone else's work.
-  if (later.logged <= earlier.logged) return later.head;
-  const moves = readFileSync(reflogOf(project)).toString('utf8', earlier.logged, later.logged).trim().split('\n');
-  const arrival = moves.findLast((move) => !/\tcommit(?: \((?:initial|amend)\))?:/.test(move));
-  return arrival?.split(' ')[1] ?? earlier.head;
+  if (moves[0]?.id !== later.head) return later.head;
+  const arrival = moves.find(({ id, why }) => id === earlier.head || !/^commit(?: \((?:initial|amend)\))?:/.test(why));
+  return arrival?.id ?? earlier.head;
 }
 
 /** Those of `paths` whose content git has had before. */
@@ -113,7 +111,7 @@ export async function changeSince(
 ): Promise<Change> {
   const { root } = project;
   const later = await takeSnapshot(project, ledger, options);
-  const arrival = arrivalOf(project, earlier, later);
+  const arrival = await arrivalOf(earlier, later, options);
   const start = async () => arrival ?? (await emptyTree(options));
   const commits = later.head && later.head !== arrival ? await differences([await start(), later.head], options) : [];
   const committed = new Set([...commits].map(([path]) => path).filter(isSource));

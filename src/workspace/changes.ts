@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import { blobId, withUnixLineEnds, type Hash } from './blobs.ts';
 import type { Facts } from './facts.ts';
 import { slashed } from './paths.ts';
 
@@ -47,17 +47,8 @@ export async function changesIn(
 
 const FEW = { files: 200, bytes: 4 * 1024 * 1024 };
 
-function isBlob(content: Buffer, id: string): boolean {
-  const hash = (bytes: Buffer) =>
-    createHash(id.length === 40 ? 'sha1' : 'sha256')
-      .update(`blob ${bytes.length}\0`)
-      .update(bytes)
-      .digest('hex');
-  // With `core.autocrlf`, git stores LF where the disk has CRLF.
-  return (
-    hash(content) === id || hash(Buffer.from(content.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')) === id
-  );
-}
+const isBlob = (content: Buffer, id: string, hash: Hash = id.length === 40 ? 'sha1' : 'sha256'): boolean =>
+  blobId(content, hash) === id || blobId(withUnixLineEnds(content), hash) === id;
 
 /**
  * Which of a few files are just as the last commit has them. It does not load the index, so its cost does not grow

@@ -2,6 +2,7 @@ import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, statSync, uti
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { CommitEffect } from '../core/effect.ts';
+import { splitBatch } from './blobs.ts';
 import { git, runGit, splitNul, type GitOptions } from './git.ts';
 import { findProject } from './project.ts';
 
@@ -104,13 +105,8 @@ export async function stagedContents(index: GitOptions): Promise<CommittedFile[]
   const files = await stagedFiles(index);
   if (files.length === 0) return [];
   const output = await git(['cat-file', '--batch'], { ...index, input: files.map(({ id }) => `${id}\n`).join('') });
-  let position = 0;
-  return files.map(({ path }) => {
-    const start = output.indexOf('\n', position) + 1;
-    const end = start + Number(output.toString('latin1', position, start - 1).split(' ')[2]);
-    position = end + 1;
-    return { path, content: output.subarray(start, end) };
-  });
+  const contents = splitBatch(output);
+  return files.map(({ path }, position) => ({ path, content: contents[position] ?? Buffer.alloc(0) }));
 }
 
 /** What a commit would add or change, worked out before the chain that holds it has run. */

@@ -24,8 +24,9 @@ export class GitError extends Error {}
 /** Every variable of git's but those that say where the person's own settings are. */
 const POINTS_ELSEWHERE = /^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/;
 
-/** The commands that may pass a file's content through a filter. */
-const FILTERING = /^(?:status|add|diff.*|ls-files|update-index|checkout.*|read-tree|rm|reset|restore|hash-object)$/;
+/** The commands that may pass a file's content through a filter, or fire a hook by writing an index or a ref. */
+const RUNS_PROGRAMS =
+  /^(?:status|add|diff.*|ls-files|update-.*|checkout.*|(?:read|write)-tree|rm|reset|restore|hash-object)$/;
 
 async function spawnGit(args: readonly string[], config: [string, string][], options: GitOptions): Promise<GitResult> {
   const { spawn } = await import('node:child_process');
@@ -39,7 +40,9 @@ async function spawnGit(args: readonly string[], config: [string, string][], opt
     ),
     GIT_CONFIG_COUNT: String(config.length),
     GIT_OPTIONAL_LOCKS: '0',
+    // A partial clone would fetch what it lacks, by a command of its own choosing. Older git knows only the second.
     GIT_NO_LAZY_FETCH: '1',
+    GIT_ALLOW_PROTOCOL: 'none',
     GIT_TERMINAL_PROMPT: '0',
     LC_ALL: 'C',
     ...options.set,
@@ -57,8 +60,8 @@ async function spawnGit(args: readonly string[], config: [string, string][], opt
   });
 }
 
-/** False only if no file that git would read its settings from speaks of filters, or of another file. */
-function mayHaveFilters({ cwd, env }: GitOptions): boolean {
+/** False only if no file that git would read its settings from speaks of filters, of hooks, or of another file. */
+function mayNamePrograms({ cwd, env }: GitOptions): boolean {
   const { root, git: folders } = findProject(cwd);
   const { HOME: home, XDG_CONFIG_HOME: xdg } = env;
   if (!folders || root !== cwd || !home || env['GIT_CONFIG_GLOBAL'] || env['GIT_CONFIG_SYSTEM']) return true;
@@ -71,19 +74,23 @@ function mayHaveFilters({ cwd, env }: GitOptions): boolean {
     join(xdg || join(home, '.config'), 'git/config'),
     '/etc/gitconfig',
   ];
-  return files.some((file) => /filter|include/i.test(readText(file) ?? ''));
+  return files.some((file) => /filter|\bhook\b|include/i.test(readText(file) ?? ''));
 }
 
-/** git has no switch for all filters, so each configured one is blanked by name. */
-async function filtersOff(options: GitOptions): Promise<[string, string][]> {
+/** No one switch stops all filters, or the hooks that settings can define since git 2.54, so each is stopped by name. */
+async function programsOff(options: GitOptions): Promise<[string, string][]> {
   try {
-    if (!mayHaveFilters(options)) return [];
+    if (!mayNamePrograms(options)) return [];
   } catch {
     // A file that cannot be read is for git to make sense of.
   }
-  const listing = ['config', '-z', '--name-only', '--get-regexp', String.raw`^filter\.`];
+  const listing = ['config', '-z', '--name-only', '--get-regexp', String.raw`^(filter|hook)\..*\.`];
   const { stdout } = await spawnGit(listing, [], { ...options, input: undefined });
-  return splitNul(stdout).map((key) => [key, key.endsWith('.required') ? 'false' : '']);
+  return splitNul(stdout).map((key) =>
+    key.startsWith('hook.')
+      ? [key.replace(/[^.]+$/, 'enabled'), 'false']
+      : [key, key.endsWith('.required') ? 'false' : ''],
+  );
 }
 
 /**
@@ -91,12 +98,16 @@ async function filtersOff(options: GitOptions): Promise<[string, string][]> {
  * being looked at. `args` starts with the subcommand. Throws only when git cannot start.
  */
 export async function runGit(args: readonly string[], options: GitOptions): Promise<GitResult> {
+  const hasOwnIndex = options.set?.['GIT_INDEX_FILE'] !== undefined;
   const config: [string, string][] = [
+    // Before 2.36, git takes this for the name of a program, whose failure has the same effect.
     ['core.fsmonitor', 'false'],
     ['core.hooksPath', '/dev/null'],
     // `git diff` would lock and rewrite the person's index, optional locks or not.
-    ['diff.autoRefreshIndex', String(options.set?.['GIT_INDEX_FILE'] !== undefined)],
-    ...(FILTERING.test(args[0] ?? '') ? await filtersOff(options) : []),
+    ['diff.autoRefreshIndex', String(hasOwnIndex)],
+    // Half of a split index would be written to the person's repository.
+    ['core.splitIndex', 'false'],
+    ...(RUNS_PROGRAMS.test(args[0] ?? '') ? await programsOff(options) : []),
   ];
   return spawnGit(args, config, options);
 }

@@ -1,5 +1,9 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { git } from '../../src/workspace/git.ts';
+import { splitBatch } from '../../src/workspace/blobs.ts';
+import { commitContents } from '../../src/workspace/commit.ts';
+import { git, runGit } from '../../src/workspace/git.ts';
 import { findProject } from '../../src/workspace/project.ts';
 import { treeState } from '../../src/workspace/tree-state.ts';
 import { testHome } from '../support/home.ts';
@@ -23,6 +27,49 @@ test('nor by a filter in a file that its settings include', async () => {
   expect(home.exists(`${home.base}/ran`)).toBe(false);
   home.git('add', 'a.txt');
   expect(home.exists(`${home.base}/ran`)).toBe(true);
+});
+
+test('nor by a hook that its settings define', async ({ skip }) => {
+  const home = testHome({ 'a.txt': 'one\n' });
+  skip(!home.git('help', '--config').includes('hook.<friendly-name>'), 'this git has no such hooks');
+  home.git('config', 'hook.a.b.command', `touch ${home.base}/ran; :`);
+  for (const event of ['post-index-change', 'reference-transaction'])
+    home.git('config', '--add', 'hook.a.b.event', event);
+  home.write({ 'a.txt': 'two\n' });
+  for (const args of ['add a.txt', 'write-tree', 'update-ref refs/heads/other HEAD']) {
+    await git(args.split(' '), { cwd: home.project, env: home.env });
+  }
+  expect(home.exists(`${home.base}/ran`)).toBe(false);
+  home.git('branch', 'third');
+  expect(home.exists(`${home.base}/ran`)).toBe(true);
+});
+
+test('nor by fetching an object that it says it lacks', async () => {
+  const home = testHome();
+  const remote = { url: home.project, promisor: 'true', uploadpack: `touch ${home.base}/ran; false` };
+  for (const [key, value] of Object.entries(remote)) home.git('config', `remote.origin.${key}`, value);
+  const ask = ['cat-file', '-e', '1'.repeat(40)];
+  // As in a git that does not know the variable.
+  await runGit(ask, { cwd: home.project, env: home.env, set: { GIT_NO_LAZY_FETCH: '0' } });
+  expect(home.exists(`${home.base}/ran`)).toBe(false);
+  home.run('git', ask, { env: { ...home.env, GIT_NO_LAZY_FETCH: '0' } });
+  expect(home.exists(`${home.base}/ran`)).toBe(true);
+});
+
+test('working out a commit adds nothing to a repository whose index is split', async () => {
+  const home = testHome({ 'a.txt': 'one\n' });
+  home.git('config', 'core.splitIndex', 'true');
+  home.git('update-index', '--split-index');
+  home.write({ 'b.txt': 'two\n', 'c.txt': '' });
+  const before = readdirSync(join(home.project, '.git'));
+  const files = await commitContents({ kind: 'commit', cwd: home.project }, { env: home.env });
+  expect(files.map(({ path, content }) => `${path} ${content}`)).toEqual(['b.txt two\n', 'c.txt ']);
+  expect(readdirSync(join(home.project, '.git'))).toEqual(before);
+});
+
+test('a missing object does not shift those after it in a batch', () => {
+  const batch = Buffer.from('a blob 2\nx\n\nHEAD:a b 3 missing\nc blob 0\n\n');
+  expect(splitBatch(batch).map((content) => content?.toString())).toEqual(['x\n', undefined, '']);
 });
 
 test('the state of a tree follows edits of dirty files and of submodules, but not ignored files', async () => {

@@ -3,9 +3,10 @@ import { createHash } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../../core/event.ts';
 import { readText } from '../../state/files.ts';
-import { statOf } from '../../workspace/checkpoints/raw-paths.ts';
+import { blobId, withUnixLineEnds } from '../../workspace/blobs.ts';
 import { runGit } from '../../workspace/git.ts';
 import { findProject, type Project } from '../../workspace/project.ts';
+import { mayHaveMovedSince, movesOf } from '../../workspace/reflog.ts';
 
 /** Groups files by the repository, nested or not, that each belongs to. */
 export function byProject<T extends { file: string }>(files: readonly T[]): [Project, T[]][] {
@@ -36,19 +37,17 @@ export async function resolveObjects({ root, git }: Project, names: readonly str
 
 /** The ids under which a repository may hold a file: as it is, with line ends converted, or as a pointer into LFS. */
 export function possibleIds({ git }: Project, content: Buffer): string[] {
-  const isSha256 = git && /objectformat\s*=\s*sha256/i.test(readText(join(git.common, 'config')) ?? '');
+  const isSha256 = git && /\bobjectformat\s*=\s*sha256/i.test(readText(join(git.common, 'config')) ?? '');
   const lfsId = createHash('sha256').update(content).digest('hex');
   const forms = [
     content,
-    Buffer.from(content.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'),
+    withUnixLineEnds(content),
     Buffer.from(`version https://git-lfs.github.com/spec/v1\noid sha256:${lfsId}\nsize ${content.length}\n`),
   ];
-  const hash = isSha256 ? 'sha256' : 'sha1';
-  return forms.map((form) => createHash(hash).update(`blob ${form.length}\0`).update(form).digest('hex'));
+  return forms.map((form) => blobId(form, isSha256 ? 'sha256' : 'sha1'));
 }
 
-export function hasCommittedSince({ git }: Project, time: number): boolean {
-  const log = git && join(git.dir, 'logs', 'HEAD');
-  if (!log || (statOf(log, '')?.mtimeMs ?? 0) < time) return false;
-  return /\t(?:commit|rebase|merge|pull)[^\n]*\n$/.test(readText(log)?.slice(-2000) ?? '');
+export async function hasCommittedSince(project: Project, time: number, env: Environment): Promise<boolean> {
+  const [last] = mayHaveMovedSince(project, time) ? await movesOf('HEAD', { cwd: project.root, env }, 1) : [];
+  return /^(?:commit|rebase|merge|pull)/.test(last?.why ?? '');
 }

@@ -71,7 +71,7 @@ async function vanished(store: Store, project: Project, candidates: Candidate[],
   const contents = await readSome(store, candidates);
   const forms = new Map([...contents].map(([id, content]) => [id, possibleIds(project, content)]));
   const inHead = ({ file }: Candidate) => `HEAD:${slashed(project.root, file)}`;
-  const changed = hasCommittedSince(project, time) ? [] : candidates.filter(({ after }) => after);
+  const changed = (await hasCommittedSince(project, time, store.env)) ? [] : candidates.filter(({ after }) => after);
   const held = await resolveObjects(project, [...[...forms.values()].flat(), ...changed.map(inHead)], store.env);
   const isLost = (candidate: Candidate) => {
     const { id, after } = candidate;

@@ -37,10 +37,16 @@ export async function lostLarge(store: Store, area: Area, authorship: Authorship
 
 /** A stash whose files the call changed was applied. */
 async function wasApplied(store: Store, { areas }: Checkpoint, cwd: string, { id }: Ref): Promise<boolean> {
-  const args = ['stash', 'show', '--include-untracked', '--name-only', '--no-renames', '-z', id];
-  const stashed = new Set(
-    splitNul((await runGit(args, { cwd, env: store.env })).stdout).map((path) => join(cwd, path)),
+  // Its third parent, if it has one, holds the untracked files. `git stash show` lists those only since 2.32.
+  const listings = await Promise.all(
+    [
+      ['diff-tree', `${id}^`, id],
+      ['ls-tree', `${id}^3`],
+    ].map(([command = '', ...trees]) =>
+      runGit([command, '-r', '-z', '--name-only', ...trees], { cwd, env: store.env }),
+    ),
   );
+  const stashed = new Set(listings.flatMap(({ stdout }) => splitNul(stdout)).map((path) => join(cwd, path)));
   for (const area of areas) {
     const changes = await changedFiles(store, area, area.before, area.after ?? area.before);
     if (changes.some(({ path }) => stashed.has(join(area.root, toText(path))))) return true;

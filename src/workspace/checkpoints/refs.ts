@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path';
 import type { Environment } from '../../core/event.ts';
 import { git, runGit } from '../git.ts';
 import { findProject } from '../project.ts';
+import { movesOf } from '../reflog.ts';
 import { stampOf } from '../stamps.ts';
 import { childOf, list, statOf } from './raw-paths.ts';
 import { repositoryId, restoreRepository } from './repositories.ts';
@@ -38,15 +39,14 @@ export async function listRefs(cwd: string, env: Environment): Promise<Ref[]> {
   const [stamp, known] = [stamps.join(), lists.get(cwd)];
   if (known?.stamp === stamp) return known.refs;
 
-  const read = async (args: string[], isStash?: boolean) => {
-    const lines = (await runGit(args, { cwd, env })).stdout.toString().matchAll(/^(\w+) (.*)$/gm);
-    return [...lines].map(([, id = '', name = '']) => ({ name, id, isStash }));
-  };
-  const both = await Promise.all([
-    read(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/tags']),
-    read(['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', 'refs/stash', '--'], true),
+  const [{ stdout }, stash] = await Promise.all([
+    runGit(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/tags'], { cwd, env }),
+    movesOf('refs/stash', { cwd, env }),
   ]);
-  const refs = both.flat();
+  const refs: Ref[] = [
+    ...Array.from(stdout.toString().matchAll(/^(\w+) (.*)$/gm), ([, id = '', name = '']) => ({ name, id })),
+    ...stash.map(({ id, why }) => ({ name: why, id, isStash: true })),
+  ];
   if (lists.size >= MOST_LISTS) lists.clear();
   if (!stamps.includes(undefined)) lists.set(cwd, { stamp, refs });
   return refs;

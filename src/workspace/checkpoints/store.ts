@@ -5,6 +5,7 @@ import { digest } from '../../core/text.ts';
 import { makePrivateFolder, readText, writeAtomically } from '../../state/files.ts';
 import type { Locations } from '../../state/locations.ts';
 import { Stored } from '../../state/stored.ts';
+import { splitBatch } from '../blobs.ts';
 import { GitError, runGit } from '../git.ts';
 
 export const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
@@ -128,13 +129,11 @@ export class Store {
   /** The content of each object, in order. */
   async contents(ids: readonly string[]): Promise<Buffer[]> {
     const output = await this.git(['cat-file', '--batch'], { input: ids.map((id) => `${id}\n`).join('') });
-    let position = 0;
-    return ids.map((id) => {
-      const start = output.indexOf('\n', position) + 1;
-      const size = Number(output.toString('latin1', position, start - 1).split(' ')[2]);
-      if (Number.isNaN(size)) throw new GitError(`object ${id} is missing from ${this.folder}`);
-      position = start + size + 1;
-      return output.subarray(start, start + size);
+    const contents = splitBatch(output);
+    return ids.map((id, position) => {
+      const content = contents[position];
+      if (!content) throw new GitError(`object ${id} is missing from ${this.folder}`);
+      return content;
     });
   }
 }
