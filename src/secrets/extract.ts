@@ -10,11 +10,11 @@ import { INNER_SINGLE_QUOTE } from './detectors/quoted.ts';
 import { envFileKind } from './env-files.ts';
 import { isIgnored, pathInside } from './files.ts';
 import type { ProjectScanner } from './findings.ts';
-import { secretKindOf } from './names.ts';
 import { replaceSecrets } from './redact.ts';
 import { SOURCE_CODE } from './redacted-copy.ts';
 import type { Secret } from './secret.ts';
 import { decode, encodingOf, isBinary, locator, readScannable } from './text.ts';
+import { suggestVariable } from './variable-names.ts';
 
 export interface Extraction {
   /** Relative to the project. */
@@ -56,37 +56,6 @@ const valueOf = (secret: Secret, text: string, path: string): string =>
         .replace(/(?:\\r)?\\n\n?/g, '\n')
         .replace(/[ \t\r]*\n[ \t]*/g, '\n')
     : unescaped(secret, text, path);
-
-const ASSIGNED = /([A-Za-z][\w-]*)["']?\]?(?:: ?\w+)? *(?::?=|:|=>) *[bruf@]?["'`]?$/;
-const SCHEME = /([a-z]+)[\w+]*:\/\/([^\s:/]*:)?$/i;
-
-/** For a secret that has no telling name of its own. */
-function nameByKind({ name }: Secret, before: string): string {
-  if (name.endsWith(' in a URL')) {
-    const [, scheme = 'http', user] = SCHEME.exec(before) ?? [];
-    if (name.startsWith('signature')) return 'SAS_SIGNATURE';
-    return user === undefined
-      ? 'GIT_TOKEN'
-      : `${scheme.replace(/^(postgres|redis|amqp|http|smtp|ftp).*/, '$1')}_PASSWORD`;
-  }
-  if (name === 'authorization header') return before.endsWith('Basic ') ? 'BASIC_AUTH' : 'API_TOKEN';
-  if (name === 'signing key' && /\b(?:jwt|jsonwebtoken)\b/i.test(before)) return 'JWT_SECRET';
-  if (name === 'generic secret') return 'APP_SECRET';
-  if (name === 'JSON Web Token') return 'AUTH_TOKEN';
-  return name.replace(/^value of /, '').replace(/ (?:personal access|fine-grained) /, ' ');
-}
-
-/** After the name that the secret is assigned to, or else after its kind. */
-function suggestVariable(secret: Secret, text: string): string {
-  const before = text.slice(Math.max(0, secret.start - 100), secret.start);
-  const assigned = ASSIGNED.exec(before)?.[1] ?? '';
-  // A shell has its own use for `PWD`.
-  const isPlain = /^(?:pwd?|pass|key|auth)$/i.test(assigned);
-  const isTelling =
-    secretKindOf(assigned) && !isPlain && (secret.evidence === 'shape' || /[_-]|[a-z][A-Z]/.test(assigned));
-  const name = isTelling ? assigned.replace(/([a-z\d])([A-Z])/g, '$1_$2') : nameByKind(secret, before);
-  return name.replace(/\W+/g, '_').replace(/^\d/, '_$&').toUpperCase();
-}
 
 function envLine(variable: string, value: string): string {
   const quote = /^[\w+/=.:@~-]+$/.test(value) ? '' : ["'", '"', '`'].find((each) => !value.includes(each));

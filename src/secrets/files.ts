@@ -1,4 +1,4 @@
-import { type Dirent, lstatSync, readdirSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type GitOptions, runGit, splitNul } from '../workspace/git.ts';
 import { isWithin, slashed } from '../workspace/paths.ts';
@@ -6,15 +6,6 @@ import { isWithin, slashed } from '../workspace/paths.ts';
 /** With forward slashes, or `undefined` for a path outside `root`. */
 export const pathInside = (root: string, path: string): string | undefined =>
   isWithin(path, root) ? slashed(root, path) : undefined;
-
-/** None for a folder that cannot be listed, by us or by the agent. */
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
 
 /** The `stamp` changes when the content does. */
 export function stateOf(path: string): { isFolder: boolean; size: number; stamp: string } {

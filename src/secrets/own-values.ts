@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import type { Environment } from '../core/event.ts';
+import { entriesOf } from '../state/files.ts';
 import { isSecretValue, isUuid } from './detectors/assignments.ts';
 import { isFirebaseKeyName } from './detectors/public-keys.ts';
 import { envFileKind } from './env-files.ts';
-import { entriesOf, stateOf } from './files.ts';
+import { stateOf } from './files.ts';
 import { isPublicName, secretKindOf } from './names.ts';
 import { isRandom } from './randomness.ts';
 import { type OwnValue, scan } from './scan.ts';

@@ -2,10 +2,10 @@
  * A stored path holds a fingerprint in the place of each secret in it. The secret is still in the name on disk, so the
  * path can be found again there, and nothing that is stored gives it away.
  */
-import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { mapStrings, stringsOf } from '../core/strings.ts';
 import { digest } from '../core/text.ts';
+import { entriesOf } from './files.ts';
 
 /** Names a value without giving it away. The letter in front keeps YAML from reading it as a number. */
 export const fingerprint = (value: string): string => `s${digest(value).slice(0, 11)}`;
@@ -30,14 +30,6 @@ function storedForms(name: string, [plain = '', ...rest]: string[]): string[] {
   return forms;
 }
 
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
-
 /** A name with more secrets stays hidden: the ways to place them would be too many. */
 const MOST_MARKERS = 4;
 
@@ -54,7 +46,7 @@ export function restorePaths<T>(value: T, base = '/', onFound?: (name: string, s
     const plain = stored.split(HIDDEN);
     if (plain.length > MOST_MARKERS + 1) return stored;
     const shape = [folder, ...plain].join('\0');
-    const names = listings.get(folder) ?? namesIn(resolve(base, folder));
+    const names = listings.get(folder) ?? entriesOf(resolve(base, folder)).map(({ name }) => name);
     const table =
       tables.get(shape) ?? new Map(names.flatMap((name) => storedForms(name, plain).map((form) => [form, name])));
     listings.set(folder, names);

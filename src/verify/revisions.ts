@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { isForeign } from '../analysis/index/listing.ts';
 import { UsageError, UserError } from '../core/errors.ts';
 import { decode, MOST_SCANNED_BYTES } from '../secrets/text.ts';
+import { splitBatch } from '../workspace/blobs.ts';
 import { git, runGit, splitNul, type GitOptions } from '../workspace/git.ts';
 import type { Project } from '../workspace/project.ts';
 import { keyOf } from './baseline.ts';
@@ -35,11 +36,10 @@ export async function readBlobs(blobs: Blobs, options: GitOptions): Promise<Over
   const texts = new Map<string | null, string | null>([[null, null]]);
   if (wanted.length > 0) {
     const output = await git(['cat-file', '--batch'], { ...options, input: lines(wanted.map(([id]) => id)) });
-    let position = 0;
-    for (const [id, size] of wanted) {
-      const start = output.indexOf('\n', position) + 1;
-      texts.set(id, decode(output.subarray(start, start + size)));
-      position = start + size + 1;
+    const contents = splitBatch(output);
+    for (const [position, [id]] of wanted.entries()) {
+      const content = contents[position];
+      if (content) texts.set(id, decode(content));
     }
   }
   return Object.fromEntries([...blobs].flatMap(([path, id]) => (texts.has(id) ? [[path, texts.get(id) ?? null]] : [])));

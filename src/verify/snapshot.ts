@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { digest } from '../core/text.ts';
 import { Stored } from '../state/stored.ts';
-import { git, runGit, splitNul, type GitOptions } from '../workspace/git.ts';
+import { runGit, type GitOptions } from '../workspace/git.ts';
 import type { Project } from '../workspace/project.ts';
 import { movesOf } from '../workspace/reflog.ts';
 import { stampAt } from '../workspace/stamps.ts';
+import { uncommittedIn, type Uncommitted } from '../workspace/status.ts';
 import type { Change, Ledger, Version, Versions } from './ledger.ts';
 import { differences, emptyTree, objectSizes, readBlobs } from './revisions.ts';
 import { isSource, sourcesOutsideGit } from './sources.ts';
@@ -33,18 +34,14 @@ export function stampedVersions(ledger: Ledger): Set<Version> {
   return new Set(entries.map((entry) => entry?.[1] ?? null));
 }
 
-async function uncommitted(project: Project, options: GitOptions): Promise<{ head?: string; paths: string[] }> {
+async function uncommitted(project: Project, options: GitOptions): Promise<Uncommitted> {
   if (!project.git) return { paths: await sourcesOutsideGit(project.root) };
-  const format = ['--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames', '--ignore-submodules'];
-  const lines = splitNul(await git(['status', ...format, '--untracked-files=all'], options));
-  const head = lines.map((line) => /^# branch\.oid (\w+)$/.exec(line)?.[1]).find(Boolean);
-  const pathIn = (line: string) => line.split(' ').slice({ '1': 8, u: 10 }[line.charAt(0)] ?? 1);
-  const paths = lines.filter((line) => !line.startsWith('#')).map((line) => pathIn(line).join(' '));
+  const { head, paths } = await uncommittedIn(options, 'all');
   return { head, paths: paths.filter(isSource) };
 }
 
 const MOST_REMEMBERED = 16;
-const remembered = new Map<string, Awaited<ReturnType<typeof uncommitted>> & { mark: string }>();
+const remembered = new Map<string, Uncommitted & { mark: string }>();
 
 /** git is not asked again while the project's `mark` stays the same. */
 export async function takeSnapshot(

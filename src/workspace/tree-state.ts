@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { digest } from '../core/text.ts';
 import { git, splitNul, type GitOptions } from './git.ts';
 import { findProject, type Project } from './project.ts';
+import { uncommittedIn } from './status.ts';
 
 /** Outside git nothing says what is ignored, so these stand in for it. */
 const GENERATED = new Set(['node_modules', '__pycache__', '.venv', '.git', '.cache', '.pytest_cache']);
@@ -16,16 +17,8 @@ function stamp(path: string): string {
 }
 
 async function gitState(root: string, options: Options): Promise<string> {
-  const status = ['status', '--porcelain=v2', '-z', '--branch', '--untracked-files=all', '--no-renames'];
-  // Looking inside a submodule is left to the call below, which switches that repository's filters off too.
-  const lines = splitNul(
-    await git([...status, '--no-ahead-behind', '--ignore-submodules=dirty'], { ...options, cwd: root }),
-  );
-  const stamps = lines.flatMap((line) => {
-    if (line.startsWith('#')) return line.startsWith('# branch.oid') ? line : [];
-    const fieldsBeforePath = { '1': 8, u: 10 }[line.charAt(0)] ?? 1;
-    return stamp(join(root, line.split(' ').slice(fieldsBeforePath).join(' ')));
-  });
+  const { head = '', paths } = await uncommittedIn({ ...options, cwd: root }, 'dirty');
+  const stamps = [head, ...paths.map((path) => stamp(join(root, path)))];
   for (const submodule of await submodules(root, options)) stamps.push(await gitState(submodule, options));
   return digest(stamps.sort().join('\0'));
 }

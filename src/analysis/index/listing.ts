@@ -1,7 +1,7 @@
-import { type Dirent, readdirSync } from 'node:fs';
+import type { Dirent } from 'node:fs';
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { readText } from '../../state/files.ts';
+import { entriesOf, readText } from '../../state/files.ts';
 import { isSameStamp, stampAt } from '../../workspace/stamps.ts';
 
 /** Other people's code, whether or not git ignores it. */
@@ -18,14 +18,6 @@ interface Folder {
 interface Rules {
   base: string;
   matcher: Ignore;
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }
 
 function isIgnored(rules: Rules[], path: string): boolean {

@@ -1,9 +1,9 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { listSome } from '../../core/text.ts';
 import { inTurns } from '../../core/turns.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import type { CheckContext } from '../../policy/check.ts';
+import { entriesOf } from '../../state/files.ts';
 import { costOf } from '../../workspace/checkpoints/budget.ts';
 import { statOf, toText } from '../../workspace/checkpoints/raw-paths.ts';
 import { readHead } from '../../workspace/checkpoints/snapshot.ts';
@@ -16,14 +16,6 @@ import { destroyedBy, isThrowaway, isTooWide, outsideTargets } from './reach.ts'
 /** A folder with more than this is left to the checkpoint itself to report. */
 const MOST_ENTRIES = 20_000;
 
-function entriesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).filter((name) => name !== '.git' && !isGeneratedName(name));
-  } catch {
-    return [];
-  }
-}
-
 async function tooLargeUnder(target: string, { policy, project }: Scene): Promise<string[]> {
   const { maxFileBytes, maxNewBytes } = policy.checkpoints;
   const found: string[] = [];
@@ -32,7 +24,8 @@ async function tooLargeUnder(target: string, { policy, project }: Scene): Promis
   await inTurns(queue, (path) => {
     const stats = statOf(path, '');
     if (stats?.isDirectory() && queue.length < MOST_ENTRIES) {
-      for (const name of entriesIn(path)) queue.push(join(path, name));
+      for (const { name } of entriesOf(path))
+        if (name !== '.git' && !isGeneratedName(name)) queue.push(join(path, name));
     } else if (stats?.isFile() && stats.size > maxFileBytes) found.push(path);
     else total += costOf(stats?.size ?? 0);
   });

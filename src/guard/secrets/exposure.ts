@@ -2,8 +2,9 @@ import { basename, dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Search } from '../../core/effect.ts';
 import { globMatcher } from '../../policy/globs.ts';
-import { entriesOf, FOREIGN_FOLDERS, isIgnored, pathInside, stateOf } from '../../secrets/files.ts';
+import { FOREIGN_FOLDERS, isIgnored, pathInside, stateOf } from '../../secrets/files.ts';
 import { locator } from '../../secrets/text.ts';
+import { entriesOf } from '../../state/files.ts';
 import { isGeneratedName, isUsualOutputName } from '../../workspace/disposable.ts';
 import type { Holding, Inquiry } from './inquiry.ts';
 

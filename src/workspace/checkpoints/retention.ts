@@ -12,7 +12,7 @@ export interface Retention {
   maxStoreBytes: number;
 }
 
-export const LOSS_KEEP_DAYS = 90;
+const LOSS_KEEP_DAYS = 90;
 const MOST_CHECKPOINTS = 5000;
 const MOST_LOOSE_OBJECTS = 5000;
 const DAY = 24 * 60 * 60_000;
