@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { patchActions } from '../src/agents/patch.ts';
-import { decode, encode, undecodedEvent } from '../src/agents/protocol.ts';
+import { decode, undecodedEvent } from '../src/agents/decode.ts';
+import { encode } from '../src/agents/encode.ts';
 import { SqlScript } from '../src/shell/programs/sql/script.ts';
 import { sharedWorkplace } from './guard/support.ts';
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { claudeViews } from '../agents/claude-terms.ts';
 import { HOOK_EVENTS, hookEventOf, isToolEvent } from '../agents/events.ts';
-import { decode } from '../agents/protocol.ts';
+import { decode } from '../agents/decode.ts';
 import { LogReader } from '../audit/log.ts';
 import { isOfProject } from '../audit/project.ts';
 import type { AuditRecord, LoggedAction } from '../audit/record.ts';

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { withInput } from '../agents/protocol.ts';
+import { withInput } from '../agents/decode.ts';
 import type { Effect } from '../core/effect.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Event } from '../core/event.ts';

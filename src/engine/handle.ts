@@ -1,4 +1,6 @@
-import { decode, encode, undecodedEvent, type HookCall, type HookReply } from '../agents/protocol.ts';
+import { decode, undecodedEvent } from '../agents/decode.ts';
+import { encode } from '../agents/encode.ts';
+import type { HookCall, HookReply } from '../agents/protocol.ts';
 import { noteFired } from '../audit/fired.ts';
 import { appendRecord } from '../audit/log.ts';
 import { toRecord, type Outcome } from '../audit/record.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { STOP_FEEDBACK } from '../agents/protocol.ts';
+import { STOP_FEEDBACK } from '../agents/decode.ts';
 import type { Event } from '../core/event.ts';
 import { digest, plural } from '../core/text.ts';
 import { combine, explain, type Verdict } from '../core/verdict.ts';

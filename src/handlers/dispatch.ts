@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { isStop } from '../agents/adapter.ts';
 import { claudeViews, type ClaudeView } from '../agents/claude-terms.ts';
 import { hookEventOf, REWAKE } from '../agents/events.ts';
-import { withInput } from '../agents/protocol.ts';
+import { withInput } from '../agents/decode.ts';
 import { PROBE_SESSION } from '../audit/fired.ts';
 import { isReadOnly } from '../core/effect.ts';
 import type { Event } from '../core/event.ts';

@@ -1,4 +1,5 @@
-import { encode, undecodedEvent } from '../agents/protocol.ts';
+import { undecodedEvent } from '../agents/decode.ts';
+import { encode } from '../agents/encode.ts';
 import { SCOPES, type Handler, type Scope } from '../agents/settings/settings.ts';
 import { AGENT_NAMES, type AgentName } from '../core/event.ts';
 import { shellQuote } from '../core/text.ts';

@@ -1,4 +1,6 @@
-import { decode, encode, undecodedEvent, type HookCall } from '../agents/protocol.ts';
+import { decode, undecodedEvent } from '../agents/decode.ts';
+import { encode } from '../agents/encode.ts';
+import type { HookCall } from '../agents/protocol.ts';
 import { toRecord, type Approving } from '../audit/record.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Event } from '../core/event.ts';

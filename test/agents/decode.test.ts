@@ -2,7 +2,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { encode, STOP_FEEDBACK, undecodedEvent } from '../../src/agents/protocol.ts';
+import { STOP_FEEDBACK, undecodedEvent } from '../../src/agents/decode.ts';
+import { encode } from '../../src/agents/encode.ts';
 import { AGENT_NAMES } from '../../src/core/event.ts';
 import { actionsOf, callOf, eventOf, fromCursor, PAYLOADS, PROJECT, recorded, toolCall } from './support.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { encode, MOST_REPLY_CHARACTERS } from '../../src/agents/protocol.ts';
+import { encode, MOST_REPLY_CHARACTERS } from '../../src/agents/encode.ts';
 import { AGENT_NAMES } from '../../src/core/event.ts';
 import { PASS } from '../../src/core/verdict.ts';
 import { eventOf, fromCursor, recorded, replyTo, toolCall } from './support.ts';

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decode, encode } from '../../src/agents/protocol.ts';
+import { decode } from '../../src/agents/decode.ts';
+import { encode } from '../../src/agents/encode.ts';
 
 export const PROJECT = '/home/dev/project';
 export const PAYLOADS = join(import.meta.dirname, 'payloads');

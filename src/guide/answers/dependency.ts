@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { messageOf, UserError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import type { DependencyServices } from '../../policy/sections/guide.ts';
@@ -6,6 +5,7 @@ import { secretsIn } from '../../secrets/redact.ts';
 import { shortened } from '../code/lookup.ts';
 import type { Answer, Question } from '../question.ts';
 import type { ECOSYSTEMS, Input } from '../tools.ts';
+import { advisories, type Advisory, NotFound, oneVersion, versionsOf } from './registries.ts';
 
 /** Each one's name at OSV, and the shape of its packages' names. */
 const SYSTEMS: Record<(typeof ECOSYSTEMS)[number], { osv: string; names: RegExp }> = {
@@ -18,66 +18,9 @@ const SYSTEMS: Record<(typeof ECOSYSTEMS)[number], { osv: string; names: RegExp 
 };
 const EXACT_VERSION = /^v?\d[\w.+!-]{0,100}$/;
 const MOST_NAME_CHARACTERS = 214;
-const TIMEOUT_SECONDS = 10;
-const MOST_OSV_PAGES = 10;
 const MOST_LISTED = 10;
 const YOUNG_DAYS = 30;
 const SEVERITY_ORDER = ['CRITICAL', 'HIGH', 'MODERATE', 'LOW', ''];
-
-const versionKey = z.object({ name: z.string(), version: z.string() });
-const packageReply = z.object({
-  versions: z.array(z.object({ versionKey, publishedAt: z.string().nullish(), isDefault: z.boolean().optional() })),
-});
-const versionReply = z.object({
-  versionKey,
-  licenses: z.array(z.string()).default([]),
-  isDeprecated: z.boolean().optional(),
-});
-const advisory = z.object({
-  id: z.string(),
-  summary: z.string().optional(),
-  aliases: z.array(z.string()).default([]),
-  withdrawn: z.string().optional(),
-  database_specific: z
-    .object({
-      severity: z.string().optional().catch(undefined),
-      cwe_ids: z.array(z.string()).optional().catch(undefined),
-    })
-    .optional(),
-  affected: z
-    .array(
-      z.object({
-        package: z.object({ name: z.string() }).optional(),
-        ranges: z
-          .array(z.object({ type: z.string(), events: z.array(z.object({ fixed: z.string().optional() })) }))
-          .default([]),
-      }),
-    )
-    .default([]),
-});
-const osvReply = z.strictObject({ vulns: z.array(advisory).default([]), next_page_token: z.string().optional() });
-
-type Advisory = z.infer<typeof advisory>;
-
-class NotFound extends Error {}
-
-async function request<T>(base: string, path: string, schema: z.ZodType<T>, body?: object): Promise<T> {
-  const post = body && { method: 'POST', body: JSON.stringify(body), headers: { 'content-type': 'application/json' } };
-  const { host } = new URL(base);
-  let response: Response;
-  try {
-    response = await fetch(base.replace(/\/$/, '') + path, {
-      ...post,
-      signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000),
-    });
-  } catch (cause) {
-    throw new Error(`${host} could not be reached`, { cause });
-  }
-  const reply = schema.safeParse(await response.json().catch(() => undefined));
-  if (!response.ok) throw new (response.status === 404 ? NotFound : Error)(`${host} answered ${response.status}`);
-  if (!reply.success) throw new Error(`${host} gave an answer that was not understood`);
-  return reply.data;
-}
 
 interface Listing {
   lines: string[];
@@ -87,14 +30,13 @@ interface Listing {
 }
 
 async function lookUp(
-  { depsDev }: DependencyServices,
+  services: DependencyServices,
   { ecosystem, name, version }: Input<'check_dependency'>,
 ): Promise<Listing> {
-  const path = `/v3/systems/${ecosystem}/packages/${encodeURIComponent(name)}`;
   const unknown = (error: unknown) => `unknown (${messageOf(error)})`;
-  let versions: z.infer<typeof packageReply>['versions'];
+  let versions: Awaited<ReturnType<typeof versionsOf>>;
   try {
-    ({ versions } = await request(depsDev, path, packageReply));
+    versions = await versionsOf(services, ecosystem, name);
   } catch (error) {
     if (!(error instanceof NotFound)) return { lines: [`Exists: ${unknown(error)}`, 'Licence: unknown'] };
     const warning =
@@ -113,7 +55,7 @@ async function lookUp(
   const wanted = version ?? latest?.version;
   if (wanted === undefined) return { lines: [...lines, 'Licence: unknown (no version is marked as the latest)'] };
   try {
-    const found = await request(depsDev, `${path}/versions/${encodeURIComponent(wanted)}`, versionReply);
+    const found = await oneVersion(services, ecosystem, name, wanted);
     const licence = `Licence: ${found.licenses.join(', ') || 'unknown'}`;
     return {
       lines: [...lines, licence, ...(found.isDeprecated ? [`Version ${wanted} is deprecated.`] : [])],
@@ -123,28 +65,6 @@ async function lookUp(
     if (error instanceof NotFound) return { lines: [...lines, `There is no version ${wanted}.`], isMissing: true };
     return { lines: [...lines, `Licence: ${unknown(error)}`], key: { name: latest?.name ?? name, version: wanted } };
   }
-}
-
-/** Without a version, those of every version. */
-async function advisories(
-  { osv }: DependencyServices,
-  ecosystem: string,
-  name: string,
-  version?: string,
-): Promise<Advisory[]> {
-  const all: Advisory[] = [];
-  let token: string | undefined;
-  for (let page = 0; page < MOST_OSV_PAGES; page++) {
-    const reply = await request(osv, '/v1/query', osvReply, {
-      package: { name, ecosystem },
-      version,
-      page_token: token,
-    });
-    all.push(...reply.vulns);
-    token = reply.next_page_token;
-    if (!token) return all.filter(({ withdrawn }) => !withdrawn);
-  }
-  throw new Error(`OSV has more than ${MOST_OSV_PAGES} pages on it`);
 }
 
 /** CWE-506 is embedded malicious code. */
