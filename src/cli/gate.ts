@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { backgroundAnalyzer } from '../analysis/background.ts';
 import { analysisSettings, indexFolder } from '../analysis/settings.ts';
 import { UserError } from '../core/errors.ts';
-import { type Finding, SEVERITIES } from '../core/finding.ts';
+import { type Finding, isAtLeast } from '../core/finding.ts';
 import { plural } from '../core/text.ts';
 import { redactorFor } from '../secrets/redact.ts';
 import { keyOf, readBaseline } from '../verify/baseline.ts';
@@ -51,10 +51,10 @@ export async function runGate({ push, base }: { push?: boolean; base?: string })
     await analyzer.close();
   }
 
-  const isGrave = ({ severity }: Finding) =>
-    SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(policy.analysis.blockAt);
   const grave = gravestFirst(
-    [...found.values()].filter((finding) => isGrave(finding) || finding.rule === 'hardcoded-secret'),
+    [...found.values()].filter(
+      ({ severity, rule }) => isAtLeast(severity, policy.analysis.blockAt) || rule === 'hardcoded-secret',
+    ),
   );
   if (grave.length === 0) return;
   const what = push ? 'this push' : base === undefined ? 'this commit' : 'this change';

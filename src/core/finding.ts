@@ -2,6 +2,9 @@
 export const SEVERITIES = ['low', 'medium', 'high', 'critical'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
+export const isAtLeast = (severity: Severity, least: Severity): boolean =>
+  SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(least);
+
 /** `path` is relative to the project, with forward slashes. Lines and columns count from 1. */
 export interface Location {
   path: string;

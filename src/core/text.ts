@@ -7,6 +7,9 @@ export const digest = (text: string | Uint8Array): string => hash('sha256', text
 export const shellQuote = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
+/** A list that is written as one text, with any white space between its entries. */
+export const words = (list: string): string[] => list.trim().split(/\s+/);
+
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export function ago(time: number): string {
@@ -25,3 +28,9 @@ export function listSome(items: readonly string[], most = 3): string {
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** The texts of a setting that may be one text or a list. */
+export const textsOf = (value: unknown): string[] => [value].flat().filter((item) => typeof item === 'string');
+
+/** A value that should be a list, and an empty one where it is not. */
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);

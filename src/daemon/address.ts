@@ -29,7 +29,7 @@ export const START_MILLISECONDS = 10_000;
 /** Inside `gatehook sandbox`, this variable holds the address of the only listener that may answer. */
 export const SANDBOX_VARIABLE = 'GATEHOOK_SANDBOX';
 
-export function parseAddress(text: string | undefined): Address | undefined {
+function parseAddress(text: string | undefined): Address | undefined {
   const [format, port, knock, proof, pid] = text?.trim().split(' ') ?? [];
   return format === FORMAT && knock && proof ? { port: Number(port), knock, proof, pid: Number(pid) } : undefined;
 }

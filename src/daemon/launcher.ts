@@ -20,7 +20,7 @@ export const launcherPaths = ({ data }: Locations): Launchers => ({
 });
 
 /** By its full path, since an agent's `PATH` may not hold it. */
-export function findBash(): string | undefined {
+function findBash(): string | undefined {
   const folders = ['/bin', '/usr/bin', ...(process.env['PATH'] ?? '').split(delimiter)];
   return folders.map((folder) => join(folder, 'bash')).find(isExecutable);
 }

@@ -1,6 +1,6 @@
 import { agentSettings } from '../agents/settings/index.ts';
 import { valueAt } from '../agents/settings/settings.ts';
-import { isRecord, shellQuote } from '../core/text.ts';
+import { isRecord, shellQuote, textsOf } from '../core/text.ts';
 import type { KeyPath, Source } from './sources.ts';
 
 /** Something that a file would have an agent run or call. */
@@ -34,7 +34,6 @@ export const mistake = (rule: string, message: string, at?: KeyPath): Concern =>
 });
 
 export const pairsOf = (value: unknown): [string, unknown][] => Object.entries(isRecord(value) ? value : {});
-export const textsOf = (value: unknown): string[] => [value].flat().filter((item) => typeof item === 'string');
 
 /** Settings whose value is a command. */
 const HELPERS = [

@@ -4,9 +4,8 @@ import { copilotTools } from '../agents/copilot.ts';
 import { cursorTools } from '../agents/cursor.ts';
 import { geminiTools } from '../agents/gemini.ts';
 import type { AgentName } from '../core/event.ts';
+import { words } from '../core/text.ts';
 import { safeRegex } from '../shell/patterns.ts';
-
-const words = (text: string) => text.split(' ');
 
 const TOOLS: Record<AgentName, string[]> = {
   claude: [

@@ -4,10 +4,10 @@ import { adapters } from '../agents/protocol.ts';
 import { agentSettings } from '../agents/settings/index.ts';
 import { valueAt } from '../agents/settings/settings.ts';
 import type { AgentName } from '../core/event.ts';
-import { isRecord } from '../core/text.ts';
+import { isRecord, textsOf } from '../core/text.ts';
 import { didYouMean } from '../policy/parse.ts';
 import { scriptText, type Reading, type Script } from './command.ts';
-import { eventsIn, isGrouped, mistake, textsOf, type Concern, type Entry } from './entries.ts';
+import { eventsIn, isGrouped, mistake, type Concern, type Entry } from './entries.ts';
 import { whyDead } from './matchers.ts';
 import type { Source } from './sources.ts';
 

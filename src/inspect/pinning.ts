@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { REWAKE } from '../agents/events.ts';
 import { SCOPES } from '../agents/settings/settings.ts';
-import { digest, shellQuote } from '../core/text.ts';
+import { digest, shellQuote, textsOf } from '../core/text.ts';
 import { checkPath } from '../handlers/own-checks.ts';
 import { commandLauncher, PORTABLE_LAUNCHER } from '../install/command-launcher.ts';
 import { hookCommand } from '../install/hook-command.ts';
@@ -12,7 +12,7 @@ import { redactSecrets } from '../secrets/redact.ts';
 import type { Locations } from '../state/locations.ts';
 import { isWithin, slashed } from '../workspace/paths.ts';
 import { placeVariables, readCommand, withTheirScripts } from './command.ts';
-import { commandOf, entriesIn, textsOf, whatOf, whenOf, type Entry } from './entries.ts';
+import { commandOf, entriesIn, whatOf, whenOf, type Entry } from './entries.ts';
 import { sourcesIn } from './sources.ts';
 
 /** By its exact text, since anyone can write a command that only looks like it. */

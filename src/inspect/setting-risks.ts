@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import { valueAt } from '../agents/settings/settings.ts';
+import { textsOf } from '../core/text.ts';
 import { straySend } from './command-risks.ts';
-import { pairsOf, risk, textsOf, type Concern, type Entry } from './entries.ts';
+import { pairsOf, risk, type Concern, type Entry } from './entries.ts';
 import type { KeyPath, Source } from './sources.ts';
 
 /** Whose a file is. A person's own choice of gateway or of MCP servers is no finding. */

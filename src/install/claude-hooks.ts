@@ -5,7 +5,7 @@ import { isClaudes } from '../agents/events.ts';
 import { settingIn, valueAt } from '../agents/settings/settings.ts';
 import { messageOf, UserError } from '../core/errors.ts';
 import { GATE_SECONDS } from '../core/limits.ts';
-import { isRecord } from '../core/text.ts';
+import { isRecord, listOf } from '../core/text.ts';
 import { parsePolicy } from '../policy/parse.ts';
 import { scan } from '../secrets/scan.ts';
 import { scopeOf } from './hook-command.ts';
@@ -25,8 +25,6 @@ export interface Extraction {
   /** Takes the hooks that were moved out of the file. */
   save(): void;
 }
-
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** Throws for one that would not work as it does now. `serverFiles` define MCP servers, the strongest first. */
 function convert(event: string, matcher: unknown, hook: Values, into: Handlers, serverFiles: string[]): Values {

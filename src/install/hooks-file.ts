@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { ancestors, valueAt, type AgentSettings, type Hook, type PlacedHook } from '../agents/settings/settings.ts';
+import { valueAt, type AgentSettings, type Hook, type PlacedHook } from '../agents/settings/settings.ts';
 import { messageOf, UserError } from '../core/errors.ts';
-import { digest, isRecord } from '../core/text.ts';
+import { digest, isRecord, listOf } from '../core/text.ts';
 import type { Locations } from '../state/locations.ts';
 import { Stored } from '../state/stored.ts';
+import { lineage } from '../workspace/paths.ts';
 import { scopeOf } from './hook-command.ts';
 import { JsonText, type JsonPath } from './json-text.ts';
 import { deleteWithFolders, isSymlink, readTheirFile, writeTheirFile } from './their-files.ts';
@@ -18,8 +19,6 @@ interface Before {
   hadHooks: boolean;
   events: string[];
 }
-
-const listAt = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** Regardless of the order of keys, which agents and formatters change. */
 const identity = ({ event, matcher, handler }: Hook): string =>
@@ -53,7 +52,7 @@ export class HooksFile {
     this.record = new Stored(join(locations.state, 'installs', `${digest(path)}.json`), 1);
     const untouched = {
       existed: this.original !== undefined,
-      folders: ancestors(dirname(path))
+      folders: [...lineage(dirname(path))]
         .filter((folder) => !existsSync(folder))
         .map((folder) => relative(dirname(path), folder)),
       hadVersion: this.json.get(['version']) !== undefined,
@@ -92,10 +91,10 @@ export class HooksFile {
   ours(): PlacedHook[] {
     const hooks = this.json.get(['hooks']);
     const all = Object.entries(isRecord(hooks) ? hooks : {}).flatMap(([event, entries]) =>
-      listAt(entries).flatMap((entry, index) => {
+      listOf(entries).flatMap((entry, index) => {
         if (this.settings.layout === 'flat') return [{ event, handler: entry, position: [index] }];
         const matcher = valueAt(entry, 'matcher');
-        return listAt(valueAt(entry, 'hooks')).map((handler, inner) => ({
+        return listOf(valueAt(entry, 'hooks')).map((handler, inner) => ({
           event,
           matcher: typeof matcher === 'string' ? matcher : undefined,
           handler,
@@ -131,7 +130,7 @@ export class HooksFile {
         this.isAlone(placed) &&
         !kept.has([event, ...placed.position].join()) &&
         !wanted.some((other) => identity(other) === identity(placed));
-      const index = existing.find(isSpare)?.position[0] ?? listAt(entries).length;
+      const index = existing.find(isSpare)?.position[0] ?? listOf(entries).length;
       const isFlat = this.settings.layout === 'flat';
       if (!same) this.json.set(['hooks', event, index], isFlat ? handler : { matcher, hooks: [handler] });
       kept.add([event, ...(same?.position ?? (isFlat ? [index] : [index, 0]))].join());
@@ -164,7 +163,7 @@ export class HooksFile {
 
   /** Whether the hook's entry in its event's list holds nobody else's handler. */
   private isAlone({ event, position: [index = 0, inner] }: PlacedHook): boolean {
-    return inner === undefined || listAt(this.json.get(['hooks', event, index, 'hooks'])).length === 1;
+    return inner === undefined || listOf(this.json.get(['hooks', event, index, 'hooks'])).length === 1;
   }
 
   private remove(hooks: PlacedHook[]): void {

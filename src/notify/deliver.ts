@@ -11,7 +11,7 @@ import { desktopCommand, requestFor } from './targets.ts';
 
 const HOUR = 3_600_000;
 
-export const PACE = { attemptSeconds: 15, firstWait: 1000, longestWait: HOUR / 12, patience: 24 * HOUR };
+const PACE = { attemptSeconds: 15, firstWait: 1000, longestWait: HOUR / 12, patience: 24 * HOUR };
 
 /** After so many, the person is told that notices are held up. */
 const QUIET_ATTEMPTS = 5;

@@ -58,7 +58,7 @@ function pagerDuty(notice: Notice, key: string) {
 }
 
 /** As Standard Webhooks has it. The time is the attempt's, so that a receiver can refuse a replay. */
-export function signatureHeaders(id: string, body: string, secret: string): Record<string, string> {
+function signatureHeaders(id: string, body: string, secret: string): Record<string, string> {
   const key = secret.startsWith('whsec_') ? Buffer.from(secret.slice('whsec_'.length), 'base64') : secret;
   const timestamp = String(Math.floor(Date.now() / 1000));
   const signature = createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64');

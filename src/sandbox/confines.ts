@@ -5,7 +5,7 @@ import { SCOPES, type Site } from '../agents/settings/settings.ts';
 import { UserError } from '../core/errors.ts';
 import { AGENT_NAMES, type AgentName } from '../core/event.ts';
 import { distFile } from '../core/package.ts';
-import { digest } from '../core/text.ts';
+import { digest, words } from '../core/text.ts';
 import type { Policy } from '../policy/policy.ts';
 import { makePrivateFolder } from '../state/files.ts';
 import type { Locations } from '../state/locations.ts';
@@ -33,11 +33,11 @@ export interface Setting extends Site {
 }
 
 const CREDENTIALS = [
-  ...`.ssh .aws .azure .gnupg .kube .docker .oci .password-store .netrc .git-credentials .pypirc .pgpass .my.cnf .s3cfg
+  ...words(`.ssh .aws .azure .gnupg .kube .docker .oci .password-store .netrc .git-credentials .pypirc .pgpass .my.cnf .s3cfg
   .vault-token .cargo/credentials .cargo/credentials.toml .gem/credentials .terraform.d/credentials.tfrc.json
   .config/gh .config/glab-cli .config/gcloud .config/doctl .config/op .config/rclone .config/sops .config/git/credentials
   .config/github-copilot .local/share/keyrings .bash_history .zsh_history .mozilla .config/google-chrome .config/chromium
-  Library/Cookies`.split(/\s+/),
+  Library/Cookies`),
   'Library/Application Support/Google/Chrome',
   'Library/Application Support/Firefox',
 ];

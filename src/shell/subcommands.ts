@@ -1,3 +1,4 @@
+import { words } from '../core/text.ts';
 import type { Call } from './call.ts';
 import { Options, type OptionSpec } from './options.ts';
 import type { Program } from './program.ts';
@@ -10,8 +11,6 @@ export interface ToolSpec extends OptionSpec {
   rehearsal?: string;
   partial?: boolean;
 }
-
-export const words = (list: string): string[] => list.trim().split(/\s+/);
 
 /** Whether a switch is given, and not as `--switch=false`. */
 export const isOn = (options: Options, ...names: string[]): boolean =>

@@ -1,16 +1,20 @@
-const words = (list: string) => new Set(list.split(/\s+/));
+import { words } from '../core/text.ts';
 
 /** Folders that only tools write to. */
-const GENERATED_FOLDERS = words(`node_modules bower_components jspm_packages __pycache__ __pypackages__ .pytest_cache
+const GENERATED_FOLDERS = new Set(
+  words(`node_modules bower_components jspm_packages __pycache__ __pypackages__ .pytest_cache
   .mypy_cache .ruff_cache .hypothesis .tox .nox .eggs .venv .ipynb_checkpoints htmlcov .nyc_output .next .nuxt .output
   .svelte-kit .astro .docusaurus .angular .turbo .parcel-cache .vite .swc .expo .sass-cache .gradle .dart_tool
   .stack-work dist-newstyle .zig-cache zig-out DerivedData CMakeFiles .pnpm-store storybook-static playwright-report
-  .terragrunt-cache .cache`);
+  .terragrunt-cache .cache`),
+);
 
 /** Names that mean output when git ignores them, and may mean anything when it does not. */
-const OUTPUT_FOLDERS = words(`dist build out output target bin obj esm cjs umd coverage cache tmp temp .tmp
+const OUTPUT_FOLDERS = new Set(
+  words(`dist build out output target bin obj esm cjs umd coverage cache tmp temp .tmp
   .temp logs log venv vendor deps _build .build _site site generated __generated__ gen reports
-  test-results Pods Debug Release .terraform .serverless cdk.out .aws-sam .vercel .netlify .yarn .bundle elm-stuff`);
+  test-results Pods Debug Release .terraform .serverless cdk.out .aws-sam .vercel .netlify .yarn .bundle elm-stuff`),
+);
 
 /** The ones among them that hardly ever mean anything else. */
 const USUAL_OUTPUT = /^(?:dist|build|out|target|coverage|cache|tmp|_build|venv)$/;

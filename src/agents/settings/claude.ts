@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { HOOK_TIMEOUT_SECONDS } from '../../core/limits.ts';
+import { lineage } from '../../workspace/paths.ts';
 import { claudeTools } from '../claude.ts';
 import {
-  ancestors,
   filesThatSet,
   mainCheckout,
   settingIn,
@@ -71,7 +71,7 @@ export const claude: AgentSettings = {
   trust(site) {
     const { project } = site;
     const projects = settingIn(claudeStateFile(site), 'projects');
-    const folders = [...ancestors(project.root), mainCheckout(project)];
+    const folders = [...lineage(project.root), mainCheckout(project)];
     const isTrusted = folders.some((folder) => valueAt(projects, folder, 'hasTrustDialogAccepted') === true);
     return isTrusted ? { state: 'trusted' } : { state: 'pending', step: 'Trust this folder when Claude Code asks.' };
   },

@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { HOOK_TIMEOUT_SECONDS } from '../../core/limits.ts';
+import { lineage } from '../../workspace/paths.ts';
 import { copilotTools } from '../copilot.ts';
 import {
-  ancestors,
   filesThatSet,
   QUIET_SHELL,
   settingIn,
@@ -67,7 +67,7 @@ export const copilot: AgentSettings = {
     const runsHooks =
       hooks.some(({ file }) => file === userFile(site)) ||
       site.env['COPILOT_ALLOW_ALL'] === 'true' ||
-      ancestors(site.project.root).some((folder) => trusted.includes(folder));
+      [...lineage(site.project.root)].some((folder) => trusted.includes(folder));
     const step =
       "Start Copilot CLI here and trust the folder for future sessions. Until then it skips a project's hooks.";
     return runsHooks ? { state: 'trusted' } : { state: 'untrusted', step };

@@ -1,10 +1,10 @@
 import { dirname, join, resolve } from 'node:path';
 import { HOOK_TIMEOUT_SECONDS } from '../../core/limits.ts';
 import { isRecord } from '../../core/text.ts';
+import { lineage } from '../../workspace/paths.ts';
 import { realPath } from '../../workspace/project.ts';
 import { geminiTools } from '../gemini.ts';
 import {
-  ancestors,
   QUIET_SHELL,
   settingIn,
   shellProbe,
@@ -27,7 +27,7 @@ function trustsFolder(site: Site): boolean {
   if (forced === 'true' || forced === 'false') return forced === 'true';
   if (settingIn(userFile(site), 'security', 'folderTrust', 'enabled') === false) return true;
   const rules = settingIn(site.env['GEMINI_CLI_TRUSTED_FOLDERS_PATH'] || join(userFolder(site), 'trustedFolders.json'));
-  const folders = ancestors(site.project.root);
+  const folders = [...lineage(site.project.root)];
   // The rule with the longest path decides.
   const [, level] =
     Object.entries(isRecord(rules) ? rules : {})

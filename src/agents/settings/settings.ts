@@ -94,10 +94,6 @@ export const settingIn = (file: string, ...keys: string[]): unknown => valueAt(p
 export const filesThatSet = (files: string[], key: string): string[] =>
   files.filter((file) => settingIn(file, key) === true).map((file) => `${file} sets ${key}.`);
 
-/** The folder, then each one above it. */
-export const ancestors = (folder: string): string[] =>
-  dirname(folder) === folder ? [folder] : [folder, ...ancestors(dirname(folder))];
-
 /** A probe in Claude Code's terms, which Codex shares and Gemini CLI only renames. */
 export const shellProbe =
   (event: string, tool: string): AgentSettings['probe'] =>

@@ -1,7 +1,7 @@
 import { backgroundAnalyzer } from '../../analysis/background.ts';
 import { analysisSettings, indexFolder } from '../../analysis/settings.ts';
 import { UserError } from '../../core/errors.ts';
-import { SEVERITIES } from '../../core/finding.ts';
+import { isAtLeast } from '../../core/finding.ts';
 import { plural } from '../../core/text.ts';
 import { buildReport, type Report } from '../../verify/report.ts';
 import type { Selection } from '../../verify/revisions.ts';
@@ -17,7 +17,7 @@ const TRACES_ON_A_PAGE = 10;
 export const analyzerFor = ({ project: { root }, locations }: Setting) =>
   backgroundAnalyzer({ root, folder: indexFolder(locations, root) });
 
-export function reportOn(question: Question, paths: string[], selection: Selection = {}): Promise<Report> {
+function reportOn(question: Question, paths: string[], selection: Selection = {}): Promise<Report> {
   const { project, policy, env } = question;
   const surveyor = new Surveyor(project.root, analyzerFor(question), analysisSettings(policy, env));
   return buildReport({ project, policy, env, paths, depth: 'deep', ...selection }, surveyor);
@@ -54,8 +54,7 @@ export async function findings(
 ): Promise<Answer> {
   const report = await reportOn(question, [under ? projectPath(question, under) : '']);
   const wanted = gravestFirst(report.findings).filter(
-    (finding) =>
-      SEVERITIES.indexOf(finding.severity) >= SEVERITIES.indexOf(severity) && (!rule || finding.rule === rule),
+    (finding) => isAtLeast(finding.severity, severity) && (!rule || finding.rule === rule),
   );
   const entries = wanted.map((each) =>
     entry(`${each.path}:${each.line} ${each.severity} ${each.rule}: ${each.message}`),

@@ -1,6 +1,6 @@
 import type { Model } from '../../analysis/models/model.ts';
 import { modelSchema } from '../../analysis/models/schema.ts';
-import { SEVERITIES, type Severity } from '../../core/finding.ts';
+import { isAtLeast, SEVERITIES, type Severity } from '../../core/finding.ts';
 import { defineSection, glob } from '../section.ts';
 
 /** What of a model can only add findings. Conditions are left out because their patterns could take for ever. */
@@ -30,7 +30,7 @@ export const analysis = defineSection({
     for (const [language, model] of Object.entries(written)) {
       models[language] = [...(models[language] ?? []), trusted ? model : tightening(model)];
     }
-    const isStricter = SEVERITIES.indexOf(blockAt) < SEVERITIES.indexOf(current.blockAt);
+    const isStricter = !isAtLeast(blockAt, current.blockAt);
     return {
       exclude: trusted ? [...current.exclude, ...exclude] : current.exclude,
       blockAt: trusted || isStricter ? blockAt : current.blockAt,

@@ -8,7 +8,7 @@ export interface Gate {
 }
 
 const command = (z: Zod) => z.string().trim().min(1).describe('A shell command, run at the root of the project.');
-const timeout = (z: Zod) => z.number().positive().max(GATE_SECONDS.most).optional().describe('In seconds.');
+export const timeout = (z: Zod) => z.number().positive().max(GATE_SECONDS.most).optional().describe('In seconds.');
 const gateList = (z: Zod) =>
   z.array(z.union([command(z), z.strictObject({ run: command(z), timeout: timeout(z) })])).optional();
 

@@ -1,8 +1,8 @@
 import type * as zod from 'zod';
 import { HOOK_EVENTS, isToolEvent, parseMatcher } from '../../agents/events.ts';
 import { AGENT_NAMES } from '../../core/event.ts';
-import { GATE_SECONDS } from '../../core/limits.ts';
 import { defineSection, type Zod } from '../section.ts';
+import { timeout } from './gates.ts';
 
 /** For each type, the keys that it needs, and then those that it may have beside the common ones. */
 const TYPE_KEYS = {
@@ -15,14 +15,13 @@ const TYPE_KEYS = {
 
 export type HandlerType = keyof typeof TYPE_KEYS;
 
-export const HANDLER_TYPES = Object.keys(TYPE_KEYS) as HandlerType[];
+const HANDLER_TYPES = Object.keys(TYPE_KEYS) as HandlerType[];
 
 /** A permission rule: a tool, and perhaps what it is used on. */
 export const CONDITION = /^([\w*-]+)(?:\((.+)\))?$/s;
 
 const text = (z: Zod, description: string) => z.string().trim().min(1).optional().describe(description);
 const webAddress = (z: Zod) => z.url({ protocol: /^https?$/, error: 'is not an http or https URL' });
-const timeout = (z: Zod) => z.number().positive().max(GATE_SECONDS.most).optional().describe('In seconds.');
 const onFailure = (z: Zod) =>
   z.enum(['continue', 'block']).optional().describe('Whether a crash or a timeout lets the event go on.');
 

@@ -1,3 +1,4 @@
+import { words } from '../../core/text.ts';
 import type { Options } from '../options.ts';
 import { GREP_VALUES, runSearch } from '../text/search.ts';
 import { EFFORT, UNKNOWN, unknownStream } from '../values.ts';
@@ -48,9 +49,9 @@ const show: Subcommand = (git) => {
   call.print(unknownStream(origins.map((origin) => ({ ...origin, committed: true }))));
 };
 
-const ONLY_READS = `annotate check-attr check-ignore check-mailmap check-ref-format cherry count-objects describe
+const ONLY_READS = words(`annotate check-attr check-ignore check-mailmap check-ref-format cherry count-objects describe
   diff-files diff-index diff-tree fsck hash-object help ls-remote ls-tree merge-base merge-tree name-rev range-diff
-  rev-list shortlog show-branch show-ref var verify-commit verify-tag version whatchanged`.split(/\s+/);
+  rev-list shortlog show-branch show-ref var verify-commit verify-tag version whatchanged`);
 
 const bookkeeping: Subcommand = ({ call }) => {
   if (!/^(?:-v|show|get-url|list)?$/.test(call.args[0] ?? '') || call.name === 'git fetch')

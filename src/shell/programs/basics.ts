@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { words } from '../../core/text.ts';
 import { testArguments } from '../bash/conditions.ts';
 import { changeFolder, type Call } from '../call.ts';
 import { formatPrintf, unescape } from '../printf.ts';
@@ -65,11 +66,11 @@ function readlink(call: Call): string[] {
 }
 
 /** They change no file and show no file's content. */
-const HARMLESS = `alias apropos arch bc bg cal cksum clear cmp compgen df dig dirs disown dmesg du expr factor
+const HARMLESS = words(`alias apropos arch bc bg cal cksum clear cmp compgen df dig dirs disown dmesg du expr factor
   fg file free getconf getent groups hash help history host hostname id info jobs last locale locate lsb_release
   lsblk lscpu lsof man md5 md5sum netstat nproc nslookup pbpaste ping ps pstree sha1sum sha256sum sha512sum shasum
   shellcheck sleep ss stat sum sw_vers sync times top tput traceroute tree tty type ulimit umask unalias uname uptime
-  vmstat w wait wc whatis whereis who whois yes`.split(/\s+/);
+  vmstat w wait wc whatis whereis who whois yes`);
 
 export const programs: Program[] = [
   { names: HARMLESS, run() {} },

@@ -1,6 +1,7 @@
+import { words } from '../../core/text.ts';
 import type { Call } from '../call.ts';
 import type { McpModel, Program } from '../program.ts';
-import { erases, tool, withSwitch, words, type Subcommand } from '../subcommands.ts';
+import { erases, tool, withSwitch, type Subcommand } from '../subcommands.ts';
 
 const SQL_CLIENTS = words(`psql pgcli createdb dropdb pg_dump pg_restore mysql mariadb mycli mysqladmin mariadb-admin
   sqlite3 sqlite litecli duckdb sqlcmd cqlsh cockroach trino usql clickhouse clickhouse-client snowsql`);

@@ -1,6 +1,7 @@
+import { words } from '../../core/text.ts';
 import type { Call } from '../call.ts';
 import type { Program } from '../program.ts';
-import { after, asksForHelp, words } from '../subcommands.ts';
+import { after, asksForHelp } from '../subcommands.ts';
 
 /** When a formatter or a fixer rewrites files: only `with` one of some switches, or always `unless` given one. */
 interface Rewriting {

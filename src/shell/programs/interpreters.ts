@@ -1,8 +1,9 @@
+import { words } from '../../core/text.ts';
 import type { Call } from '../call.ts';
 import type { Code } from '../inline/run.ts';
 import { Options } from '../options.ts';
 import type { Program } from '../program.ts';
-import { after, words } from '../subcommands.ts';
+import { after } from '../subcommands.ts';
 
 const follow = async (call: Call, code: Code) => (await import('../inline/run.ts')).followCode(call, code);
 

@@ -1,8 +1,9 @@
+import { words } from '../../core/text.ts';
 import type { Call } from '../call.ts';
 import { Options } from '../options.ts';
 import { globTest } from '../patterns.ts';
 import type { Program } from '../program.ts';
-import { asksForHelp, isLoopback, isOn, isRehearsal, publishes, words } from '../subcommands.ts';
+import { asksForHelp, isLoopback, isOn, isRehearsal, publishes } from '../subcommands.ts';
 import { FRESH } from '../values.ts';
 import { javascript } from './interpreters.ts';
 import {

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
+import { words } from '../../core/text.ts';
 import type { Call } from '../call.ts';
 import { Options } from '../options.ts';
 import { safeRegex } from '../patterns.ts';
 import type { Program } from '../program.ts';
-import { asksForHelp, words } from '../subcommands.ts';
+import { asksForHelp } from '../subcommands.ts';
 import { isKnown } from '../values.ts';
 
 /** Names that many unrelated processes share, or that belong to the person's own session. */

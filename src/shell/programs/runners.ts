@@ -1,7 +1,8 @@
+import { words } from '../../core/text.ts';
 import type { Call } from '../call.ts';
 import { Options } from '../options.ts';
 import type { Program } from '../program.ts';
-import { after, words } from '../subcommands.ts';
+import { after } from '../subcommands.ts';
 
 interface Runner {
   /** The subcommand that runs a program, if the runner has others. */

@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
+import { textsOf } from '../../../core/text.ts';
 import type { Call } from '../../call.ts';
 import { globTest } from '../../patterns.ts';
 
@@ -15,8 +16,6 @@ const MOST_WORKSPACES = 200;
 
 const entriesOf = (value: unknown): [string, unknown][] =>
   typeof value === 'object' && value !== null ? Object.entries(value) : [];
-
-const textsOf = (value: unknown): string[] => [value].flat().filter((item) => typeof item === 'string');
 
 function parse(text: string): Map<string, unknown> {
   try {
