@@ -2,7 +2,7 @@ import { Worker } from 'node:worker_threads';
 import { UserError } from '../core/errors.ts';
 import { distFile } from '../core/package.ts';
 import type { Analyzer, AnalyzerOptions, Progress } from './api.ts';
-import { STACK_MEGABYTES } from './settings.ts';
+import { THREAD_LIMITS } from './settings.ts';
 
 export interface Order {
   id: number;
@@ -22,8 +22,9 @@ interface Waiting {
   onProgress?: (progress: Progress) => void;
 }
 
-/** Each holds a project's index in memory. */
-const MOST_THREADS = 4;
+/** Each holds a project's index in memory. Starting one costs more than an edit, so small ones are kept. */
+const MOST_THREADS = { whileSmall: 12, otherwise: 4 };
+const SMALL_BYTES = 1e9;
 const IDLE_MILLISECONDS = 30 * 60_000;
 
 /** By index folder, the most recently used last. */
@@ -41,7 +42,7 @@ class Thread {
   ) {
     this.worker = new Worker(distFile('analysis.js'), {
       workerData: { options },
-      resourceLimits: { stackSizeMb: STACK_MEGABYTES },
+      resourceLimits: THREAD_LIMITS,
     });
     this.worker.on('message', (reply: Reply) => this.receive(reply));
     this.worker.on('error', (error) => this.fail(error));
@@ -105,7 +106,8 @@ export function backgroundAnalyzer(options: AnalyzerOptions): Analyzer {
   const thread = () => {
     const current = threads.get(key) ?? new Thread(key, options);
     threads.delete(key);
-    for (const other of threads.values()) if (threads.size >= MOST_THREADS) other.endIfIdle();
+    const most = process.memoryUsage.rss() < SMALL_BYTES ? MOST_THREADS.whileSmall : MOST_THREADS.otherwise;
+    for (const other of threads.values()) if (threads.size >= most) other.endIfIdle();
     threads.set(key, current);
     return current;
   };

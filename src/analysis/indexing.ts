@@ -5,7 +5,7 @@ import { distFile } from '../core/package.ts';
 import type { Progress } from './api.ts';
 import { analysisQuery } from './file-analysis.ts';
 import type { Shard } from './index/store.ts';
-import { STACK_MEGABYTES } from './settings.ts';
+import { THREAD_LIMITS } from './settings.ts';
 import { type View, Workspace } from './workspace.ts';
 
 /** Starting a thread and loading a parser in it costs about as much as analysing this much text. */
@@ -52,7 +52,7 @@ export async function assist(assignment: Assignment): Promise<Shard[]> {
 }
 
 function startHelper(assignment: Assignment): Promise<Shard[]> {
-  const options = { workerData: { assignment }, resourceLimits: { stackSizeMb: STACK_MEGABYTES } };
+  const options = { workerData: { assignment }, resourceLimits: THREAD_LIMITS };
   const worker = new Worker(distFile('analysis.js'), options);
   // What a helper fails to bring back is worked out by the last pass, which then meets any error itself.
   return new Promise((resolve) =>

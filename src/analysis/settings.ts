@@ -7,8 +7,11 @@ import { projectFolder } from '../state/folders.ts';
 import type { Locations } from '../state/locations.ts';
 import type { AnalysisSettings } from './api.ts';
 
-/** For threads that analyse. Following calls through deeply nested code takes more than the default. */
-export const STACK_MEGABYTES = 16;
+/**
+ * For threads that analyse. Following calls through deeply nested code takes more stack than the default. Most of what
+ * they make dies with its file's analysis, and with the default young generation it would be copied first.
+ */
+export const THREAD_LIMITS = { stackSizeMb: 16, maxYoungGenerationSizeMb: 192 };
 
 export function analysisSettings(policy: Policy, env: Environment = process.env): AnalysisSettings {
   const disabled = Object.keys(policy.rules).filter((id) => ruleSetting(policy, { id, decision: 'deny' }) === 'off');

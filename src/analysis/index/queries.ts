@@ -64,7 +64,9 @@ export class Queries<Context> {
   readonly computed = new Map<string, number>();
   private readonly byId: Map<string, Query<Context, unknown>>;
   private readonly subjects = new Map<string, Subject<Context>>();
+  /** Those that stored answers have named. */
   private readonly byKey = new Map<string, Question<Context>>();
+  private count = 0;
   private request = 0;
   private running?: Running<Context>;
 
@@ -85,7 +87,8 @@ export class Queries<Context> {
   /** Files may have changed. */
   reset(): void {
     this.request++;
-    if (this.byKey.size < MOST_QUESTIONS) return;
+    if (this.count < MOST_QUESTIONS) return;
+    this.count = 0;
     this.subjects.clear();
     this.byKey.clear();
   }
@@ -136,7 +139,7 @@ export class Queries<Context> {
         neededBy: undefined,
       };
       byArgument.set(own, question);
-      this.byKey.set(key, question);
+      this.count++;
     }
     return question;
   }
@@ -189,7 +192,9 @@ export class Queries<Context> {
   private parse(key: string): Question<Context> | undefined {
     const [id = '', path = '', ...argument] = key.split('\0');
     const query = this.byId.get(id);
-    return query && this.question(query, path, argument.join('\0'));
+    const question = query && this.question(query, path, argument.join('\0'));
+    if (question) this.byKey.set(question.key, question);
+    return question;
   }
 
   private compute(question: Question<Context>): Memo {
