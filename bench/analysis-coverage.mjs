@@ -64,7 +64,9 @@ async function measure(ProjectAnalyzer, root) {
   const analyzer = new ProjectAnalyzer({ root });
   const { workspace } = analyzer;
   const view = { settings: SETTINGS };
-  const files = await workspace.run(view, () => workspace.scope(view).files.filter((path) => extname(path) in GRAMMARS));
+  const files = await workspace.run(view, () =>
+    workspace.scope(view).files.filter((path) => extname(path) in GRAMMARS),
+  );
   // With no patience, the files are analysed on this thread, where the sources are loaded.
   const { notVerified } = await analyzer.analyze({ ...view, paths: files, depth: 'standard', patience: 0 });
   const tally = { written: 0, analysed: 0, generated: 0 };

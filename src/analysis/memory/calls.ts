@@ -9,6 +9,7 @@ import { callLibrary, isModelled } from './library.ts';
 import { type Callee, sizeOf } from './linker.ts';
 import { END, type Frame, type Guess, type Run } from './run.ts';
 import { executeBody } from './statements.ts';
+import { extract } from './strings.ts';
 import { type Absence, Block, Cell, pointerTo, Value } from './store.ts';
 
 /** The largest function, in nodes, that is followed at each depth. One that is given something at risk may be larger. */
@@ -22,6 +23,8 @@ const NEVER_RETURNS =
 
 /** Interpreters and many libraries raise an error by a long jump. */
 const RAISES = /error$|raise/i;
+/** What these look up was filled from outside, so even a constant may find nothing. */
+const ASKS_INPUT = /header|param|conf|cfg|setting|env/i;
 const ONLY_TELLS = /[gs]et|log|print|str|last|is_|has_|send|reply/i;
 
 export function newFrame({ path, code, owner }: Callee, caller: Frame | undefined, at: IR.Span): Frame {
@@ -95,6 +98,8 @@ function weigh(run: Run, frame: Frame, [firstCause, firstGuess]: [number, number
     if (cause === absence) continue;
     const guards = cause.guards?.filter((guard) => guard.frame === frame) ?? [];
     const isStatus = result.constant !== undefined && result.absence === undefined && !('kind' in cause);
+    // An array that grows only when it is full does so sooner or later.
+    if ('unless' in cause) continue;
     if (guards.some(countsDown) || (!isStatus && guards.some(asksInput))) cause.isDoubted = true;
   }
   if (absence && result.mayBe(0) && !result.root.from) {
@@ -153,6 +158,10 @@ function follow(run: Run, callee: Callee, node: IR.Call, places: Cell[], self: V
     frame.hasReturned = true;
   }
   const result = frame.result ?? new Value('result');
+  run.reference = frame.place && { call: node, place: frame.place };
+  // A search that has walked off the end of a list.
+  if (result.exhausted?.frame === frame && !result.absence && callee.code.returnType?.primitive !== 'number')
+    result.absence = run.note({ ...result.exhausted, kind: 'returned' });
   weigh(run, frame, before, result);
   run.mayHaveEnded = false;
   return result;
@@ -176,7 +185,7 @@ function skip(
     const argument = node.arguments[position];
     if (isLibrary && !self && /^[a-z]/.test(name)) checkLive(run, target, node, argument?.value);
     if (absence) absence.isDoubted = true;
-    value.root.chosen = undefined;
+    value.root.chosen = value.pieces = undefined;
     examine(value.target ?? target);
     memory.forget(value);
     // A reference or a macro may set a variable.
@@ -184,7 +193,7 @@ function skip(
     if (mayBeSet && (value.constant !== undefined || !self || releaseOf(target)))
       memory.store(place, new Value('guess'));
   }
-  if (!isLibrary) memory.forgetShared();
+  if (!isLibrary && name !== 'operator new') memory.forgetShared();
   run.mayHaveEnded = !name.startsWith('operator');
   // Two calls of one function may well give one answer.
   const isRepeated = (run.called.get(name) ?? node) !== node;
@@ -206,7 +215,10 @@ function enter(run: Run, callee: Callee | undefined, node: IR.Call, name: string
   const isMeant = () =>
     (run.called.get(question) ?? node) !== node ||
     node.arguments.some(({ value }) => isNamedConstant(value)) ||
-    (!self && values.length > 0 && node.arguments.every(({ value }) => value.kind === 'literal'));
+    (!self &&
+      values.length > 0 &&
+      !ASKS_INPUT.test(name) &&
+      node.arguments.every(({ value }) => value.kind === 'literal'));
   if (absence?.kind === 'returned' && absence.frame.depth > run.frame.depth && isMeant()) absence.isDoubted = true;
   if (question && !run.called.has(question)) run.called.set(question, node);
   return result;
@@ -223,6 +235,12 @@ function construct(run: Run, node: IR.Call, owner: FunctionRef & { name: string 
   const callee = run.linker.method(owner, owner.name, node.arguments.length);
   enter(run, callee, node, 'operator new', argumentPlaces(run, node), pointerTo(object));
   return run.memory.load(object);
+}
+
+/** One of the functions in a table of commands, for a call that passes untrusted text. */
+function chooseHandler(run: Run, node: IR.Call, field: string, values: Value[]): Callee | undefined {
+  if (!values.some((value) => value.origin.target && longestOf(run, value)?.cause)) return undefined;
+  return run.linker.storedIn(run.frame.path, field).find((_, at) => run.guess({ start: node.start, end: at }, []));
 }
 
 function callMethod(run: Run, node: IR.Call, callee: IR.Member): Value {
@@ -247,8 +265,16 @@ function callMethod(run: Run, node: IR.Call, callee: IR.Member): Value {
     return result ?? skip(run, node, name, places, self, true);
   }
   const owner = cell.class ?? classOf(run, object);
-  const stored = owner ? undefined : memory.known(cell.field(name))?.function;
-  if (stored) return enter(run, linker.functionAt(stored), node, name, places);
+  const stored = owner ? undefined : memory.known(cell.field(name));
+  if (stored?.function) return enter(run, linker.functionAt(stored.function), node, name, places);
+  const values = () => places.map((place) => memory.load(place));
+  if (stored?.library) return callLibrary({ run, node, name: stored.library, values: values() });
+  const handler = owner ? undefined : chooseHandler(run, node, name, values());
+  if (handler) return enter(run, handler, node, name, places);
+  if (name === 'read' && !owner && places.length === 2)
+    return callLibrary({ run, node, name: 'istream::read', values: values() });
+  const extracted = name === 'operator>>' && places[0] && extract(run, node, memory.load(cell), places[0]);
+  if (extracted) return extracted;
   if (name === 'operator<<') {
     for (const place of places) memory.load(place);
     return new Value('result');
@@ -260,6 +286,7 @@ export function evaluateCall(run: Run, node: IR.Call): Value {
   const { callee } = node;
   const { frame, linker, memory } = run;
   run.mayHaveEnded = false;
+  run.reference = undefined;
   if (callee.kind === 'member') return callMethod(run, node, callee);
   const name = callee.kind === 'name' && !frame.code.locals.includes(callee.name) ? callee.name : undefined;
   if (name !== undefined && isModelled(name)) {
@@ -275,9 +302,11 @@ export function evaluateCall(run: Run, node: IR.Call): Value {
   const origin = name === undefined ? undefined : linker.originOf(frame.path, name);
   if (origin?.kind === 'class') return construct(run, node, origin);
   if (name !== undefined && !origin) return skip(run, node, name, argumentPlaces(run, node), undefined, true);
-  const target =
-    origin?.kind === 'function' ? origin : callee.kind === 'super' ? undefined : evaluate(run, callee).function;
+  const pointer = origin?.kind === 'function' || callee.kind === 'super' ? undefined : evaluate(run, callee);
+  const target = origin?.kind === 'function' ? origin : pointer?.function;
   const places = argumentPlaces(run, node);
+  if (pointer?.library)
+    return callLibrary({ run, node, name: pointer.library, values: places.map((place) => memory.load(place)) });
   if (callee.kind === 'super') memory.forgetShared();
   return enter(run, target && linker.functionAt(target), node, name ?? 'callback', places);
 }

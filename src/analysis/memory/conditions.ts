@@ -33,7 +33,7 @@ function narrow({ root, delta }: Value, orderings: number, other: Value): void {
   const slack = orderings & EQUAL ? 0 : 1;
   if (!(orderings & GREATER)) root.high = Math.min(root.high, other.most - slack - delta);
   if (!(orderings & LESS)) root.low = Math.max(root.low, other.least + slack - delta);
-  if (other.constant === undefined) root.chosen = undefined;
+  if (other.constant === undefined) root.chosen = other.root.isReceived ? root.chosen : undefined;
   else if (slack) (root.excluded ??= []).push(other.constant - delta);
 }
 
@@ -47,6 +47,8 @@ export function holds(run: Run, wanted: number, a: Value, b: Value, at: Span): b
   const isMoved = (a.base ?? a.from) && a.origin.target && b.constant === 0;
   let possible = isMoved ? GREATER : possibleOrderings(a, b);
   const isRelation = a.constant === undefined && b.constant === undefined;
+  // An iterator is compared with an end that is not known as one.
+  for (const { isIterator, absence } of isRelation ? [a, b] : []) if (isIterator && absence) absence.isDoubted = true;
   const key = isRelation ? `${a.key} ${b.key}` : '';
   if (isRelation) possible &= run.outcomes.get(key) ?? possible;
   if (!(possible & wanted) || !(possible & ~wanted)) return Boolean(possible & wanted);
@@ -69,6 +71,8 @@ export function holds(run: Run, wanted: number, a: Value, b: Value, at: Span): b
 function noteTested(run: Run, pointer: Value, at: Span): void {
   const { frame, linker } = run;
   pointer.ifZero?.();
+  if (run.loop && frame.caller && frame.code.parameters.length > 0 && !linker.isInMacro(frame.path, at))
+    pointer.exhausted = run.cause(at, 'the list ends');
   if (pointer.absence || frame.caller || pointer.provenance === 'guess' || linker.isInMacro(frame.path, at)) return;
   pointer.absence = { ...run.cause(at, 'found to be null'), kind: 'tested' };
   run.causes.push(pointer.absence);

@@ -10,6 +10,7 @@ import { containerOf, elementGiven, givesElement, newIterator } from './containe
 import { noteRead, noteTest, noteWrite } from './copy-loops.ts';
 import { END, type Frame, type Run } from './run.ts';
 import { execute } from './statements.ts';
+import { concatenation, dropView } from './strings.ts';
 import { Block, Cell, numberValue, pointerTo, rangeValue, Value } from './store.ts';
 
 function temporary(run: Run, value?: Value): Cell {
@@ -18,7 +19,8 @@ function temporary(run: Run, value?: Value): Cell {
   return cell;
 }
 
-function variable(run: Run, name: string): Cell {
+function variable(run: Run, node: IR.Name): Cell {
+  const { name } = node;
   const { frame, linker } = run;
   let cell = frame.variables.get(name);
   if (cell) return cell;
@@ -31,8 +33,12 @@ function variable(run: Run, name: string): Cell {
     const origin = linker.originOf(frame.path, name);
     if (origin?.kind === 'function')
       cell = temporary(run, Object.assign(rangeValue(1, Infinity), { function: origin }));
+    else if (name === 'free' && !origin)
+      cell = temporary(run, Object.assign(rangeValue(1, Infinity), { library: name }));
     else if (name === 'errno') return temporary(run, rangeValue(1, Infinity));
     else cell = run.global(origin?.kind === 'variable' ? `${origin.path}\0${origin.name}` : name);
+    if (name === 'optarg' && !cell.value)
+      run.memory.store(cell, newText(run, chosenValue(run.input(node), 0, Infinity)));
   }
   frame.variables.set(name, cell);
   return cell;
@@ -85,7 +91,7 @@ function elementAt(run: Run, node: IR.Index, access: Access, written?: Value): C
 export function placeOf(run: Run, node: IR.Expression, access: Access = 'use'): Cell {
   run.steps++;
   if (node.kind === 'name') {
-    const cell = variable(run, node.name);
+    const cell = variable(run, node);
     // A reference.
     if (cell.block.release && access === 'use') checkLive(run, cell, node, node);
     return cell;
@@ -105,12 +111,14 @@ export function placeOf(run: Run, node: IR.Expression, access: Access = 'use'): 
     const [index] = node.arguments.map(({ value }) => evaluate(run, value));
     return elementGiven(run, { ...container, cell: placeOf(run, method.object) }, method.name, index);
   }
-  return temporary(run, evaluate(run, node));
+  const [moved] =
+    node.kind === 'call' && /^(?:move|forward)$/.test(nameOf(node.callee)) && !method ? node.arguments : [];
+  if (moved && node.kind === 'call' && node.arguments.length === 1) return placeOf(run, moved.value, access);
+  const value = evaluate(run, node);
+  return run.reference?.call === node ? run.reference.place : temporary(run, value);
 }
 
-function read(run: Run, node: IR.Target): Value {
-  const cell = placeOf(run, node);
-
+function loadFrom(run: Run, node: IR.Target, cell: Cell): Value {
   if (cell.value?.origin.target?.block.release && run.memory.mayBeRelinked(cell, nameOf(node)))
     run.memory.store(cell, new Value('guess'));
   const value = run.memory.load(cell);
@@ -134,14 +142,19 @@ function evaluateAssign(run: Run, node: IR.Assign): Value {
     frame.variables.set(target.name, place);
     return memory.load(place);
   }
-  const given = evaluate(run, node.value);
+  // In C, a struct is always copied as it is.
+  const isStruct = node.value.kind === 'index' && node.value.indirect && frame.path.endsWith('.c');
+  const original = isStruct ? placeOf(run, node.value) : undefined;
+  const given = original ? loadFrom(run, node.value as IR.Index, original) : evaluate(run, node.value);
   const value = node.value.kind === 'call' ? given : copyOf(run, given);
   if (target.kind === 'name' && node.declares) frame.variables.delete(target.name);
   // Only a static variable is first met without a declaration. It outlives the call.
   else if (target.kind === 'name' && isStatic(frame, target.name))
     frame.variables.set(target.name, new Cell(new Block(true)));
   const cell = target.kind === 'index' ? elementAt(run, target, 'use', value) : placeOf(run, target);
+  dropView(run, cell, node, 'the string changes');
   memory.store(cell, value);
+  if (original) memory.noteCopy(cell, original);
   if (target.kind !== 'name' && value.target) value.target.block.isKept = true;
   if (target.kind === 'member' && !cell.block.frame) memory.noteLink(target.name);
   else if (target.kind === 'index' && target.indirect && target.object.kind === 'member') memory.noteLink('*');
@@ -162,7 +175,7 @@ function sum(run: Run, node: IR.Binary, a: Value, b: Value): Value | undefined {
   if (sign === 1) return undefined;
   if (a.root === b.root) return numberValue(a.delta - b.delta);
   // From a place in an untrusted text to a separator after it.
-  const longest = a.target?.isSeparator && b.origin.target?.block === a.target.block ? longestOf(run, b) : undefined;
+  const longest = a.target?.isFound && b.origin.target?.block === a.target.block ? longestOf(run, b) : undefined;
   return longest?.cause ? lengthOf(run, b) : undefined;
 }
 
@@ -173,8 +186,13 @@ function evaluateBinary(run: Run, node: IR.Binary): Value {
   const orderings = ORDERINGS[node.operator];
   if (orderings !== undefined) {
     noteTest(run, [a, b]);
-    return numberValue(Number(holds(run, orderings, a, b, node)));
+    const outcome = holds(run, orderings, a, b, node);
+    // A string that equals a constant is as short as that.
+    if ((a.literal ?? b.literal) !== undefined && outcome === (node.operator === 'equal')) examine(a.target, b.target);
+    return numberValue(Number(outcome));
   }
+  const joined = node.operator === 'plus' && concatenation(run, a, b);
+  if (joined) return joined;
   const isSum = node.operator === 'plus' || node.operator === 'minus';
   const exact = isSum ? sum(run, node, a, b) : undefined;
   if (exact) return exact;
@@ -193,7 +211,9 @@ function evaluateBinary(run: Run, node: IR.Binary): Value {
     run.values.set(key, result);
   }
   if (node.operator === 'minus') for (const { target } of [a, b]) examine(target);
-  for (const { root } of [a, b]) root.chosen = undefined;
+  // Finding the end of a text does not limit it.
+  const isEnd = node.operator === 'plus' && (a.base?.target ? a.pointee : a.target)?.text?.length.root === b.root;
+  if (!isEnd) for (const { root } of [a, b]) root.chosen = undefined;
   return result;
 }
 
@@ -246,7 +266,7 @@ export function evaluate(run: Run, node: IR.Expression): Value {
     case 'name':
     case 'member':
     case 'index':
-      return read(run, node);
+      return loadFrom(run, node, placeOf(run, node));
     case 'call':
       return evaluateCall(run, node);
     case 'assign':

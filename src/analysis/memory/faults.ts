@@ -54,11 +54,11 @@ function traceOf({ program }: FileContext, { cause, frame, at, kind }: Fault): P
   ];
 }
 
-/** Whether a fault that lies wholly inside one call is there whatever the arguments, and not because two share memory. */
+/** Whether a fault that lies wholly inside one call is there whatever the arguments, and not because of what they hold or share. */
 function isCalleesOwn(linker: Linker, { kind, at }: Fault, call: Frame): boolean {
   if (kind !== 'freed-use' && kind !== 'second-free') return true;
-  let isFound = call.code.parameters.length < 2;
-  if (!isFound) explore(linker, call, (own) => (isFound ||= own.at === at));
+  let isFound = false;
+  explore(linker, call, (own) => (isFound ||= own.at === at));
   return isFound;
 }
 

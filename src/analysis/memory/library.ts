@@ -1,5 +1,5 @@
 /** What the C library's functions do with their pointers. */
-import type { Call } from '../ir/nodes.ts';
+import type { Call, Cast } from '../ir/nodes.ts';
 import { expand } from '../models/library.ts';
 import {
   checkRoom,
@@ -77,13 +77,23 @@ function append(use: Use, target: Value, source: Value, limit?: number): void {
   write(use, 0, length.plus(1), length);
 }
 
+/** `&variable`, under any casts. */
+const isAddress = ({ address, bytes, value }: Cast): boolean =>
+  address ? bytes === undefined && value.kind === 'name' : value.kind === 'cast' && isAddress(value);
+
 /** `read` and its like fill a buffer with up to `size` bytes, and give their number. */
 function receive(use: Use, position: number, size: Value | undefined): Value {
   const [cause, most] = [input(use), size?.constant];
   write(use, position, size, chosenValue(most === undefined ? undefined : cause, 0, (most ?? Infinity) - 1));
   const block = use.values[position]?.pointee.block;
   if (block) block.input = cause;
-  return chosenValue(most === undefined ? undefined : cause, -1, most ?? Infinity);
+  const variable = holder(use, position);
+  // A number that is wider than a byte.
+  if (variable?.kind === 'cast' && isAddress(variable) && most !== 1 && block)
+    use.run.memory.store(use.values[position]?.pointee ?? new Cell(block), chosenValue(cause, 0, 0xffff));
+  const count = chosenValue(most === undefined ? undefined : cause, -1, most ?? Infinity);
+  count.isReceived = most !== undefined;
+  return count;
 }
 
 function scan(use: Use, position: number, source: ReturnType<typeof longestOf>): void {
@@ -99,6 +109,7 @@ function scan(use: Use, position: number, source: ReturnType<typeof longestOf>):
 /** A pointer to somewhere in a text. */
 function search(use: Use, text: Value, sought: Value): Value {
   const found = pointerTo(text.pointee.element(new Value('result')));
+  found.pointee.isFound = true;
   found.pointee.isSeparator =
     sought.constant !== 10 && sought.constant !== 13 && !/^[\r\n]+$/.test(sought.literal ?? '');
   const isSure = text.literal !== undefined || sought.constant === 0;
@@ -155,6 +166,9 @@ const MODELS: Record<string, Model> = {
   '{free, operator delete, g_free, sqlite3_free, freeaddrinfo, cJSON_Delete, PQclear}': {
     run: (use, pointer) => void free(use.run, pointer, use.node, holder(use, 0)),
   },
+  'string::~string': {
+    run: (use, text) => void free(use.run, text, use.node, holder(use, 0), 'the temporary string is destroyed'),
+  },
   '{fclose, pclose, closedir}': {
     uses: [0],
     run: (use, file) => void free(use.run, file, use.node, holder(use, 0), 'closed'),
@@ -173,6 +187,7 @@ const MODELS: Record<string, Model> = {
     run: (use) => mayBeNull(use, new Value('result')),
   },
   '{fdopen, tmpfile, getpwuid, getgrgid}': { run: (use) => mayBeNull(use, new Value('result')) },
+  'cJSON_GetObjectItem{, CaseSensitive}': { isPure: true, run: (use) => mayBeNull(use, new Value('result')) },
   '{getenv, secure_getenv}': {
     isPure: true,
     run: (use) => mayBeNull(use, newText(use.run, chosenValue(input(use), 0, Infinity))),
@@ -185,6 +200,14 @@ const MODELS: Record<string, Model> = {
       const whole = text.constant === 0 ? run.values.get('strtok') : text;
       if (whole) run.values.set('strtok', whole);
       return whole && search(use, whole, new Value('result'));
+    },
+  },
+  strsep: {
+    run({ run }, cursor) {
+      const { most = Infinity, cause } = longestOf(run, run.memory.load(cursor.pointee)) ?? {};
+      const piece = () => Object.assign(newText(run, chosenValue(cause, 0, most)), { low: 0 });
+      run.memory.store(cursor.pointee, piece());
+      return piece();
     },
   },
   strlen: { uses: [0], run: ({ run }, text) => lengthOf(run, text) },
@@ -212,6 +235,17 @@ const MODELS: Record<string, Model> = {
           : checkUse(run, pointer, node, holder(use, position));
       check(target, 0);
       if (name !== 'memset') check(source, 1);
+      const size = holder(use, 2);
+      if (
+        name !== 'memset' &&
+        size?.kind === 'call' &&
+        nameOf(size.callee) === 'sizeof' &&
+        !source.pointee.block.input &&
+        !source.pointee.array
+      ) {
+        run.memory.duplicate(target.pointee, source.pointee);
+        return target;
+      }
       write(use, 0, count);
       if (name !== 'memset' && !target.pointee.size) target.pointee.block.input ??= source.pointee.block.input;
       return target;
@@ -252,6 +286,7 @@ const MODELS: Record<string, Model> = {
     run: (use, _, size, count) =>
       receive(use, 0, size.constant === 1 ? count : count.constant === 1 ? size : undefined),
   },
+  'istream::read': { run: (use, _, size) => void receive(use, 0, size) },
   '{read, recv, recvfrom, SSL_read}': {
     run(use, _, buffer, size) {
       checkLive(use.run, buffer.origin.target, use.node, holder(use, 1));
@@ -307,12 +342,16 @@ const MODELS: Record<string, Model> = {
   '{va_end, v{f, }printf, vsyslog, rand, random, time, perror, strerror, fflush, close, putchar, sleep, usleep, to{lower, upper}, is{alnum, alpha, digit, space}}':
     {},
   string: {
-    run(use, text) {
+    run(use, text, count) {
+      if (use.values.length === 2 && count.root.isReceived) return newText(use.run, count);
       // Only an argument that is used as a pointer has a target.
       if (use.values.length !== 1 || !(text.origin.absence ?? text.origin.target)) return undefined;
       checkUse(use.run, text, use.node, holder(use, 0));
       return newText(use.run, copiedLength(use, text));
     },
+  },
+  '{istringstream, stringstream}': {
+    run: (use, text) => (text.target?.text ? newText(use.run, copiedLength(use, text)) : undefined),
   },
   '{move, forward}': { run: (_, value) => value },
   sizeof: { run: () => rangeValue(1, Infinity, 'guess') },

@@ -1,7 +1,7 @@
 import { ancestryOf } from '../index/hierarchy.ts';
 import type { Program } from '../index/program.ts';
 import { type Origin, originOfName } from '../index/symbols.ts';
-import type { ClassIR, FunctionIR, Method, Span, TypeRef } from '../ir/nodes.ts';
+import { type ClassIR, type FunctionIR, MAIN, type Method, type Span, type TypeRef } from '../ir/nodes.ts';
 import { walk } from '../ir/walk.ts';
 import type { FunctionRef } from '../rule.ts';
 import { shapeOf } from './shapes.ts';
@@ -34,6 +34,17 @@ const LOOKUPS = {
       const code = program.classAt(part.path, part.key);
       return code ? { path: part.path, code } : [];
     }),
+  /** The functions that the file's tables of structs hold in a field. */
+  stored(program: Program, path: string, field: string): string[] {
+    const names: string[] = [];
+    walk(program.functionAt(path, MAIN)?.body ?? [], (node) => {
+      for (const { key, value } of node.kind === 'record' ? node.entries : []) {
+        const given = value.kind === 'cast' ? value.value : value;
+        if (key?.kind === 'literal' && key.value === field && given.kind === 'name') names.push(given.name);
+      }
+    });
+    return names;
+  },
   mentions: (program: Program, path: string, word: string) => program.fileAt(path)?.text.includes(word),
 };
 
@@ -74,6 +85,14 @@ export class Linker {
 
   mentions(path: string, word: string): boolean {
     return this.read('mentions', path, word) ?? false;
+  }
+
+  /** What a call through this field may run, as far as the file's tables show. */
+  storedIn(path: string, field: string): Callee[] {
+    return this.read('stored', path, field).flatMap((name) => {
+      const origin = this.originOf(path, name);
+      return (origin?.kind === 'function' && this.functionAt(origin)) || [];
+    });
   }
 
   classNamed(path: string, type: TypeRef | undefined): FunctionRef | undefined {
@@ -133,7 +152,13 @@ export class Linker {
     if (!tables)
       this.answers.set(
         path,
-        (tables = { origin: new Map(), function: new Map(), lineage: new Map(), mentions: new Map() }),
+        (tables = {
+          origin: new Map(),
+          function: new Map(),
+          lineage: new Map(),
+          stored: new Map(),
+          mentions: new Map(),
+        }),
       );
     let answer = tables[kind].get(name);
     if (!answer) {

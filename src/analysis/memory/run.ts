@@ -23,6 +23,8 @@ export interface Frame {
   types?: Map<string, TypeRef>;
   hasReturned: boolean;
   result?: Value;
+  /** What it returns a reference to. */
+  place?: Cell;
 }
 
 /** A branch whose outcome was not known. */
@@ -73,6 +75,8 @@ export class Run {
   private latestCause = 0;
   /** The innermost loop of the running function. */
   loop: CopyLoop | undefined;
+  /** The last call that gave a reference. */
+  reference: { call: Span; place: Cell } | undefined;
   /** The way to take at a branch when neither is new. */
   usualWay = false;
   /** Set by a call that is not known to return. */

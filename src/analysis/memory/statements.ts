@@ -1,9 +1,9 @@
 import type * as IR from '../ir/nodes.ts';
 import { walk } from '../ir/walk.ts';
-import { assignedIn } from '../rules/syntax.ts';
+import { assignedIn, hasNoEffects } from '../rules/syntax.ts';
 import { checkLive, nameOf } from './checks.ts';
 import { holds, ORDERINGS } from './conditions.ts';
-import { evaluate, test } from './expressions.ts';
+import { evaluate, placeOf, test } from './expressions.ts';
 import { isModelled } from './library.ts';
 import { END, type Run, THROWN } from './run.ts';
 import { Block, Cell, pointerTo, Value } from './store.ts';
@@ -31,11 +31,25 @@ function mayLeave(node: IR.Statement): boolean {
   return leaves;
 }
 
+/**
+ * The fields that a branch relinks, as in `list->tail = node->previous`. The run does not know how a list's links agree
+ * with each other, so it may have skipped the branch wrongly.
+ */
+const linksIn = (branch: IR.Statement[]): string[] =>
+  branch.flatMap((statement) => {
+    const step = statement.kind === 'expression' ? statement.expression : undefined;
+    return step?.kind === 'assign' && step.target.kind === 'member' && step.value.kind === 'member'
+      ? step.target.name
+      : [];
+  });
+
 function executeIf(run: Run, node: IR.If): Jump {
   const { guards } = run.frame;
   const [outer, causes] = [guards.length, run.causes.length];
   run.usualWay = false;
   const outcome = test(run, node.test);
+  if (guards.length > outer)
+    for (const field of linksIn(outcome ? node.alternate : node.consequent)) run.memory.noteLink(field);
 
   run.mayHaveEnded = false;
   const jump = execute(run, outcome ? node.consequent : node.alternate);
@@ -56,20 +70,30 @@ function skipTurns(run: Run, node: IR.Statement): void {
     if (cell) run.memory.store(cell, new Value('guess'));
   }
   walk([node], (inner) => {
+    // The turns that were skipped did not return.
+    if (
+      inner.kind === 'if' &&
+      inner.alternate.length === 0 &&
+      inner.consequent.at(-1)?.kind === 'return' &&
+      hasNoEffects(inner.test)
+    )
+      return false;
     if (inner.kind === 'call' && !isModelled(nameOf(inner.callee))) run.memory.forgetShared();
-    if (inner.kind !== 'assign' || inner.target.kind === 'name') return;
+    if (inner.kind !== 'assign' || inner.target.kind === 'name') return true;
     let holder: IR.Expression = inner.target;
     while (holder.kind === 'member' || holder.kind === 'index' || holder.kind === 'cast')
       holder = holder.kind === 'cast' ? holder.value : holder.object;
     const cell = variables.get(nameOf(holder));
     run.memory.forget(cell?.parts ? pointerTo(cell) : cell?.value);
+    return true;
   });
 }
 
 function executeLoop(run: Run, node: IR.Loop | IR.Each): Jump {
   const { guards } = run.frame;
   const outer = guards.length;
-  if (node.kind === 'each') evaluate(run, node.iterable);
+  // The loop may test each element's length.
+  if (node.kind === 'each') evaluate(run, node.iterable).pieces = undefined;
   for (let turn = 0; ; turn++) {
     const guesses = run.guesses.length;
     run.usualWay = turn === 0;
@@ -139,7 +163,9 @@ function executeTry(run: Run, node: IR.Try): Jump {
 
 function executeReturn(run: Run, node: IR.Statement & { kind: 'return' }): Jump {
   const { frame } = run;
-  const result = (frame.result = node.value && evaluate(run, node.value));
+  if (node.value && frame.caller && frame.code.directives?.includes('reference'))
+    frame.place = placeOf(run, node.value);
+  const result = (frame.result = frame.place ? run.memory.load(frame.place) : node.value && evaluate(run, node.value));
   const cell = result?.origin.target;
   if (frame.caller) return node;
   checkLive(run, cell, node, node.value);

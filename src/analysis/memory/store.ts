@@ -65,18 +65,30 @@ export interface Text {
 export class Cell {
   value: Value | undefined;
   written = 0;
+  /** Like `written`, but a first read does not count. */
+  replaced = 0;
   parts: Map<string | number, Cell> | undefined;
   /** Of an array of bytes. */
   size: Value | undefined;
   text: Text | undefined;
   /** The text as it was before it was cut at a separator. What comes after that is still part of this. */
   uncut: Text | undefined;
+  /** A search of its text gave it, and for a separator, not that of a line's end. */
+  isFound = false;
   isSeparator = false;
   class: FunctionRef | undefined;
   /** Its elements are the program's arguments. */
   holdsArguments = false;
   /** So that two pointers to it are equal. */
   address: Value | undefined;
+  /** Of a field: its struct, and its name there. */
+  within: [struct: Cell, name: string] | undefined;
+  /** Of a struct: the one that it is a copy of, whose fields it shares until they are written. */
+  original: { cell: Cell; copied: number } | undefined;
+  /** Its value was there before it was first read. */
+  isUnwritten = false;
+  /** Of a string or a vector: what `c_str()` or `begin()` last gave. */
+  view: Value | undefined;
 
   constructor(
     readonly block: Block,
@@ -86,7 +98,9 @@ export class Cell {
   ) {}
 
   field(name: string): Cell {
-    return this.parts?.get(name) ?? this.add(name, new Cell(this.block));
+    let field = this.parts?.get(name);
+    if (!field) (field = this.add(name, new Cell(this.block))).within = [this, name];
+    return field;
   }
 
   element(offset: Value): Cell {
@@ -135,6 +149,10 @@ export class Value {
   chosen: Cause | undefined;
   literal: string | undefined;
   function: FunctionRef | undefined;
+  /** It is this function of the C library. */
+  library: string | undefined;
+  /** It is how many bytes were received, so a comparison with it leaves the sender a choice. */
+  isReceived = false;
   /** It is the struct in this cell. */
   whole: Cell | undefined;
   isIterator = false;
@@ -142,6 +160,10 @@ export class Value {
   isCharacter = false;
   /** What follows if it turns out to be 0. */
   ifZero: (() => unknown) | undefined;
+  /** Of a vector: the longest of the untrusted texts that were added to it. */
+  pieces: Value | undefined;
+  /** Where a callee's loop found it to be null. */
+  exhausted: Cause | undefined;
   /** The container whose elements it points to. */
   container: Cell | undefined;
 
@@ -229,6 +251,12 @@ export class Memory {
   load(cell: Cell): Value {
     const known = this.known(cell);
     if (known) return known;
+    const shared = cell.value ? undefined : this.sharedWith(cell);
+    if (shared && (!shared.value || shared.isUnwritten)) {
+      cell.written = this.clock;
+      return (cell.value = this.load(shared));
+    }
+    cell.isUnwritten = !cell.value;
     const value = new Value(cell.value ? 'guess' : cell.block.isFilled ? 'result' : 'input');
     if (!cell.value && (cell.parts ?? cell.class)) {
       value.whole = cell;
@@ -251,11 +279,32 @@ export class Memory {
     this.copy(cell, value.whole ? undefined : value, value.whole, 0);
   }
 
+  /** Copies a struct byte for byte, so that both have the same pointers. */
+  duplicate(cell: Cell, source: Cell): void {
+    if (cell === source) return;
+    this.copy(cell, undefined, source, 0);
+    this.noteCopy(cell, source);
+  }
+
+  noteCopy(cell: Cell, source: Cell): void {
+    if (cell !== source) cell.original = { cell: source, copied: this.clock };
+  }
+
+  /** The same field of the struct that this one's was copied from, unless either may have been replaced since. */
+  private sharedWith({ within }: Cell): Cell | undefined {
+    if (!within?.[0].original) return undefined;
+    const [struct, name] = within;
+    const { cell, copied } = within[0].original;
+    const isIntact = cell.replaced < copied && !this.isStale(cell, copied) && !this.isStale(struct, copied);
+    return isIntact ? cell.field(name) : undefined;
+  }
+
   /** Bytes that are not known are written from this cell on. */
   overwrite(cell: Cell): void {
     const clear = (part: Cell): void => {
       part.value = undefined;
-      part.text = part.uncut = undefined;
+      part.text = part.uncut = part.original = undefined;
+      part.replaced = this.clock;
       part.parts?.forEach(clear);
     };
     clear(cell.array ?? cell);
@@ -295,7 +344,9 @@ export class Memory {
 
   private copy(cell: Cell, value: Value | undefined, source: Cell | undefined, depth: number): void {
     cell.value = value;
-    cell.written = ++this.clock;
+    cell.original = undefined;
+    cell.isUnwritten = false;
+    cell.written = cell.replaced = ++this.clock;
     for (const key of cell.parts?.keys() ?? [])
       if (typeof key === 'string' && !key.startsWith('[')) cell.parts?.delete(key);
     if (!source || depth > MOST_DEPTH) return;

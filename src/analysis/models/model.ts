@@ -140,6 +140,7 @@ export const BEHAVIOURS = [
   'index-of-any',
   'index-of-other',
   'find-entry', // gives a position or an iterator
+  'mismatch', // prefix, text: gives a pair of iterators
   'compile-into', // place, pattern
   'search-status', // as `search`, but gives 0 for a match
   // Schemas.

@@ -35,6 +35,8 @@ export class Builder extends BlockScopes<Local> implements T.Reading {
   faultAt?: number;
   /** The definitions in headers that the file uses, each with its header. */
   readonly borrowed = new Map<string, string>();
+  /** The classes that are declared inside functions, each with the scope that is open there. They are lowered last. */
+  readonly localClasses: { node: SyntaxNode; space: string }[] = [];
   /** What takes effect when the statement that is being lowered ends. */
   readonly pending: IR.Statement[] = [];
   private readonly types = new Map<IR.Expression, T.CType>();

@@ -2,10 +2,11 @@ import { assign, literal, member, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import { fieldOf, hasToken, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import { call, isTarget, unknown } from '../shorthand.ts';
+import { lowerAlgorithm } from './algorithms.ts';
 import type { Builder } from './builder.ts';
 import { converted, lowerExpression } from './expressions.ts';
-import { lowerOwnership, markedReceiver, withRanges } from './standard-types.ts';
-import { lastPart } from './symbols.ts';
+import { GIVES_ELEMENT, lowerOwnership, markedReceiver, withRanges } from './standard-types.ts';
+import { lastPart, scopeOf } from './symbols.ts';
 import * as T from './types.ts';
 
 /** The name of a destructor. */
@@ -67,6 +68,7 @@ export function construct(
   const isUnknownStruct = !builder.symbols.isCpp && isBraced && type.pointers === 0;
   if (isDesignated || isUnknownStruct || (layout && !layout.isClass && (isBraced || elements.length !== 1)))
     return builder.typed(recordOf(builder, list, type, at), type);
+  if (T.isSmartPointer(type) && elements.length === 0) return builder.typed(literal(null, at), type);
   const maker = type.pointers === 0 ? builder.makerOf(type, at) : undefined;
   const isWrapper = T.isSmartPointer(type) || T.isString(type);
   if (!maker || (isWrapper && elements.length === 1)) {
@@ -99,6 +101,7 @@ export function lowerInitialiser(
     !T.isPlain(given) &&
     type.name &&
     !T.isSmartPointer(type) &&
+    !T.isIterator(type) &&
     !T.isNumber(type);
   const mayBePointer = T.isString(type) && !given.name && value.kind === 'call' && value.callee.kind === 'name';
   if ((isConverted && !type.isReference) || mayBePointer)
@@ -123,10 +126,11 @@ export function lowerNew(builder: Builder, node: SyntaxNode, at: IR.Span): IR.Ex
 
 /** The call of an object's destructor, if its class has one. */
 export function destruction(builder: Builder, object: IR.Expression, type: T.CType, at: IR.Span): IR.Statement[] {
-  if (T.isSmartPointer(type))
-    return T.isUniquePointer(type)
-      ? [statementOf(call(builder.outside('operator delete', at), [object], at), true)]
-      : [];
+  if (T.isUniquePointer(type)) {
+    const freed = statementOf(call(builder.outside('operator delete', at), [object], at), true);
+    return [...destruction(builder, object, T.pointerTo(T.elementOf(type)), at), freed];
+  }
+  if (T.isSmartPointer(type)) return [];
   const { methods = [] } = builder.classOf(type)?.layout ?? {};
   if (!methods.some(({ name }) => name.startsWith(DESTRUCTOR))) return [];
   return [statementOf(call({ ...member(object, DESTRUCTOR, at), indirect: type.pointers > 0 }, [], at), true)];
@@ -144,7 +148,7 @@ export function lowerDelete(builder: Builder, node: SyntaxNode, at: IR.Span): IR
 }
 
 /** Calls that are C++'s way of writing a cast, a constructor or `new`. */
-function lowerTypeCall(
+export function lowerTypeCall(
   builder: Builder,
   callee: SyntaxNode,
   list: SyntaxNode | undefined,
@@ -153,13 +157,17 @@ function lowerTypeCall(
   const { symbols, space } = builder;
   if (callee.type === 'primitive_type')
     return converted(builder, lowerExpression(builder, list?.children[0]), T.specifiedType(builder, callee), at);
-  const name = /identifier|template_function/.test(callee.type) ? T.nameOf(builder, callee) : '';
+  const name = /identifier|template_(?:function|type)/.test(callee.type) ? T.nameOf(builder, callee) : '';
   if (!name || builder.lookup(name)) return undefined;
   const [argument] = T.templateArgumentsOf(builder, callee) ?? [];
   if (argument && /^(?:static|const|reinterpret)_cast$/.test(name))
     return converted(builder, lowerExpression(builder, list?.children[0]), argument, at);
   if (argument?.pointers && name === 'dynamic_cast')
     return converted(builder, call(builder.outside(name, at), lowerAll(builder, list), at), argument, at);
+  if (argument && symbols.libraryName(name) === 'dynamic_pointer_cast') {
+    const type = { name: 'shared_ptr', pointers: 0, arguments: [argument] };
+    return builder.typed(call(builder.outside('dynamic_cast', at), lowerAll(builder, list), at), type);
+  }
   const maker = /^make_(unique|shared)$/.exec(symbols.libraryName(name));
   if (argument && maker) {
     const value =
@@ -187,8 +195,35 @@ function resultOfLibrary(builder: Builder, callee: IR.Expression): T.CType | und
   if (/^(?:find|c?begin|erase)$/.test(callee.name) && !T.isString(builder.typeOf(callee.object)))
     return T.pointerTo(T.itemOf(builder.typeOf(callee.object)));
   if (/^(?:size|length|count)$/.test(callee.name)) return T.NUMBER;
-  if (/^(?:at|front|back|top|value)$/.test(callee.name)) return element;
+  if (GIVES_ELEMENT.test(callee.name)) return element;
+  const { name } = builder.typeOf(callee.object);
+  if ((callee.name === 'substr' && name.endsWith('string')) || (callee.name === 'str' && name.endsWith('stream')))
+    return T.STRING;
   return /^(?:get|release|data|c_str)$/.test(callee.name) ? T.pointerTo(element) : undefined;
+}
+
+/** The struct that a list in braces makes, as this argument of a call. */
+function structTaken(builder: Builder, callee: IR.Expression, position: number): T.CType | undefined {
+  const { symbols, space } = builder;
+  const holder = callee.kind === 'member' ? builder.typeOf(callee.object) : T.NO_TYPE;
+  const isThrough = callee.kind === 'member' && callee.indirect && T.isPlain(holder);
+  const owner = symbols.recordOf(isThrough ? T.elementOf(holder) : holder);
+  const declared =
+    callee.kind === 'member'
+      ? symbols.memberOf(owner, callee.name)
+      : symbols.findValue(callee.kind === 'name' ? callee.name : '', space);
+  const name = declared?.parameters?.[position];
+  const isAdded = !declared && callee.kind === 'member' && /^push(?:_back|_front)?$/.test(callee.name);
+  const scope = owner?.name ?? scopeOf(declared?.name ?? '');
+  const type = isAdded ? T.elementOf(holder) : { name: name ?? '', pointers: 0, scope };
+  return symbols.layoutOf(type) ? type : undefined;
+}
+
+function lowerArguments(builder: Builder, callee: IR.Expression, list: SyntaxNode | undefined): IR.Expression[] {
+  return (list?.children ?? []).map((child, position) => {
+    const type = child.type === 'initializer_list' ? structTaken(builder, callee, position) : undefined;
+    return type ? construct(builder, type, child, builder.span(child)) : lowerExpression(builder, child);
+  });
 }
 
 export function lowerCall(builder: Builder, node: SyntaxNode, at: IR.Span): IR.Expression {
@@ -196,11 +231,16 @@ export function lowerCall(builder: Builder, node: SyntaxNode, at: IR.Span): IR.E
   const special = builder.symbols.isCpp ? lowerTypeCall(builder, written, list, at) : undefined;
   if (special) return special;
   const target = lowerExpression(builder, written);
-  const values = withRanges(builder, lowerAll(builder, list));
+  const values = withRanges(builder, lowerArguments(builder, target, list));
   // `(*callback)(value)`
   const callee = markedReceiver(builder, target.kind === 'index' && target.indirect ? target.object : target);
-  const owning = builder.symbols.isCpp ? lowerOwnership(builder, callee, values, at) : undefined;
-  if (owning) return owning;
+  const standard =
+    builder.symbols.isCpp &&
+    (lowerOwnership(builder, callee, values, at) ??
+      (callee.kind === 'name' && builder.symbols.findValue(callee.name, '')
+        ? undefined
+        : lowerAlgorithm(builder, callee, values, at)));
+  if (standard) return standard;
   const name = callee.kind === 'name' ? callee.name : '';
   const [only] = values;
   // The grammar takes `(size_t)(n)` for a call.
@@ -208,8 +248,6 @@ export function lowerCall(builder: Builder, node: SyntaxNode, at: IR.Span): IR.E
     return converted(builder, only, { name, pointers: 0, scope: builder.space }, at);
   // C's `getline` takes the address of a pointer, and C++'s a stream.
   if (name === 'getline' && only?.kind !== 'cast') return call(builder.outside('istream::getline', callee), values, at);
-  if (name.endsWith('none_of'))
-    return { kind: 'unary', ...at, operator: 'not', operand: call(builder.outside('any_of', callee), values, at) };
   // Given null, it goes on in the text that it was last given.
   if (name === 'strtok' && only?.kind !== 'literal') builder.routine.tokenized = only;
   else if (name === 'strtok' && builder.routine.tokenized) values.push(builder.routine.tokenized);

@@ -55,6 +55,10 @@ class Collector implements T.Reading {
     }
   }
 
+  private typesIn(parameters: SyntaxNode): string[] | undefined {
+    return this.symbols.isCpp ? parameters.children.map((each) => T.nameOf(this, fieldOf(each, 'type'))) : undefined;
+  }
+
   private own(name: SyntaxNode | undefined): string {
     return qualified(this.space, T.nameOf(this, name));
   }
@@ -119,7 +123,7 @@ class Collector implements T.Reading {
       if (node.type === 'type_definition') {
         if (name !== type.name) this.symbols.addType({ name: full, alias: parameters ? T.NO_TYPE : type });
       } else if (owner && parameters) {
-        owner.methods.push({ name, type, isStatic: isStatic || undefined });
+        owner.methods.push({ name, type, isStatic: isStatic || undefined, parameters: this.typesIn(parameters) });
         owner.isClass = true;
       } else if (owner && !isStatic) {
         owner.fields.push({ name, type });
@@ -131,7 +135,7 @@ class Collector implements T.Reading {
           return isReference && !isConstant ? position : [];
         });
         const home = node.type === 'function_definition' ? this.path : undefined;
-        this.symbols.addValue({ name: full, type, home, references });
+        this.symbols.addValue({ name: full, type, home, references, parameters: this.typesIn(parameters) });
       } else {
         const constant = type.isConstant && T.isPlain(type) ? T.integerOf(this, value) : undefined;
         const isDefined = value !== undefined || !(owner ?? T.hasWord(this, node, /^extern$/));

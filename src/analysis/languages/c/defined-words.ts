@@ -5,7 +5,7 @@ const NOISE = /\/\*[^]*?\*\/|\/\/.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)+'|^[ \
 const LONGEST_HEAD = 1000;
 
 function* wordsOfHead(head: string, hasBody: boolean, prefix: string): Iterable<string> {
-  const record = hasBody && /\b(?:class|struct)\s[^()]*$/.exec(head)?.[0];
+  const record = hasBody && /\b(?:class|struct)\s[^()=]*$/.exec(head)?.[0];
   if (record) return yield* record.match(/\w+/g) ?? [];
   if (!hasBody && /\b(?:extern|typedef|using)\b|^[^=]*\)[\w\s]*$/.test(head)) return undefined;
   const [declarators = ''] = hasBody ? [head] : head.split('=', 1);

@@ -57,6 +57,14 @@ class Definitions {
     }
   }
 
+  lowerLocalClasses(): void {
+    // The list grows when a local class's method has one too.
+    for (const { node, space } of this.builder.localClasses) {
+      this.isAnonymous = true;
+      this.within(space, () => this.lowerRecord(node));
+    }
+  }
+
   file(): IR.FileIR {
     const { builder } = this;
     const exports = new Map<string, string>();
@@ -224,5 +232,6 @@ class Definitions {
 export function lowerFile(builder: Builder, root: SyntaxNode): IR.FileIR {
   const definitions = new Definitions(builder);
   definitions.lower(root);
+  definitions.lowerLocalClasses();
   return definitions.file();
 }

@@ -3,11 +3,12 @@ import type * as IR from '../../ir/nodes.ts';
 import { fieldOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import { calculate, numberOf, textOfLiteral } from './arithmetic.ts';
 import { call, isTarget, unknown } from '../shorthand.ts';
+import { lowerInsertion, lowerSearchTest } from './algorithms.ts';
 import type { Builder } from './builder.ts';
 import { lowerCall, lowerDelete, lowerInitialiser, lowerNew } from './calls.ts';
 import { lowerLambda } from './functions.ts';
 import { decayed, lowerName, memberOf, receiver } from './names.ts';
-import { markedReceiver } from './standard-types.ts';
+import { markedReceiver, replaced } from './standard-types.ts';
 import { lowerBlock } from './statements.ts';
 import * as T from './types.ts';
 
@@ -43,14 +44,22 @@ function combine(
   right: IR.Expression,
   at: IR.Span,
 ): IR.Expression {
-  if (/^(?:&&|\|\||and|or)$/.test(sign))
-    return { kind: 'logical', ...at, operator: sign === '&&' || sign === 'and' ? 'and' : 'or', left, right };
+  if (/^(?:&&|\|\||and|or)$/.test(sign)) {
+    // The result is a truth value, and not the last character that was looked at.
+    const last =
+      right.kind === 'index'
+        ? combine(builder, '!=', right, literal(0, right), { start: right.start, end: right.end })
+        : right;
+    return { kind: 'logical', ...at, operator: sign === '&&' || sign === 'and' ? 'and' : 'or', left, right: last };
+  }
   if ((sign === '<<' || sign === '>>') && isStream(builder, left)) {
     // Reading a number leaves no text in it.
     const isNumberRead = sign === '>>' && T.isNumber(builder.typeOf(right)) && isTarget(right);
     const operand = isNumberRead ? unknown(right, [assign(right, unknown(right), right)]) : right;
     return call(member(left, `operator${sign}`, { start: at.start, end: right.start }), [operand], at);
   }
+  const asked = (sign === '==' || sign === '!=') && lowerSearchTest(builder, sign === '==', left, right, at);
+  if (asked) return asked;
   const folded = calculate(sign, integerIn(left), integerIn(right));
   if (folded !== undefined) return builder.typed(literal(folded, at), T.NUMBER);
   const type = builder.typeOf(left);
@@ -64,6 +73,7 @@ function combine(
   )
     return builder.typed({ kind: 'template', ...at, parts: [left, literal('/', at), right] }, type);
   const lowered: IR.Binary = { kind: 'binary', ...at, operator: OPERATORS[sign] ?? 'other', sign, left, right };
+  if (sign === '+' && T.isString(builder.typeOf(right))) return builder.typed(lowered, T.STRING);
   const keepsType = sign === '+' || (sign === '-' && T.isPlain(builder.typeOf(right)));
   return builder.typed(
     lowered,
@@ -71,12 +81,18 @@ function combine(
   );
 }
 
-function lowerAssignment(builder: Builder, node: SyntaxNode, at: IR.Span): IR.Expression {
+function lowerAssignment(builder: Builder, node: SyntaxNode, at: IR.Span, isUsed: boolean): IR.Expression {
   const target = lowerExpression(builder, fieldOf(node, 'left'));
   const type = builder.typeOf(target);
   const right = lowerInitialiser(builder, fieldOf(node, 'right'), type, at);
   const sign = node.tokens[0]?.type.slice(0, -1);
   if (!isTarget(target)) return unknown(at, [target, right]);
+  const isFresh =
+    right.kind === 'literal' ||
+    (right.kind === 'call' && right.callee.kind === 'name' && right.callee.name === 'operator new');
+  // What is moved into the new object has left the old pointer by then.
+  if (!isUsed && isFresh && T.isUniquePointer(type) && builder.pending.length === 0)
+    return replaced(builder, target, right, at);
   // `x = SAME(x)` is no mistake, whatever the macro is for now.
   const written = fieldOf(node, 'right') ?? node;
   const plain: IR.Expression =
@@ -191,7 +207,7 @@ export function lowerExpression(builder: Builder, node: SyntaxNode | undefined, 
         at,
       );
     case 'call_expression':
-      return lowerCall(builder, node, at);
+      return isUsed ? lowerCall(builder, node, at) : lowerInsertion(builder, lowerCall(builder, node, at));
     case 'number_literal':
       return builder.typed(literal(numberOf(builder.source.textOf(node)), at), T.NUMBER);
     case 'char_literal':
@@ -217,7 +233,7 @@ export function lowerExpression(builder: Builder, node: SyntaxNode | undefined, 
         at,
       );
     case 'assignment_expression':
-      return lowerAssignment(builder, node, at);
+      return lowerAssignment(builder, node, at, isUsed);
     case 'update_expression':
       return lowerStep(builder, node, at, isUsed);
     case 'pointer_expression':

@@ -1,4 +1,4 @@
-import { assign, statementOf } from '../../ir/build.ts';
+import { assign, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import { Jumps } from '../jumps.ts';
 import { childOfType, fieldOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
@@ -87,14 +87,18 @@ export function lowerFunction(builder: Builder, node: SyntaxNode, options: Funct
   const lowered = builder.inFunction(key, () => {
     if (hasReceiver) builder.declare('this', at);
     const parameters = lowerParameters(builder, declared.parameters);
+    // A parameter that may have been handed on is not destroyed here.
+    const keepsParameters = builder.symbols.isCpp && !/\b(?:move|forward|swap)\s*[(<]/.test(builder.textOf(at));
+    const given = keepsParameters ? parameters.map((parameter) => named(parameter.name, parameter)) : [];
     return builder.addFunction({
       ...at,
       name,
       parameters,
       receiver: hasReceiver ? 'this' : undefined,
       returnType: builder.typeRef(declared.type, at),
-      body: written ? [...lowerMemberInitialisers(builder, node), ...lowerBlock(builder, written)] : [],
+      body: written ? [...lowerMemberInitialisers(builder, node), ...lowerBlock(builder, written, given)] : [],
       abstract: !written,
+      directives: declared.type.isReference ? ['reference'] : undefined,
     });
   });
   builder.routine = outer;

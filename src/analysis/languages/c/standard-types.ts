@@ -5,7 +5,10 @@ import { call, isTarget } from '../shorthand.ts';
 import type { Builder } from './builder.ts';
 import * as T from './types.ts';
 
-const CONTAINER = /^(?:std::)?(string|vector|list|deque|(?:unordered_)?(?:multi)?(?:map|set))$/;
+const CONTAINER = /^(?:std::)?(string|vector|list|deque|queue|stack|(?:unordered_)?(?:multi)?(?:map|set))$/;
+
+/** Methods that give a reference to what a container holds. */
+export const GIVES_ELEMENT = /^(?:at|front|back|top|value)$/;
 
 /** Casts the receiver of a container's method or `[]` to its type, which no later stage could work out. The type has one argument if its elements own what they point to. */
 export function markedReceiver(builder: Builder, callee: IR.Expression): IR.Expression {
@@ -33,6 +36,25 @@ export function withRanges(builder: Builder, values: IR.Expression[]): IR.Expres
   const isCallOf = (value: IR.Expression | undefined, name: RegExp) =>
     value?.kind === 'call' && name.test(builder.textOf(value.callee));
   return isCallOf(values[0], /begin$/) && isCallOf(values[1], /end$/) ? values.toSpliced(1, 1) : values;
+}
+
+/** `make().c_str()`, whose string is gone when the statement ends. */
+export function pointsIntoTemporary(builder: Builder, node: IR.Expression): boolean {
+  const method = node.kind === 'call' && node.callee.kind === 'member' ? node.callee : undefined;
+  const text = method?.name === 'c_str' && method.object.kind === 'cast' ? method.object.value : undefined;
+  if (text?.kind !== 'call' && text?.kind !== 'binary') return false;
+  const isElement = text.kind === 'call' && text.callee.kind === 'member' && GIVES_ELEMENT.test(text.callee.name);
+  const type = builder.typeOf(text);
+  return T.isString(type) && !isElement && (text.kind === 'binary' || !type.isReference);
+}
+
+/** Gives a `unique_ptr` another object, which destroys the one that it had. */
+export function replaced(builder: Builder, pointer: IR.Target, value: IR.Expression, at: IR.Span): IR.Expression {
+  const old = builder.temporary(at);
+  const body = [assign(old, pointer, at, 'variable'), assign(pointer, value, at)].map((each) =>
+    statementOf(each, true),
+  );
+  return { kind: 'sequence', ...at, body, result: call(builder.outside('operator delete', at), [old], at) };
 }
 
 /** Gives the pointer, and leaves null in its place. */
@@ -65,9 +87,6 @@ export function lowerOwnership(
   if (method === 'get') return builder.typed({ kind: 'cast', ...at, value: pointer }, plain);
   if (method === 'release') return builder.typed(taken(builder, pointer, at), plain);
   if (method !== 'reset') return undefined;
-  const result = assign(pointer, first ?? literal(null, at), at);
-  if (!T.isUniquePointer(type)) return result;
-  const old = builder.temporary(at);
-  const body = [assign(old, pointer, at, 'variable'), result].map((each) => statementOf(each, true));
-  return { kind: 'sequence', ...at, body, result: call(builder.outside('operator delete', at), [old], at) };
+  const value = first ?? literal(null, at);
+  return T.isUniquePointer(type) ? replaced(builder, pointer, value, at) : assign(pointer, value, at);
 }

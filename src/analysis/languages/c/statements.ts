@@ -1,14 +1,13 @@
-import { statementOf } from '../../ir/build.ts';
+import { assign, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import type { Labelled } from '../jumps.ts';
 import { childOfType, fieldOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import type { Builder } from './builder.ts';
 import { destruction, lowerInitialiser } from './calls.ts';
-import { collectDeclarations } from './declarations.ts';
 import { lowerExpression } from './expressions.ts';
 import { CONFIGURED } from './preprocessor/preprocess.ts';
 import * as T from './types.ts';
-import { bindLocal, lowerDeclaration } from './variables.ts';
+import { bindLocal, declareType, lowerDeclaration } from './variables.ts';
 
 function lowerSequence(builder: Builder, nodes: readonly SyntaxNode[]): IR.Statement[] {
   const { jumps } = builder.routine;
@@ -26,26 +25,34 @@ function lowerSequence(builder: Builder, nodes: readonly SyntaxNode[]): IR.State
 }
 
 /** Objects are destroyed where their block ends, or where it returns. */
-function withDestructions(builder: Builder, body: IR.Statement[], at: IR.Span): IR.Statement[] {
-  const destructions = body.toReversed().flatMap((statement) => {
-    const declaration = statement.kind === 'expression' ? statement.expression : undefined;
-    if (declaration?.kind !== 'assign' || !declaration.declares || declaration.byReference) return [];
-    const { target } = declaration;
-    const type = target.kind === 'name' ? builder.lookup(target.name.replace(/#.*/, ''))?.note?.type : undefined;
+function withDestructions(builder: Builder, body: IR.Statement[], given: IR.Name[], at: IR.Span): IR.Statement[] {
+  const declared = body.flatMap((statement) => {
+    const step = statement.kind === 'expression' ? statement.expression : undefined;
+    return step?.kind === 'assign' && step.declares && !step.byReference && step.target.kind === 'name'
+      ? step.target
+      : [];
+  });
+  const destructions = [...given, ...declared].toReversed().flatMap((target) => {
+    const type = builder.lookup(target.name.replace(/#.*/, ''))?.note?.type;
     const isOwned = type && !type.isReference && T.isPlain(type);
     return isOwned ? destruction(builder, target, type, { start: at.end - 1, end: at.end }) : [];
   });
   const last = body.at(-1);
   if (last?.kind !== 'return') return [...body, ...destructions];
-  return (last.value?.kind ?? 'literal') === 'literal' ? [...body.slice(0, -1), ...destructions, last] : body;
+  if (!last.value || last.value.kind === 'literal') return [...body.slice(0, -1), ...destructions, last];
+  // Any other result may be one of the objects, which then lives on.
+  if (destructions.length === 0 || !T.isNumber(builder.routine.returns)) return body;
+  const result = builder.temporary(last);
+  const kept = statementOf(assign(result, last.value, last, 'variable'), true);
+  return [...body.slice(0, -1), kept, ...destructions, { ...last, value: { ...result } }];
 }
 
-/** A statement that is the body of another. */
-export function lowerBlock(builder: Builder, node: SyntaxNode | undefined): IR.Statement[] {
+/** A statement that is the body of another, or of a function that is `given` objects of its own. */
+export function lowerBlock(builder: Builder, node: SyntaxNode | undefined, given: IR.Name[] = []): IR.Statement[] {
   const nodes = node?.type === 'compound_statement' ? node.children : node ? [node] : [];
   return builder.inBlock(() => {
     const body = lowerSequence(builder, nodes);
-    return builder.symbols.isCpp && node ? withDestructions(builder, body, builder.span(node)) : body;
+    return builder.symbols.isCpp && node ? withDestructions(builder, body, given, builder.span(node)) : body;
   });
 }
 
@@ -207,7 +214,7 @@ function lowerWritten(builder: Builder, node: SyntaxNode, at: IR.Span): IR.State
         node.children.filter(({ field }) => field !== 'value'),
       );
     default:
-      collectDeclarations(builder.source, node, builder.symbols, builder.path, builder.space);
+      declareType(builder, node);
       return [];
   }
 }

@@ -5,6 +5,7 @@ export interface Member {
   /** Of a method: what it returns. */
   type: CType;
   isStatic?: boolean;
+  parameters?: ValueSymbol['parameters'];
 }
 
 export interface Layout {
@@ -31,6 +32,8 @@ export interface ValueSymbol {
   constant?: number;
   /** Only a function has it: the positions of its parameters that are references to what it may change. */
   references?: number[];
+  /** Of a C++ function: the names of its parameters' types, which say what a list in braces makes. */
+  parameters?: string[];
   home?: string;
 }
 

@@ -20,6 +20,7 @@ export interface CType {
 
 export const NO_TYPE: CType = { name: '', pointers: 0 };
 export const NUMBER: CType = { name: 'int', pointers: 0 };
+export const STRING: CType = { name: 'string', pointers: 0 };
 
 const BYTE = /^(?:(?:(?:un)?signed )?char|u?int8_t|u_char|BYTE|CHAR|g?u?char)$/;
 const CHARACTER = /^(?:wchar_t|WCHAR|TCHAR|char(?:8|16|32)_t)$/;
@@ -35,6 +36,7 @@ export const isString = (type: CType): boolean => isPlain(type) && /^(?:std::)?w
 export const isSmartPointer = (type: CType): boolean =>
   isPlain(type) && /^(?:std::)?(?:unique|shared)_ptr$/.test(type.name);
 
+export const isIterator = ({ name }: CType): boolean => name.endsWith('iterator');
 export const isUniquePointer = (type: CType): boolean => isSmartPointer(type) && type.name.endsWith('unique_ptr');
 
 export const pointerTo = ({ length, ...type }: CType): CType => ({

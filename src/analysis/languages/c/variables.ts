@@ -3,10 +3,11 @@ import type * as IR from '../../ir/nodes.ts';
 import { fieldOf, fieldsOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import { call, isTarget, unknown } from '../shorthand.ts';
 import type { Builder, Local } from './builder.ts';
-import { lowerInitialiser } from './calls.ts';
+import { lowerInitialiser, lowerTypeCall } from './calls.ts';
 import { collectDeclarations } from './declarations.ts';
 import { lowerExpression } from './expressions.ts';
 import { lowerName } from './names.ts';
+import { pointsIntoTemporary } from './standard-types.ts';
 import * as T from './types.ts';
 
 /** The branches of an `#if` may each declare the same variable. */
@@ -74,13 +75,13 @@ export function bindLocal(
   // An `int` may hold a character.
   if (T.isNumber(type) && T.isPlain(given) && T.isCharacter(given)) type = note.type = given;
   const target = variable(builder, name, builder.span(declared.name), note);
-  return [
-    statementOf({
-      ...assign(target, value, at, isStatic ? undefined : 'variable'),
-      type: builder.typeRef(type, at),
-      byReference,
-    }),
-  ];
+  const declaration = statementOf({
+    ...assign(target, value, at, isStatic ? undefined : 'variable'),
+    type: builder.typeRef(type, at),
+    byReference,
+  });
+  if (type.pointers === 0 || !pointsIntoTemporary(builder, value)) return [declaration];
+  return [declaration, statementOf(call(builder.outside('string::~string', at), [{ ...target }], at), true)];
 }
 
 /** The grammar takes `File file(path);` for the prototype of a function that takes a `path`. */
@@ -91,6 +92,10 @@ function constructedFromNames(
 ): IR.Expression | undefined {
   const asValue = (parameter: SyntaxNode): IR.Expression | undefined => {
     const [name, rest] = parameter.children;
+    // `Service service(std::make_unique<Store>());`
+    const isMade = rest?.type === 'abstract_function_declarator' && rest.children[0]?.children.length === 0;
+    if (name && isMade && /\bmake_(?:unique|shared)$/.test(T.nameOf(builder, name)))
+      return lowerTypeCall(builder, name, undefined, at);
     if (!name || !name.type.endsWith('identifier') || builder.symbols.findType(T.nameOf(builder, name), builder.space))
       return undefined;
     const value = lowerName(builder, T.nameOf(builder, name), builder.span(name));
@@ -118,11 +123,18 @@ function constructedFromNames(
   return maker ? { ...call(maker, values, at), construct: true } : values[0];
 }
 
+/** A type or an alias that is declared inside a function. */
+export function declareType(builder: Builder, node: SyntaxNode): void {
+  const { source, symbols, path, space } = builder;
+  collectDeclarations(source, node, symbols, path, space);
+  if (T.isRecordSpecifier(node) && builder.classOf(T.specifiedType(builder, node)))
+    builder.localClasses.push({ node, space });
+}
+
 /** A declaration inside a function. */
 export function lowerDeclaration(builder: Builder, node: SyntaxNode): IR.Statement[] {
   const specifier = fieldOf(node, 'type');
-  if (specifier && fieldOf(specifier, 'body'))
-    collectDeclarations(builder.source, specifier, builder.symbols, builder.path, builder.space);
+  if (specifier && fieldOf(specifier, 'body')) declareType(builder, specifier);
   if (T.hasWord(builder, node, /^extern$/)) return [];
   const [at, isStatic] = [builder.span(node), T.hasWord(builder, node, /^static$/)];
   return fieldsOf(node, 'declarator').flatMap((declarator) => {

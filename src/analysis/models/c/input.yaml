@@ -20,8 +20,15 @@ sources:
   - { name: main.argv, container: true, harmless: [path, ssrf] }
   - { name: optarg, harmless: [path, ssrf] }
   - { call: '{fgets, fgetws, getline}', argument: 0, when: { argument: 2, is: [stdin, fdopen()] } }
-  - { call: fread, argument: 0, when: { argument: 3, is: [stdin, fdopen()] } }
-  - { call: '{fgets, fgetws, fread, getline, getdelim}', argument: 0, harmless: [path, ssrf] }
+  # A name in binary data is an archive's or a packet's, and not one that the user wrote.
+  - { call: fread, argument: 0 }
+  - { name: '{archive_entry_pathname, zip_get_name}()' }
+  - { call: '{fgetc, getc}', argument: result, when: { is: [stdin, fdopen()] } }
+  - { call: '{fgetc, getc}', argument: result, harmless: [path, ssrf] }
+  - { name: readdir().d_name, harmless: [path, ssrf] }
+  - { call: '*.{read_some, receive_from}', argument: 0 }
+  - { call: '{, boost::}asio::{read, read_until}', argument: 1 }
+  - { call: '{fgets, fgetws, getline, getdelim}', argument: 0, harmless: [path, ssrf] }
   - { call: '{gets, gets_s, _getws}', argument: 0 }
   - { call: '{scanf, wscanf}', argument: [1, 2, 3, 4, 5, 6] }
   - { call: '{fscanf, fwscanf}', argument: [2, 3, 4, 5, 6, 7], harmless: [path, ssrf] }

@@ -7,7 +7,8 @@ sinks:
   - { kind: command, call: 'CreateProcess{, A, W}', argument: 1 }
   # The program, and the script that a shell is given.
   - { kind: command, call: '{, _, _w}exec{l, lp, le}' }
-  - { kind: command, call: '{, _, _w}exec{v, vp, ve, vpe}', argument: 1, field: '0' }
+  # A program that runs the rest of its own arguments does what its user asks.
+  - { kind: command, call: '{, _, _w}exec{v, vp, ve, vpe}', unless: { argument: 1, is: main.argv } }
   - kind: command
     call: '{, _, _w}exec{l, lp, le}'
     argument: 3

@@ -6,6 +6,7 @@ functions:
       '{strdup, strndup, wcsdup, _strdup, g_strdup, realloc, move, forward, ref, cref, begin, end, tolower, toupper}',
       operator new,
       '{optional, make_optional}',
+      '{{runtime, logic, range}_error, invalid_argument, out_of_range}',
     ]
   copy-into: '{strcpy, strncpy, strlcpy, stpcpy, wcscpy, wcsncpy, memcpy, memmove, wmemcpy, g_strlcpy}'
   append-to: '{strcat, strncat, strlcat, wcscat, wcsncat, g_strlcat}'
@@ -34,7 +35,8 @@ functions:
   every: '{all_of, ranges::all_of}'
   some: '{any_of, ranges::any_of}'
   find-entry: find
-  later: '{thread, jthread, async}'
+  mismatch: mismatch
+  later: '{thread, jthread, async, pthread_create, thrd_create}'
 
 methods:
   identity: '*.{c_str, data, begin, cbegin, string, native, value, release}'
@@ -58,7 +60,8 @@ aliases:
 propagators:
   - { call: '{strtok, strtok_r}', from: [0, 2] }
   - { call: strtok_r, from: 0, to: 2 }
-  - { call: '{dynamic_cast, strsep, wcstok, istringstream, evhttp_decode_uri}', from: 0 }
+  - { call: '{dynamic_cast, strsep, wcstok, evhttp_decode_uri}', from: 0 }
+  - { call: istringstream, from: 0, vouches: [path] }
   - { call: '{g_strconcat, g_strjoin}' }
   - { call: '{strcpy_s, strcat_s}', from: 2, to: 0 }
   - { call: 'istream::getline', from: 0, to: 1 }

@@ -3,7 +3,7 @@ import { ofKind } from '../domain/objects.ts';
 import { harmlessInMatch } from '../domain/patterns.ts';
 import { bothChecks, check, derive } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { harmlessLacking, harmlessWith, SPAN } from '../interpreter/characters.ts';
+import { compareWithParent, harmlessLacking, harmlessWith, SPAN } from '../interpreter/characters.ts';
 import * as heap from '../interpreter/heap.ts';
 import type { Machine } from '../interpreter/machine.ts';
 import { applyBinary, concatenateTexts, POSITION } from '../interpreter/operators.ts';
@@ -38,6 +38,8 @@ function formatted(machine: Machine, [template = V.UNKNOWN, ...given]: Value[], 
       : { known: given, rest: undefined };
   const text = V.likelyConstant(template);
   if (typeof text !== 'string') return printf(machine, template, known, rest, invocation);
+  // A plain copy, so that a check of it holds for the original.
+  if (text === '%s' && known[0]?.objects.length === 0) return known[0];
   const values: Value[] = [];
   let next = 0;
   const plain = text.replaceAll(CONVERSION, (whole, flags: string, type: string) => {
@@ -76,7 +78,7 @@ function locate(use: Use): Value | undefined {
   const { ifTrue, ifFalse } = contains(machine, subject, text === undefined ? part : V.constant(text), invocation);
   // What follows the last slash is a base name.
   const callee = invocation.node?.callee;
-  const gained = text === '/' && callee?.kind === 'name' && callee.name.endsWith('rchr') ? KIND.path : 0;
+  const gained = text === '/' && callee?.kind === 'name' && /^(?:str|wcs)rchr$/.test(callee.name) ? KIND.path : 0;
   const taints = subject.taints.map((taint) =>
     derive(taint, `@${invocation.end}`, { cleared: taint.cleared | gained }),
   );
@@ -90,7 +92,14 @@ function compareStart(use: Use, text: Value, prefix: Value): Value {
 
 export const cStringBehaviours = {
   allocate: ({ machine }) => V.doubted(V.object(heap.newCollection(machine, 'record')), V.LIKELY),
-  'copy-into': (use) => fill(use, use.others[0] ?? V.UNKNOWN),
+  'copy-into'(use) {
+    const [source = V.UNKNOWN, count] = use.others;
+    if (!count || V.isExactConstant(count) || source.objects.length > 0) return fill(use, source);
+    // It may be one field of a line. A helper gives another at each of its calls, and each needs its own check.
+    const step = `@${use.machine.frame.calls?.offset}@${use.invocation.end}`;
+    const taints = source.taints.map((taint) => derive(taint, step, { form: taint.form, vouches: KIND.path }));
+    return fill(use, V.altered(source, { taints }));
+  },
   'append-to': (use) =>
     fill(use, concatenateTexts(use.machine, [use.subject, use.others[0] ?? V.UNKNOWN], use.invocation)),
   print: (use) => formatted(use.machine, use.invocation.positional, use),
@@ -119,7 +128,9 @@ export const cStringBehaviours = {
     if (!other) return undefined;
     // `text.compare(0, length, prefix)`
     if (others.length > 1) return compareStart(use, subject, other);
-    const { ifTrue, ifFalse } = applyBinary(machine, 'equal', subject, other, invocation);
+    const { ifTrue, ifFalse } =
+      compareWithParent(machine, 'equal', subject, other, invocation) ??
+      applyBinary(machine, 'equal', subject, other, invocation);
     return V.altered(V.UNKNOWN, { ifTrue: ifFalse, ifFalse: ifTrue });
   },
   'compare-start'(use) {
@@ -153,6 +164,22 @@ export const cStringBehaviours = {
     const entry = heap.newCollection(machine, 'record', [['second', second]]);
     const { ifTrue } = contains(machine, subject, part, invocation);
     return V.altered(V.UNKNOWN, { objects: [entry], text: POSITION, ifTrue: bothChecks(ifTrue, position?.ifTrue) });
+  },
+  mismatch(use) {
+    const {
+      machine,
+      subject: prefix,
+      others: [text],
+    } = use;
+    const test = text && testBehaviours['starts-with']({ ...use, subject: text, others: [prefix] });
+    // Like a search, it ends at the end of the prefix when it finds no difference.
+    const first = V.altered(V.UNKNOWN, { text: POSITION, ifFalse: test?.ifTrue });
+    return V.object(
+      heap.newCollection(machine, 'map', [
+        ['0', first],
+        ['.first', first],
+      ]),
+    );
   },
   'compile-into'(use) {
     const pattern = charactersIn(use.others[0]);

@@ -1,5 +1,6 @@
 /** Validation as C writes it: one character at a time, and with numbers for answers. */
 import type { Binary, Constant, Span } from '../../ir/nodes.ts';
+import { contains } from '../../rules/syntax.ts';
 import { GAP, HARMLESS, harmlessWithout, KIND, type Mask } from '../domain/kinds.ts';
 import { bothChecks, check, type Checks, commonChecks, derive, type Taint } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
@@ -30,6 +31,34 @@ export function characterOf(machine: Machine, text: Value, index: Value, isFixed
   const step = isFixed ? `.${V.keyOf(index)}` : CURRENT;
   const ifFalse = new Map(text.taints.map(({ id }) => [id, checks.get(id + SO_FAR) ?? 0]));
   return V.settled(V.altered(V.tainted(text.taints.map((taint) => derive(taint, step))), { ifFalse }), checks);
+}
+
+/** The pieces of a text as an array, each of which has to be checked by itself. */
+export const asPieces = ({ taints }: Value, at: Span): Value =>
+  V.tainted(taints.map((taint) => derive(taint, `@${at.end}`, { form: 'container', decoded: true })));
+
+/**
+ * A comparison of a path's component with `..`. A loop that finds none has checked the whole path, and so has a look at
+ * the first component of a resolved one. `undefined` for any other comparison.
+ */
+export function compareWithParent(
+  machine: Machine,
+  operator: Binary['operator'],
+  component: Value,
+  other: Value,
+  at: Span,
+): Value | undefined {
+  if (V.likelyConstant(other) !== '..' || (operator !== 'equal' && operator !== 'notEqual')) return undefined;
+  const ifDifferent = new Map<string, Mask>();
+  for (const taint of component.taints) {
+    const wholes = taint.parent ? [taint.parent] : [];
+    for (const id of check(wholes, KIND.path).keys()) ifDifferent.set(id + CURRENT, KIND.path);
+    if (taint.id.endsWith('.*')) check([taint], KIND.path, ifDifferent);
+    if (taint.id.endsWith(CURRENT) && taint.parent?.form === 'path') check(wholes, KIND.path, ifDifferent);
+  }
+  const ifEqual = check(component.taints, HARMLESS & ~KIND.path);
+  const [ifTrue, ifFalse] = operator === 'equal' ? [ifEqual, ifDifferent] : [ifDifferent, ifEqual];
+  return outcome(machine, [component], at, ifTrue, ifFalse);
 }
 
 /** The character that a loop has come to is overwritten with a fixed one. */
@@ -101,6 +130,12 @@ const isCharacter = ({ id }: Taint) => /\.(?:[#*]|\d+)$/.test(id);
 const PUNCTUATION = ' !"#$%&\'()*+,-./:;<=>?@[\\]^`{|}~';
 const RANGE_STARTS = '0Aa';
 
+const QUOTE = 39;
+
+/** Whether the running function writes a shell's `'\''`, and so puts the other characters between quotes. */
+const escapesQuotes = ({ frame: { code } }: Machine): boolean =>
+  contains(code?.body ?? [], (node) => node.kind === 'literal' && (node.value === "'\\''" || node.value === `'"'"'`));
+
 function compareCharacter(
   machine: Machine,
   subject: Value,
@@ -112,7 +147,11 @@ function compareCharacter(
     const isRangeStart =
       RANGE_STARTS.includes(String.fromCharCode(bound)) && test(bound) === truth && test(bound - 1) !== truth;
     const possible = PUNCTUATION.split('').filter((character) => test(character.charCodeAt(0)) === truth);
-    return check(subject.taints, isRangeStart ? HARMLESS : harmlessWith(possible.join('')));
+    const isQuoted = bound === QUOTE && !possible.includes("'") && escapesQuotes(machine);
+    return check(
+      subject.taints,
+      isRangeStart ? HARMLESS : harmlessWith(possible.join('')) | (isQuoted ? KIND.command : 0),
+    );
   };
   return outcome(machine, [subject], at, checksIf(true), checksIf(false));
 }

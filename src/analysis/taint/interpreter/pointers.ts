@@ -4,10 +4,11 @@
  */
 import type * as IR from '../../ir/nodes.ts';
 import { walk } from '../../ir/walk.ts';
-import type { Cell, Invocation } from '../domain/objects.ts';
-import { mergeTaints } from '../domain/taints.ts';
+import { lastName, unwrapped } from '../../rules/syntax.ts';
+import { type Cell, type Invocation, isCallable } from '../domain/objects.ts';
+import { derive, mergeTaints } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { characterOf, compareNumbers, noteReplaced, SPAN } from './characters.ts';
+import { asPieces, characterOf, compareNumbers, compareWithParent, noteReplaced, SPAN } from './characters.ts';
 import { assignTo, evaluate } from './expressions.ts';
 import * as heap from './heap.ts';
 import type { Machine } from './machine.ts';
@@ -16,6 +17,8 @@ import { applyBinary, concatenateTexts, POSITION } from './operators.ts';
 import { withType } from './types.ts';
 
 type Value = V.Value;
+
+const SEARCHES = /^(?:str(?:r?chr|str|pbrk)|memchr)$/;
 
 const isIndexed = ({ objects }: Value) => objects.some(({ kind }) => kind === 'list' || kind === 'map');
 const isText = ({ text, constants }: Value) => text !== undefined || typeof constants[0] === 'string';
@@ -58,18 +61,42 @@ function aliasesIn(code: IR.FunctionIR): Map<string, IR.Expression[]> {
   return aliases;
 }
 
+const searchTables = new WeakMap<IR.FunctionIR, Map<string, IR.Target>>();
+
+/** For each variable that `strchr` or its like sets, the text that was searched. */
+function searchedIn(code: IR.FunctionIR): Map<string, IR.Target> {
+  let searched = searchTables.get(code);
+  if (searched) return searched;
+  const found = (searched = new Map<string, IR.Target>());
+  walk(code.body, (node) => {
+    const search = node.kind === 'assign' && node.target.kind === 'name' ? unwrapped(node.value) : undefined;
+    if (node.kind !== 'assign' || search?.kind !== 'call' || !SEARCHES.test(lastName(search.callee))) return;
+    const text = unwrapped(search.arguments[0]?.value ?? search);
+    if (text.kind === 'name' || text.kind === 'member') found.set(lastName(node.target), text);
+  });
+  searchTables.set(code, searched);
+  return searched;
+}
+
+const isBlank = ({ objects, taints, constants }: Value) => objects.length + taints.length + constants.length === 0;
+
+/** One struct stands for all the elements of an array. */
+function newStruct(machine: Machine, place: IR.Expression): Value {
+  const struct = V.altered(V.object({ ...heap.newCollection(machine, 'record'), epoch: -1 }), { doubt: V.OPEN });
+  store(machine, baseOf(place.kind === 'index' ? place.object : place).place, struct);
+  return struct;
+}
+
 /** Makes a struct for each part of `a.b.c` that is not known, so that what is stored in it is found again. */
 function store(machine: Machine, place: IR.Expression, value: Value): void {
   const owner = place.kind === 'member' ? place.object : undefined;
-  const known = owner && owner.kind !== 'name' && value.taints.length > 0 ? evaluate(machine, owner) : undefined;
-  if (owner && known && known.objects.length + known.taints.length === 0)
-    store(
-      machine,
-      // One struct stands for all the elements of an array.
-      baseOf(owner.kind === 'index' ? owner.object : owner).place,
-      V.altered(V.object({ ...heap.newCollection(machine, 'record'), epoch: -1 }), { doubt: V.OPEN }),
-    );
+  const isWorthKeeping = value.taints.length > 0 || value.objects.some(isCallable);
+  const known = owner && owner.kind !== 'name' && isWorthKeeping ? evaluate(machine, owner) : undefined;
+  if (owner && known && known.objects.length + known.taints.length === 0) newStruct(machine, owner);
   assignTo(machine, place, value);
+  // Functions that read the global struct have to be followed from here on.
+  const isGlobal = owner?.kind === 'name' && machine.frame.code?.locals.includes(owner.name) === false;
+  if (isGlobal && value.taints.length > 0) machine.share(machine.frame.path, owner.name);
 }
 
 function addTo(machine: Machine, place: IR.Expression, value: Value): void {
@@ -114,17 +141,57 @@ function isStepped({ frame: { code } }: Machine, pointer: IR.Expression): boolea
   return names.has(pointer.name);
 }
 
+function readItem(machine: Machine, array: Value, key: Value, node: IR.Index): Value {
+  const { state } = machine;
+  const position = V.keyOf(key);
+  // Pieces that are added to an array go after what it started with.
+  const [list] = array.objects;
+  const fixed = list && position !== undefined ? heap.readSlot(machine, list, position) : undefined;
+  if (fixed && array.taints.length > 0 && fixed.taints.length === 0 && isText(fixed)) return fixed;
+  const isNext = node.index.kind === 'assign' || (node.index.kind === 'binary' && node.index.operator === 'plus');
+  if (position !== undefined || !isNext) return readIndex(machine, array, key, node);
+  // A test of `words[i]` says nothing about `words[i + 1]`.
+  const { checks } = state;
+  state.checks = new Map([...checks].filter(([id]) => !id.endsWith('.*')));
+  const item = readIndex(machine, array, key, node);
+  state.checks = checks;
+  const taints = item.taints.map((taint) => derive(taint, '.next', { decoded: true }));
+  return V.settled(V.altered(item, { taints }), checks);
+}
+
 function readElement(machine: Machine, node: IR.Index): Value {
   const [subject, key] = [evaluate(machine, node.object), evaluate(machine, node.index)];
   const isContainer = subject.taints.some(({ form }) => form === 'container');
   if (node.indirect && !isContainer)
     return V.altered(characterOf(machine, subject, key, false), { objects: subject.objects });
   const isKey = key.text !== SPAN && (isText(key) || key.taints.some((taint) => machine.isHarmful(taint)));
-  if (isIndexed(subject) || isContainer || isKey) return readIndex(machine, subject, key, node);
+  if (isIndexed(subject) || isContainer || isKey) return readItem(machine, subject, key, node);
   return V.altered(
     characterOf(machine, subject, key, node.index.kind === 'literal' && !isStepped(machine, node.object)),
     { objects: subject.objects },
   );
+}
+
+/** A text that is stored at a position that is not known, as each word of a line is. */
+const isPiece = (value: Value, key: Value) =>
+  value.taints.length > 0 &&
+  value.objects.length === 0 &&
+  !V.isExactConstant(key) &&
+  !isText(key) &&
+  key.taints.length === 0;
+
+/** `*separator = 0` makes two texts of one, and a test of the first says nothing about the second. */
+function noteCut(machine: Machine, pointer: IR.Expression): void {
+  const [{ code }, { place }] = [machine.frame, baseOf(pointer)];
+  const text = code && place.kind === 'name' ? searchedIn(code).get(place.name) : undefined;
+  const head = text && evaluate(machine, text);
+  if (!text || !head?.taints.length) return;
+  const step = `@${pointer.end}`;
+  const taints = head.taints.map((taint) => (taint.id.includes(step) ? taint : derive(taint, step)));
+  assignTo(machine, text, V.altered(head, { taints }));
+  const tail = evaluate(machine, place);
+  const own = tail.taints.map((taint) => derive(taint, step, { decoded: true }));
+  assignTo(machine, place, V.altered(tail, { taints: own }));
 }
 
 function writeElement(machine: Machine, node: IR.Assign, target: IR.Index): Value {
@@ -134,7 +201,10 @@ function writeElement(machine: Machine, node: IR.Assign, target: IR.Index): Valu
     value.taints.length > 0
       ? value.taints.every(({ id }) => /\.[#*]$/.test(id))
       : !isText(value) && value.objects.length === 0;
-  if (!target.indirect && (isIndexed(subject) || (isText(key) && key.text !== SPAN)))
+  if (target.indirect && V.likelyConstant(value) === 0) noteCut(machine, target.object);
+  if (!target.indirect && !isCharacter && isPiece(value, key))
+    addTo(machine, baseOf(target.object).place, asPieces(value, node));
+  else if (!target.indirect && (isIndexed(subject) || (isText(key) && key.text !== SPAN)))
     writeIndex(machine, subject, key, value, target);
   else if (target.indirect && !isCharacter) writeThrough(machine, target.object, value);
   else if (!target.indirect && !isCharacter && subject.taints.length === 0 && !isText(subject)) {
@@ -159,7 +229,11 @@ function calculate(machine: Machine, node: IR.Binary): Value {
   const [left, right] = [evaluate(machine, node.left), evaluate(machine, node.right)];
   const { operator } = node;
   if (operator !== 'plus' && operator !== 'minus')
-    return compareNumbers(machine, node, left, right) ?? applyBinary(machine, operator, left, right, node);
+    return (
+      compareNumbers(machine, node, left, right) ??
+      compareWithParent(machine, operator, left, right, node) ??
+      applyBinary(machine, operator, left, right, node)
+    );
   const isOffset =
     (right.text === SPAN || right.text === POSITION || !isText(right)) &&
     !right.taints.some((taint) => machine.isHarmful(taint));
@@ -176,6 +250,15 @@ export function pointerValue(machine: Machine, node: IR.Expression): Value | und
   if (node.kind === 'assign' && node.target.kind === 'index') return writeElement(machine, node, node.target);
   if (node.kind === 'cast' && node.address) {
     const value = evaluate(machine, node.value);
+    const element = node.value.kind === 'index' && !node.value.indirect && !node.bytes ? node.value : undefined;
+    // What is stored through the pointer must be found in the array.
+    if (
+      element &&
+      machine.hasData &&
+      isBlank(value) &&
+      isBlank(heap.elementOf(machine, evaluate(machine, element.object)))
+    )
+      return newStruct(machine, element);
     // The address of a zero or a null is neither.
     return value.constants.some((item) => !item) ? moved(value) : value;
   }
