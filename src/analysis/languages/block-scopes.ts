@@ -1,7 +1,6 @@
 import { named } from '../ir/build.ts';
-import { createKeys } from '../ir/keys.ts';
-import { type FileIR, MAIN } from '../ir/nodes.ts';
 import type * as IR from '../ir/nodes.ts';
+import { FileBuilder, type OpenScope } from './file-builder.ts';
 
 /** A declared variable: its name in the IR, and what the front end wants to remember of it. */
 export interface Binding<Note> {
@@ -9,41 +8,18 @@ export interface Binding<Note> {
   note?: Note;
 }
 
-interface FunctionScope {
-  key: string;
-  locals: Set<string>;
+interface FunctionScope extends OpenScope {
   /** Names that it has used in their outer meaning, which a later declaration must not capture. */
   free: Set<string>;
   outer?: FunctionScope;
 }
 
 /** What lowering one file has gathered so far, for a language whose variables belong to a block. */
-export class BlockScopes<Note = never> {
-  readonly functions: IR.FunctionIR[] = [];
-  readonly classes: IR.ClassIR[] = [];
-  readonly imports: IR.Import[] = [];
-  readonly wildcards: FileIR['wildcards'] = [];
-  readonly uniqueKey = createKeys();
-  private readonly module: FunctionScope = { key: '', locals: new Set(), free: new Set() };
-  private scope = this.module;
+export class BlockScopes<Note = never> extends FileBuilder<FunctionScope> {
   private blocks = [new Map<string, Binding<Note>>()];
 
-  constructor(readonly text: string) {}
-
-  get locals(): string[] {
-    return [...this.scope.locals];
-  }
-
-  get isInFunction(): boolean {
-    return this.scope !== this.module;
-  }
-
-  textOf(node: IR.Span | undefined): string {
-    return node ? this.text.slice(node.start, node.end) : '';
-  }
-
-  key(label: string): string {
-    return this.uniqueKey(this.scope.key ? `${this.scope.key}/${label}` : label);
+  constructor(text: string) {
+    super(text, { key: '', locals: new Set(), free: new Set() });
   }
 
   inBlock<T>(lower: () => T): T {
@@ -54,20 +30,12 @@ export class BlockScopes<Note = never> {
   }
 
   inFunction<T>(key: string, lower: () => T): T {
-    const outer = this.scope;
-    this.scope = { key, locals: new Set(), free: new Set(), outer };
-    const result = this.inBlock(lower);
-    this.scope = outer;
-    return result;
+    return this.inScope({ key, locals: new Set(), free: new Set(), outer: this.scope }, () => this.inBlock(lower));
   }
 
   /** Lowers something that belongs to the top level, wherever it is written. */
   atTopLevel<T>(lower: () => T): T {
-    const { scope } = this;
-    this.scope = this.module;
-    const result = lower();
-    this.scope = scope;
-    return result;
+    return this.inScope(this.module, lower);
   }
 
   /** A new variable of the innermost block. One that would hide another gets a number. */
@@ -119,11 +87,5 @@ export class BlockScopes<Note = never> {
     const lowered = { ...parts, key: this.scope.key, locals: this.locals };
     this.functions.push(lowered);
     return lowered;
-  }
-
-  file(path: string, body: IR.Statement[], exports: FileIR['exports']): FileIR {
-    const { text, locals, functions, classes, imports, wildcards } = this;
-    const main: IR.FunctionIR = { start: 0, end: text.length, key: MAIN, name: '', parameters: [], locals, body };
-    return { path, text, main, functions: [main, ...functions], classes, imports, wildcards, exports };
   }
 }

@@ -34,6 +34,7 @@ export const list = (values: IR.Expression[], { start, end }: IR.Span): IR.List 
 export const sequence = (body: IR.Statement[], result: IR.Expression, { start, end }: IR.Span): IR.Expression =>
   body.length > 0 ? { kind: 'sequence', start, end, body, result } : result;
 
+/** No two languages give one spelling different meanings. */
 const OPERATORS: Record<string, IR.Binary['operator']> = {
   '+': 'plus',
   '-': 'minus',
@@ -42,12 +43,27 @@ const OPERATORS: Record<string, IR.Binary['operator']> = {
   '%': 'percent',
   '==': 'equal',
   '!=': 'notEqual',
+  not_eq: 'notEqual',
+  '===': 'same',
+  is: 'same',
+  '!==': 'notSame',
+  'is not': 'notSame',
   '<': 'less',
   '<=': 'lessOrEqual',
   '>': 'greater',
   '>=': 'greaterOrEqual',
+  in: 'in',
+  'not in': 'notIn',
+  instanceof: 'instance',
 };
 const LOGICAL: Record<string, 'and' | 'or' | 'coalesce'> = { '&&': 'and', '||': 'or', '??': 'coalesce' };
+
+export const binary = (
+  sign: string,
+  left: IR.Expression,
+  right: IR.Expression,
+  { start, end }: IR.Span,
+): IR.Binary => ({ kind: 'binary', start, end, operator: OPERATORS[sign] ?? 'other', left, right });
 
 /** An operator between two operands, as the languages that descend from C spell it. */
 export function combine(
@@ -58,7 +74,7 @@ export function combine(
 ): IR.Expression {
   const logical = LOGICAL[sign];
   if (logical) return { kind: 'logical', start, end, operator: logical, left, right };
-  return { kind: 'binary', start, end, operator: OPERATORS[sign] ?? 'other', left, right };
+  return binary(sign, left, right, { start, end });
 }
 
 export const isTarget = (node: IR.Expression): node is IR.Target =>

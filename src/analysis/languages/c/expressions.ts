@@ -2,7 +2,7 @@ import { assign, literal, member, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import { fieldOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import { calculate, numberOf, textOfLiteral } from './arithmetic.ts';
-import { call, isTarget, unknown } from '../shorthand.ts';
+import { binary, call, isTarget, unknown } from '../shorthand.ts';
 import { lowerInsertion, lowerSearchTest } from './algorithms.ts';
 import type { Builder } from './builder.ts';
 import { lowerCall, lowerDelete, lowerInitialiser, lowerNew } from './calls.ts';
@@ -11,21 +11,6 @@ import { decayed, lowerName, memberOf, receiver } from './names.ts';
 import { markedReceiver, replaced } from './standard-types.ts';
 import { lowerBlock } from './statements.ts';
 import * as T from './types.ts';
-
-const OPERATORS: Record<string, IR.Binary['operator']> = {
-  '+': 'plus',
-  '-': 'minus',
-  '*': 'times',
-  '/': 'divide',
-  '%': 'percent',
-  '==': 'equal',
-  '!=': 'notEqual',
-  not_eq: 'notEqual',
-  '<': 'less',
-  '<=': 'lessOrEqual',
-  '>': 'greater',
-  '>=': 'greaterOrEqual',
-};
 
 const integerIn = (node: IR.Expression) =>
   node.kind === 'literal' && typeof node.value === 'number' ? node.value : NaN;
@@ -72,7 +57,7 @@ function combine(
     !T.isNumber(builder.typeOf(right))
   )
     return builder.typed({ kind: 'template', ...at, parts: [left, literal('/', at), right] }, type);
-  const lowered: IR.Binary = { kind: 'binary', ...at, operator: OPERATORS[sign] ?? 'other', sign, left, right };
+  const lowered: IR.Binary = { ...binary(sign, left, right, at), sign };
   if (sign === '+' && T.isString(builder.typeOf(right))) return builder.typed(lowered, T.STRING);
   const keepsType = sign === '+' || (sign === '-' && T.isPlain(builder.typeOf(right)));
   return builder.typed(

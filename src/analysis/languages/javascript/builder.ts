@@ -1,6 +1,6 @@
 import { named } from '../../ir/build.ts';
-import { createKeys } from '../../ir/keys.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { FileBuilder, type OpenScope } from '../file-builder.ts';
 
 /** The variable that stands for both `module.exports` and `exports`. */
 export const COMMON_EXPORTS = 'module.exports';
@@ -11,9 +11,7 @@ interface Block {
   parent?: Block;
 }
 
-interface OpenFunction {
-  key: string;
-  locals: Set<string>;
+interface OpenFunction extends OpenScope {
   top: Block;
   isArrow: boolean;
   usesArguments: boolean;
@@ -21,32 +19,18 @@ interface OpenFunction {
 }
 
 /** What lowering one file has gathered so far, and the scopes that it is inside. */
-export class Builder {
-  readonly functions: IR.FunctionIR[] = [];
-  readonly classes: IR.ClassIR[] = [];
-  readonly imports: IR.Import[] = [];
+export class Builder extends FileBuilder<OpenFunction> {
   readonly exports = new Map<string, string>();
-  readonly wildcards: IR.FileIR['wildcards'] = [];
   usesCommonExports = false;
   tryDepth = 0;
-  private readonly uniqueKey = createKeys();
-  private block: Block = { names: new Map() };
-  private open: OpenFunction = { key: '', locals: new Set(), top: this.block, isArrow: false, usesArguments: false };
+  private block = this.module.top;
 
-  get locals(): string[] {
-    return [...this.open.locals];
-  }
-
-  get isInFunction(): boolean {
-    return this.open.parent !== undefined;
+  constructor(text: string) {
+    super(text, { key: '', locals: new Set(), top: { names: new Map() }, isArrow: false, usesArguments: false });
   }
 
   get usesArguments(): boolean {
-    return this.open.usesArguments;
-  }
-
-  key(label: string): string {
-    return this.uniqueKey(this.open.key ? `${this.open.key}/${label}` : label);
+    return this.scope.usesArguments;
   }
 
   memberKey(owner: string, name: string): string {
@@ -62,26 +46,24 @@ export class Builder {
   }
 
   inFunction<T>(key: string, isArrow: boolean, lower: () => T): T {
-    const { open, tryDepth } = this;
-    const result = this.inBlock(() => {
-      this.open = { key, locals: new Set(), top: this.block, isArrow, usesArguments: false, parent: open };
-      this.tryDepth = 0;
-      return lower();
-    });
-    this.open = open;
+    const { scope: parent, tryDepth } = this;
+    this.tryDepth = 0;
+    const result = this.inBlock(() =>
+      this.inScope({ key, locals: new Set(), top: this.block, isArrow, usesArguments: false, parent }, lower),
+    );
     this.tryDepth = tryDepth;
     return result;
   }
 
   /** A variable of the current block. */
   declare(name: string): string {
-    const { block, open } = this;
+    const { block, scope } = this;
     const known = block.names.get(name);
     if (known) return known;
-    const shadows = block !== open.top && (open.locals.has(name) || this.lookUp(name) !== undefined);
-    const local = shadows ? `${name}#${open.locals.size + 1}` : name;
+    const shadows = block !== scope.top && (scope.locals.has(name) || this.lookUp(name) !== undefined);
+    const local = shadows ? `${name}#${scope.locals.size + 1}` : name;
     block.names.set(name, local);
-    open.locals.add(local);
+    scope.locals.add(local);
     return local;
   }
 
@@ -98,8 +80,8 @@ export class Builder {
   }
 
   temporary(at: IR.Span): IR.Name {
-    const name = `%${this.open.locals.size + 1}`;
-    this.open.locals.add(name);
+    const name = `%${this.scope.locals.size + 1}`;
+    this.scope.locals.add(name);
     return named(name, at);
   }
 
@@ -108,7 +90,7 @@ export class Builder {
     if (local) return named(local, at);
     if (name === 'exports') return this.commonExports(at);
     if (name === 'arguments') {
-      let owner = this.open;
+      let owner = this.scope;
       while (owner.isArrow && owner.parent) owner = owner.parent;
       owner.usesArguments = true;
     }

@@ -1,6 +1,7 @@
 import type * as ES from 'oxc-parser';
 import { assign, literal, member, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { combine } from '../shorthand.ts';
 import type { Builder } from './builder.ts';
 import { lowerClass } from './classes.ts';
 import { lowerFunction } from './functions.ts';
@@ -8,24 +9,6 @@ import { lowerElement } from './jsx.ts';
 import { destructure, lowerTarget } from './patterns.ts';
 import { lowerType } from './types.ts';
 
-const BINARY: Record<string, IR.Binary['operator']> = {
-  '+': 'plus',
-  '-': 'minus',
-  '*': 'times',
-  '/': 'divide',
-  '%': 'percent',
-  '==': 'equal',
-  '!=': 'notEqual',
-  '===': 'same',
-  '!==': 'notSame',
-  '<': 'less',
-  '<=': 'lessOrEqual',
-  '>': 'greater',
-  '>=': 'greaterOrEqual',
-  in: 'in',
-  instanceof: 'instance',
-};
-const LOGICAL = { '&&': 'and', '||': 'or', '??': 'coalesce' } as const;
 const UNARY = {
   '!': 'not',
   '-': 'negate',
@@ -35,14 +18,6 @@ const UNARY = {
   void: 'void',
   delete: 'delete',
 } as const;
-
-function operation(operator: string, left: IR.Expression, right: IR.Expression, at: IR.Span): IR.Expression {
-  const { start, end } = at;
-  if (operator === '&&' || operator === '||' || operator === '??') {
-    return { kind: 'logical', start, end, operator: LOGICAL[operator], left, right };
-  }
-  return { kind: 'binary', start, end, operator: BINARY[operator] ?? 'other', left, right };
-}
 
 export function lowerKey(builder: Builder, { key, computed }: { key: ES.PropertyKey; computed: boolean }) {
   if (key.type === 'PrivateIdentifier') return literal(`#${key.name}`, key);
@@ -106,7 +81,7 @@ function lowerAssignment(builder: Builder, node: ES.AssignmentExpression): IR.Ex
   const target = lowerTarget(builder, left);
   const value = lowerExpression(builder, node.right, target.kind === 'index' ? undefined : target.name);
   if (operator === '=') return assign(target, value, node);
-  return { ...assign(target, operation(operator.slice(0, -1), target, value, node), node), compound: true };
+  return { ...assign(target, combine(operator.slice(0, -1), target, value, node), node), compound: true };
 }
 
 function lowerTemplate(builder: Builder, node: ES.TemplateLiteral): IR.Expression {
@@ -171,13 +146,13 @@ export function lowerExpression(builder: Builder, node: ES.Expression, label?: s
     case 'LogicalExpression': {
       const { left } = node;
       const first = left.type === 'PrivateIdentifier' ? literal(`#${left.name}`, left) : lower(left);
-      return operation(node.operator, first, lower(node.right), node);
+      return combine(node.operator, first, lower(node.right), node);
     }
     case 'UnaryExpression':
       return { kind: 'unary', start, end, operator: UNARY[node.operator], operand: lower(node.argument) };
     case 'UpdateExpression': {
       const target = lowerTarget(builder, node.argument);
-      const value = operation(node.operator === '++' ? '+' : '-', target, literal(1, node), node);
+      const value = combine(node.operator === '++' ? '+' : '-', target, literal(1, node), node);
       return { ...assign(target, value, node), compound: true };
     }
     case 'AssignmentExpression':

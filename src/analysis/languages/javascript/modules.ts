@@ -1,5 +1,4 @@
 import type * as ES from 'oxc-parser';
-import { MAIN } from '../../ir/nodes.ts';
 import { assign, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import { Builder, COMMON_EXPORTS } from './builder.ts';
@@ -115,7 +114,7 @@ function constant(name: string, init: ES.Expression): ES.VariableDeclaration {
 }
 
 export function lowerProgram(path: string, text: string, program: ES.Program): IR.FileIR {
-  const builder = new Builder();
+  const builder = new Builder(text);
   const syntax = new ModuleSyntax(builder);
   const statements = program.body.flatMap((node) => syntax.unwrap(node));
   // A file of declarations exports them all, unless it has a list of its exports.
@@ -131,17 +130,7 @@ export function lowerProgram(path: string, text: string, program: ES.Program): I
     const variable = named(builder.declare(COMMON_EXPORTS), top);
     body.unshift(statementOf(assign(variable, { kind: 'record', ...top, entries: [] }, top, 'variable'), true));
   }
-  const main: IR.FunctionIR = {
-    start: 0,
-    end: text.length,
-    key: MAIN,
-    name: '',
-    parameters: [],
-    locals: builder.locals,
-    body,
-    directives: directivesIn(program.body),
-  };
-  const { functions, classes, imports, exports, wildcards } = builder;
-  const exportsVariable = builder.usesCommonExports ? COMMON_EXPORTS : undefined;
-  return { path, text, main, functions: [main, ...functions], classes, imports, exports, exportsVariable, wildcards };
+  const file = builder.file(path, body, builder.exports);
+  file.main.directives = directivesIn(program.body);
+  return { ...file, exportsVariable: builder.usesCommonExports ? COMMON_EXPORTS : undefined };
 }

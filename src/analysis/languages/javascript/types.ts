@@ -7,7 +7,7 @@ import { lowerInterface } from './classes.ts';
 /** These have the members of their first argument. */
 const TRANSPARENT = new Set(['Promise', 'Awaited', 'Readonly', 'Partial', 'Required', 'NonNullable', 'Pick', 'Omit']);
 
-export function lowerTypeName(builder: Builder, name: ES.TSTypeName): IR.Expression {
+function lowerTypeName(builder: Builder, name: ES.TSTypeName): IR.Expression {
   if (name.type === 'TSQualifiedName') return member(lowerTypeName(builder, name.left), name.right.name, name);
   return builder.variable(name.type === 'Identifier' ? name.name : 'this', name);
 }

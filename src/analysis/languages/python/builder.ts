@@ -1,12 +1,10 @@
 import { member, named } from '../../ir/build.ts';
-import { createKeys } from '../../ir/keys.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { FileBuilder, type OpenScope } from '../file-builder.ts';
 import type { SyntaxNode } from '../tree-sitter-nodes.ts';
 import type { SyntaxFault } from '../tree-sitter.ts';
 
-interface Scope {
-  key: string;
-  locals: Set<string>;
+interface Scope extends OpenScope {
   /** Names under `global` or `nonlocal`. */
   outer: Map<string, 'global' | 'nonlocal'>;
   /** The variables of the comprehensions that are open, which do not leak into the function. */
@@ -26,44 +24,19 @@ const openScope = (key: string, renamed: Scope['renamed']): Scope => ({
 });
 
 /** What lowering one file has gathered so far, and the scope that it is in. */
-export class Builder {
-  readonly functions: IR.FunctionIR[] = [];
-  readonly classes: IR.ClassIR[] = [];
-  readonly imports: IR.Import[] = [];
-  readonly wildcards: IR.FileIR['wildcards'] = [];
+export class Builder extends FileBuilder<Scope> {
   /** What each module variable was last set to, for expanding type aliases. */
   readonly aliases = new Map<string, SyntaxNode>();
-  readonly uniqueKey = createKeys();
   /** The first error of those that the grammar lets through. */
   fault?: SyntaxFault;
   isTypeChecking = false;
-  private readonly module = openScope('', new Map());
-  scope = this.module;
 
-  constructor(readonly text: string) {}
-
-  get locals(): string[] {
-    return [...this.scope.locals];
-  }
-
-  get isInFunction(): boolean {
-    return this.scope !== this.module;
-  }
-
-  textOf(node: IR.Span | undefined): string {
-    return node ? this.text.slice(node.start, node.end) : '';
-  }
-
-  key(label: string): string {
-    return this.uniqueKey(this.scope.key ? `${this.scope.key}/${label}` : label);
+  constructor(text: string) {
+    super(text, openScope('', new Map()));
   }
 
   inFunction<T>(key: string, lower: () => T): T {
-    const outer = this.scope;
-    this.scope = openScope(key, new Map(outer.renamed));
-    const result = lower();
-    this.scope = outer;
-    return result;
+    return this.inScope(openScope(key, new Map(this.scope.renamed)), lower);
   }
 
   /** Runs `lower` with one thing about the scope changed. */

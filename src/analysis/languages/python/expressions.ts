@@ -1,50 +1,13 @@
 import { assign, literal, member, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
+import { binary, unknown } from '../shorthand.ts';
 import { fieldOf, fieldsOf, hasToken, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import type { Builder } from './builder.ts';
 import { lowerFunction } from './functions.ts';
 import { lowerString } from './strings.ts';
 import { bindVariable, namesIn } from './targets.ts';
 
-const OPERATORS: Record<string, IR.Binary['operator']> = {
-  '+': 'plus',
-  '-': 'minus',
-  '*': 'times',
-  '/': 'divide',
-  '%': 'percent',
-  '==': 'equal',
-  '!=': 'notEqual',
-  is: 'same',
-  'is not': 'notSame',
-  '<': 'less',
-  '<=': 'lessOrEqual',
-  '>': 'greater',
-  '>=': 'greaterOrEqual',
-  in: 'in',
-  'not in': 'notIn',
-};
 const NOWHERE = { start: 0, end: 0 };
-
-export const unknown = ({ start, end }: IR.Span, operands: IR.Expression[] = []): IR.Expression => ({
-  kind: 'unknown',
-  start,
-  end,
-  operands,
-});
-
-export const binary = (
-  sign: string,
-  left: IR.Expression,
-  right: IR.Expression,
-  { start, end }: IR.Span,
-): IR.Binary => ({
-  kind: 'binary',
-  start,
-  end,
-  operator: OPERATORS[sign] ?? 'other',
-  left,
-  right,
-});
 
 export const logical = (
   operator: 'and' | 'or' | 'coalesce',

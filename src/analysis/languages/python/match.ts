@@ -1,8 +1,9 @@
 import { assign, literal, member, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import { fieldOf, fieldsOf, hasToken, type SyntaxNode } from '../tree-sitter-nodes.ts';
+import { binary, unknown } from '../shorthand.ts';
 import type { Builder } from './builder.ts';
-import { binary, logical, lowerExpression, unknown } from './expressions.ts';
+import { logical, lowerExpression } from './expressions.ts';
 import { lowerBlock } from './statements.ts';
 import { unpack } from './targets.ts';
 

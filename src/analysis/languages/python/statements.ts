@@ -1,8 +1,9 @@
 import { assign, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import { childOfType, fieldOf, fieldsOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
+import { binary } from '../shorthand.ts';
 import type { Builder } from './builder.ts';
-import { binary, lowerExpression } from './expressions.ts';
+import { lowerExpression } from './expressions.ts';
 import { definitionOf, isOverload, lowerClass, lowerFunction } from './functions.ts';
 import { lowerMatch } from './match.ts';
 import { bindVariable, destructure, lowerTarget } from './targets.ts';
