@@ -156,7 +156,11 @@ export function faultsIn(context: FileContext): PlacedFault[] {
     });
     if (isClear) cleared.set(code.key, { text, shape, readings: [...linker.readings] });
   }
-  const all = [...faults.values()].map((fault) => ({ ...fault, trace: traceOf(context, fault) }));
+  // Two causes may end in one use.
+  const byPlace = new Map(
+    [...faults.values()].map((fault) => [`${fault.kind} ${fault.path} ${fault.place.end}`, fault]),
+  );
+  const all = [...byPlace.values()].map((fault) => ({ ...fault, trace: traceOf(context, fault) }));
   found.set(analysis, all);
   return all;
 }

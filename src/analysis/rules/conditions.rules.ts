@@ -122,7 +122,9 @@ export const rules = [
         const isLastOfChain = parent?.node.kind === 'if' && nextInChain(parent.node) === node;
         if (isLastOfChain || node.synthetic || node.consequent.length !== node.alternate.length) continue;
         const code = codeOf(file, node.consequent);
-        if (code && code === codeOf(file, node.alternate)) context.report(node, { message });
+        // An import's statement covers only the name, and not the module that it comes from.
+        const isImport = () => contains(node.consequent, ({ kind }) => kind === 'import');
+        if (code && code === codeOf(file, node.alternate) && !isImport()) context.report(node, { message });
       }
     },
   }),

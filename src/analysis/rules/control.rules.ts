@@ -67,6 +67,12 @@ function recursesAtOnce(lowered: FunctionIR, isRecursion: (node: Expression) => 
   return undefined;
 }
 
+/** It is written to say that the place is never reached, as `assert(false)` is. */
+const marksUnreachable = (node: Statement): boolean =>
+  node.kind === 'expression' &&
+  node.expression.kind === 'call' &&
+  /^(?:assert|abort)$|unreachable/i.test(lastName(node.expression.callee));
+
 export const rules = [
   fileRule({
     id: 'unreachable-code',
@@ -89,6 +95,7 @@ export const rules = [
             next.synthetic ||
             isJump(next) ||
             next.kind === 'block' ||
+            marksUnreachable(next) ||
             contains([next], ({ kind }) => kind === 'yield')
           )
             return;

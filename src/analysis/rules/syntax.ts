@@ -65,11 +65,7 @@ export function contains(nodes: readonly Node[], test: (node: Node) => unknown):
 }
 
 /** As `walk`, and into nested functions too. */
-export function walkDeep(
-  nodes: readonly Node[],
-  visit: (node: Node, inner: FunctionIR[]) => void,
-  inner: FunctionIR[] = [],
-) {
+function walkDeep(nodes: readonly Node[], visit: (node: Node, inner: FunctionIR[]) => void, inner: FunctionIR[] = []) {
   walk(nodes, (node) => {
     visit(node, inner);
     if (node.kind === 'function') walkDeep(node.function.body, visit, [...inner, node.function]);

@@ -402,3 +402,15 @@ cpp.twin(
   Visitor().drop(name);
 }`,
 );
+
+twin(
+  476,
+  'two causes of one fault are reported once',
+  c`struct table { int seed; };
+struct table *create(int size) {
+  struct table *table = calloc(1, sizeof *table);
+  if (table && !resize(table, size)) { free(table); table = 0; }
+  «¦if (table)» table->seed = 1; ◀
+  return table;
+}`,
+);

@@ -245,3 +245,26 @@ class Client:
         self.session.verify = «False¦"ca.pem"» ◀
 `,
 );
+
+sound(
+  'branches that import one name from two modules',
+  `
+import sys
+if sys.version_info >= (3, 2):
+    from html import escape
+else:
+    from cgi import escape
+`,
+);
+
+twin(
+  561,
+  'code after a return, but not a mark that it is never reached',
+  `
+--- main.c
+int one(void) {
+  return 1;
+  «puts("done")¦assert(0)»; ◀
+}
+`,
+);
