@@ -2,12 +2,15 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { loadPolicy } from '../../src/engine/load-policy.ts';
 import { hideInPaths, StoredPaths } from '../../src/secrets/stored-paths.ts';
 import { restorePaths } from '../../src/state/markers.ts';
 import { sessionFolder } from '../../src/state/folders.ts';
 import { Stored } from '../../src/state/stored.ts';
+import { findProject } from '../../src/workspace/project.ts';
+import { workingProject } from '../checkpoints/support.ts';
 import { testHome } from '../support/home.ts';
-import { playAgent } from '../support/hook.ts';
+import { playAgent, setPolicy } from '../support/hook.ts';
 import { loopbackServer } from '../support/loopback.ts';
 import { eventually } from '../support/wait.ts';
 import { githubToken, madeUp } from './tokens.ts';
@@ -201,4 +204,53 @@ describe('a stored path', () => {
     await agent.prompt();
     expect(readFileSync(ledger.path, 'utf8')).not.toContain(first);
   });
+});
+
+describe('a session that version 1 of its records began', () => {
+  const folderOf = (home, agent) => sessionFolder(home.locations, { agent: 'claude', sessionId: agent.session });
+
+  test('hears of a loss in a call that was in flight', async () => {
+    const app = workingProject();
+    const { text } = await app.opaque(() => {
+      const folder = join(folderOf(app, app.agent), 'in-flight');
+      const path = join(folder, readdirSync(folder)[0]);
+      const { id, time, mayLose } = new Stored(path, 2).read();
+      const foreseen = { paths: [app.path('notes')], refsOf: [] };
+      new Stored(path, 1).write({ root: app.project, id, time, mayLose, foreseen });
+      app.remove('notes');
+    });
+    expect(text).toMatch(/removed uncommitted work: notes\/ideas\.md.*\nThe call named it/);
+  });
+
+  test('keeps each of its hooks', async () => {
+    const hooks = (...names) => ({
+      '.claude/settings.json': JSON.stringify({
+        hooks: Object.fromEntries(names.map((name) => [name, [{ hooks: [{ command: 'gatehook hook' }] }]])),
+      }),
+    });
+    const home = testHome(hooks('Stop', 'PreToolUse'));
+    const agent = playAgent(home);
+    const file_path = join(home.project, '.claude/settings.json');
+    const registrations = ['Stop', 'PreToolUse'].map((name) =>
+      JSON.stringify([name, null, 'gatehook hook', null, null, null]),
+    );
+    new Stored(join(folderOf(home, agent), 'hooks.json'), 1).write({ [file_path]: registrations });
+    const change = () => agent.fire('ConfigChange', { source: 'project_settings', file_path });
+    expect((await change()).decision).toBe('pass');
+    home.write(hooks('Stop'));
+    expect((await change()).decision).toBe('deny');
+  });
+});
+
+test('a policy with a secret in it stays in force while its file is broken', async () => {
+  const home = testHome();
+  const run = `deploy ${githubToken('gate')}`;
+  const text = `gates: { stop: [{ run: ${run} }] }\n`;
+  await setPolicy(home, text);
+  for (const written of [text, `${text}[`, `${text}[`]) {
+    home.write({ 'gatehook.yaml': written });
+    const { policy, problems } = await loadPolicy(findProject(home.project), home.locations);
+    expect([policy.gates.stop[0].run, problems.length]).toEqual([run, written === text ? 0 : 1]);
+    expect(leaks({ token: githubToken('gate') }, everythingIn(home))).toEqual([]);
+  }
 });
