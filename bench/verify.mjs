@@ -1,16 +1,18 @@
 // The cost of verifying one edit through the installed hook, over `node -e 0` in the same run: in a large project,
-// and in a small one that holds only the edited file.
-//   npm run build && node bench/verify.mjs FOLDER [--file PATH] [--rounds N]
-// Without --file, it edits the file of the folder's main language, tests aside, that is closest to 1,000 lines.
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, dirname, extname, join, resolve } from 'node:path';
+// and in a small one that holds only the edited files.
+//   npm run build && node bench/verify.mjs FOLDER [--file PATH]... [--extension .java]
+// Without --file, it edits each file of 800 to 1,200 lines in the folder's main language, tests aside: the fifteen
+// that are closest to 1,000, where there are more.
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, extname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { median, milliseconds, quantile, withHome } from './support.mjs';
 
-const options = { file: { type: 'string' }, rounds: { type: 'string', default: '40' } };
+const options = { file: { type: 'string', multiple: true }, extension: { type: 'string' } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
-if (positionals.length !== 1) throw new Error('usage: node bench/verify.mjs FOLDER [--file PATH] [--rounds N]');
-const WARM_UP = 5;
+if (positionals.length !== 1)
+  throw new Error('usage: node bench/verify.mjs FOLDER [--file PATH]... [--extension .java]');
+const [WARM_UP, EDITS, MOST_FILES] = [5, 60, 15];
 
 /** The ends of the first text or digit in indented statements, in any language. */
 function spotsIn(text) {
@@ -19,7 +21,7 @@ function spotsIn(text) {
   return [...text.matchAll(pattern)].map((match) => match.index + match[0].length);
 }
 
-function chooseFile(root, paths) {
+function chooseFiles(root, paths) {
   const counts = new Map();
   for (const path of paths) counts.set(extname(path), (counts.get(extname(path)) ?? 0) + 1);
   const isProse = (end) => /^$|^\.(md|mdx|rst|txt|html|json|ya?ml|xml|png|svg)$/.test(end);
@@ -28,8 +30,15 @@ function chooseFile(root, paths) {
     const text = readFileSync(join(root, path), 'utf8');
     return spotsIn(text).length < 3 ? Number.MAX_VALUE : Math.abs(text.split('\n').length - 1000);
   }
-  const candidates = paths.filter((path) => extname(path) === main && !/test|example|bench/i.test(path));
-  return candidates.map((path) => [distance(path), path]).sort((a, b) => a[0] - b[0])[0][1];
+  const candidates = paths.filter(
+    (path) => extname(path) === (values.extension ?? main) && !/test|example|bench/i.test(path),
+  );
+  const near = candidates.map((path) => [distance(path), path]).filter(([lines]) => lines <= 200);
+  if (near.length === 0) throw new Error('no file has about 1,000 lines: name one with --file');
+  return near
+    .sort((a, b) => a[0] - b[0])
+    .slice(0, MOST_FILES)
+    .map(([, path]) => path);
 }
 
 /**
@@ -51,11 +60,11 @@ await withHome(({ home, project: small, run, install, nodeStart, gatehook }) => 
   run('git', ['init', '-q'], { cwd: large });
   run('git', ['add', '-A'], { cwd: large });
   const paths = run('git', ['ls-files', '-z'], { cwd: large }).split('\0').filter(Boolean);
-  const file = values.file ?? chooseFile(large, paths);
-  const text = readFileSync(join(large, file), 'utf8');
-  const version = editor(text);
-  mkdirSync(dirname(join(small, file)), { recursive: true });
-  writeFileSync(join(small, file), text);
+  const isAnalysed = (file) => JSON.parse(gatehook('analyze', join(large, file), '--format', 'json')).verified === 1;
+  const files = (values.file ?? chooseFiles(large, paths)).filter(isAnalysed);
+  if (files.length === 0) throw new Error('no such file is analysed');
+  const versions = new Map(files.map((file) => [file, editor(readFileSync(join(large, file), 'utf8'))]));
+  for (const file of files) cpSync(join(large, file), join(small, file));
   run('git', ['add', '-A']);
 
   const fire = install();
@@ -65,15 +74,16 @@ await withHome(({ home, project: small, run, install, nodeStart, gatehook }) => 
     return { name, cwd, hook, before: [], after: [], stop: [] };
   });
   for (const { cwd, hook } of projects) {
-    const { verified } = JSON.parse(gatehook('analyze', join(cwd, file), '--format', 'json'));
-    if (verified !== 1) throw new Error(`${file} is not analysed`);
+    gatehook('analyze', join(cwd, files[0]), '--format', 'json');
     hook('SessionStart', { source: 'startup' });
   }
 
   const node = [];
-  for (let round = 0; round < WARM_UP + Number(values.rounds); round++) {
+  const each = Math.ceil(EDITS / files.length);
+  const edited = [...Array(WARM_UP).fill(files[0]), ...files.flatMap((file) => Array(each).fill(file))];
+  for (const [round, file] of edited.entries()) {
     for (const { cwd, hook, before, after, stop } of projects) {
-      const [path, content] = [join(cwd, file), version(round)];
+      const [path, content] = [join(cwd, file), versions.get(file)(round)];
       const call = { tool_name: 'Write', tool_input: { file_path: path, content }, tool_use_id: `call-${round}` };
       const timed = (event, fields) =>
         milliseconds(() => {
@@ -101,6 +111,9 @@ await withHome(({ home, project: small, run, install, nodeStart, gatehook }) => 
   });
   const [{ memoryBytes }] = JSON.parse(gatehook('daemon', 'status', '--format', 'json'));
   console.log(`large over small: ${(inLarge / inSmall).toFixed(2)}x`);
-  console.log(`${file}: ${text.split('\n').length} lines, of ${paths.length} files`);
+  for (const file of files) {
+    const times = projects[1].after.filter((_, round) => round >= WARM_UP && edited[round] === file);
+    console.log(`  ${ratio(times, 0.5)} ${file}`);
+  }
   console.log(`node -e 0: ${unit.toFixed(1)} ms; daemon: ${Math.round(memoryBytes / 1e6)} MB resident`);
 });

@@ -15,7 +15,8 @@ export interface Mistake extends BaselineEntry {
 
 const MOST_MISTAKES = 500;
 
-const openIn = (locations: Locations, session: Session, root: string, env: Environment = {}) =>
+/** What a session's agent introduced in a project and has not mended, as it was last seen. */
+const openIn = (locations: Locations, session: Session, root: string, env: Environment) =>
   new StoredPaths<Finding[]>(join(sessionFolder(locations, session), `findings-${digest(root)}.json`), 1, {
     root,
     env,
@@ -23,10 +24,6 @@ const openIn = (locations: Locations, session: Session, root: string, env: Envir
 
 const mistakesIn = (locations: Locations, root: string, env: Environment = {}) =>
   new StoredPaths<Mistake[]>(join(projectFolder(locations, root), 'mistakes.json'), 1, { root, env });
-
-/** What a session's agent introduced in a project and has not mended, as it was last seen. */
-export const openFindings = (locations: Locations, session: Session, root: string): Finding[] =>
-  openIn(locations, session, root).read() ?? [];
 
 /** The findings that agents have introduced in a project, mended or not, the latest last. */
 export const mistakes = (locations: Locations, root: string): Mistake[] => mistakesIn(locations, root).read() ?? [];

@@ -2,7 +2,7 @@ import type { NotVerified } from '../analysis/api.ts';
 import { backgroundAnalyzer } from '../analysis/background.ts';
 import { analysisSettings, indexFolder } from '../analysis/settings.ts';
 import { messageOf } from '../core/errors.ts';
-import { SEVERITIES, type Finding } from '../core/finding.ts';
+import { isAtLeast, type Finding } from '../core/finding.ts';
 import { combine, type Verdict } from '../core/verdict.ts';
 import type { CheckContext } from '../policy/check.ts';
 import type { Policy } from '../policy/policy.ts';
@@ -81,7 +81,7 @@ export class Review {
 
   /** What the policy does about a finding at a gate. */
   decisionOn({ rule, severity }: Finding): SettingInForce {
-    const isGrave = SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(this.policy.analysis.blockAt);
+    const isGrave = isAtLeast(severity, this.policy.analysis.blockAt);
     return isGrave ? ruleSetting(this.policy, { id: rule, decision: 'deny' }) : 'off';
   }
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync 
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { indexFolder } from '../../src/analysis/settings.ts';
-import { frequentMistakes, openFindings } from '../../src/verify/history.ts';
+import { frequentMistakes } from '../../src/verify/history.ts';
 import { setPolicy, SILENT } from '../support/hook.ts';
 import { eventually } from '../support/wait.ts';
 import { APP, flaw, FLAWED_LINE, FLAWED_ROUTES, mend, server, SOUND_LINE } from './apps.ts';
@@ -104,12 +104,10 @@ describe('after an edit', () => {
     expect((await agent.stop()).decision).toBe('deny');
   });
 
-  test('open findings and frequent mistakes can be asked for', async () => {
+  test('a mistake counts once, mended or moved', async () => {
     const { agent, home } = await turnIn({});
-    const open = () => openFindings(home.locations, { agent: 'claude', sessionId: agent.session }, home.project);
     await agent.write('a.js', server(flaw('a'), flaw('b')));
     await agent.write('a.js', `\n${server(mend('a'), flaw('b'))}`);
-    expect(open()).toMatchObject([{ path: 'a.js', line: 11 }]);
     expect(frequentMistakes(home.locations, home.project)).toEqual([{ rule: 'sql-injection', count: 2 }]);
   });
 
