@@ -12,15 +12,19 @@ import { type View, Workspace } from './workspace.ts';
 const CHARACTERS_FOR_A_THREAD = 1_500_000;
 const MOST_HELPERS = 3;
 const BREATHE_MILLISECONDS = 15;
-const [NEXT_RUN, DONE] = [0, 1];
+const RUNS_FOR_A_THREAD = 32;
 
-/** What a helper thread is given. The threads share `counters` to divide the runs between them. */
+/** What a helper thread is given. */
 export interface Assignment {
   root: string;
   view: View;
   /** Neighbouring files, which need many of the same summaries. */
   runs: string[][];
-  counters: Int32Array;
+  /** Where its own stretch of the runs begins. */
+  first: number;
+  /** Shared by the threads: whether each run is taken, and how many files are done. */
+  taken: Int32Array;
+  done: Int32Array;
 }
 
 /** Analyses files one by one, and lets other requests in between. */
@@ -40,14 +44,17 @@ async function analyseEach(
   }
 }
 
-function* claim({ runs, counters }: Assignment): Generator<string> {
-  for (let run; (run = runs[Atomics.add(counters, NEXT_RUN, 1)]);) yield* run;
+/** A thread keeps to one stretch of the project, whose files it has to read anyway. Then it helps from the far end. */
+function* claim({ runs, first, taken }: Assignment): Generator<string> {
+  const takes = (run: number) => Atomics.exchange(taken, run, 1) === 0;
+  for (let run = first; run < runs.length && takes(run); run++) yield* runs[run] ?? [];
+  for (let run = runs.length - 1; run >= 0; run--) if (takes(run)) yield* runs[run] ?? [];
 }
 
 /** The work of a helper thread. */
 export async function assist(assignment: Assignment): Promise<Shard[]> {
   const workspace = new Workspace({ root: assignment.root });
-  await analyseEach(workspace, assignment.view, claim(assignment), () => Atomics.add(assignment.counters, DONE, 1));
+  await analyseEach(workspace, assignment.view, claim(assignment), () => Atomics.add(assignment.done, 0, 1));
   return workspace.store?.shards() ?? [];
 }
 
@@ -63,6 +70,8 @@ function startHelper(assignment: Assignment): Promise<Shard[]> {
   );
 }
 
+const sharedNumbers = (count: number) => new Int32Array(new SharedArrayBuffer(count * Int32Array.BYTES_PER_ELEMENT));
+
 /** Brings every file's analysis up to date. A lot of new code is shared out between threads. */
 export async function indexAll(
   workspace: Workspace,
@@ -74,18 +83,19 @@ export async function indexAll(
     const unknown = all.filter((path) => sources.get(path).hash && !queries.peek(analysisQuery, path));
     return { files: all, fresh: unknown, size: unknown.reduce((sum, path) => sum + sources.get(path).text.length, 0) };
   });
-  const counters = new Int32Array(new SharedArrayBuffer(8));
-  const report = () =>
-    onProgress?.({ done: files.length - fresh.length + Atomics.load(counters, DONE), total: files.length });
+  const done = sharedNumbers(1);
+  const report = () => onProgress?.({ done: files.length - fresh.length + Atomics.load(done, 0), total: files.length });
   const count = Math.min(availableParallelism() - 1, MOST_HELPERS, Math.floor(size / CHARACTERS_FOR_A_THREAD));
-  const length = Math.ceil(fresh.length / (16 * (count + 1)));
+  const length = Math.ceil(fresh.length / (RUNS_FOR_A_THREAD * (count + 1)));
   const runs = Array.from({ length: Math.ceil(fresh.length / length) || 0 }, (_, run) =>
     fresh.slice(run * length, (run + 1) * length),
   );
-  const assignment = { root: workspace.options.root, view, runs, counters };
+  const assignment = { root: workspace.options.root, view, runs, first: 0, taken: sharedNumbers(runs.length), done };
 
-  const helpers = Array.from({ length: count }, () => startHelper(assignment));
-  await analyseEach(workspace, view, claim(assignment), () => (Atomics.add(counters, DONE, 1), report()));
+  const helpers = Array.from({ length: count }, (_, helper) =>
+    startHelper({ ...assignment, first: Math.floor(((helper + 1) * runs.length) / (count + 1)) }),
+  );
+  await analyseEach(workspace, view, claim(assignment), () => (Atomics.add(done, 0, 1), report()));
   for (const harvest of await Promise.all(helpers)) {
     await workspace.run(view, ({ store }) =>
       harvest.forEach(({ path, hash, memos }) => store.merge(path, hash, memos)),
