@@ -57,9 +57,9 @@ export function cut(run: Run, array: Cell): void {
   run.memory.setText(array, chosenValue(length.root.chosen, 0, length.most));
 }
 
-/** The number of bytes from a cell to the end of its array. */
+/** The number of bytes from a cell to the end of its array, at most. */
 function roomAt({ size, array, position }: Cell): Value | undefined {
-  return size ?? (position === undefined ? undefined : array?.size?.plus(-position));
+  return size ?? array?.size?.plus(-(position ?? 0));
 }
 
 /** A number of bytes is written. It is a fault when that is sure to be too many, or when an attacker can make it so. */

@@ -12,7 +12,7 @@ import {
   printedLength,
   textAt,
 } from './buffers.ts';
-import { checkLive, checkUse, free, nameOf } from './checks.ts';
+import { checkLive, checkUse, free, nameOf, releaseOf } from './checks.ts';
 import { isTrue } from './conditions.ts';
 import { END, type Run } from './run.ts';
 import { type Absence, Block, Cell, numberValue, pointerTo, rangeValue, Value } from './store.ts';
@@ -170,8 +170,10 @@ const MODELS: Record<string, Model> = {
     run: (use, text) => void free(use.run, text, use.node, holder(use, 0), 'the temporary string is destroyed'),
   },
   '{fclose, pclose, closedir}': {
-    uses: [0],
-    run: (use, file) => void free(use.run, file, use.node, holder(use, 0), 'closed'),
+    run(use, file) {
+      if (!releaseOf(file.origin.target)) checkUse(use.run, file, use.node, holder(use, 0));
+      free(use.run, file, use.node, holder(use, 0), 'closed');
+    },
   },
   '{fopen, popen, opendir}': {
     uses: [0],
@@ -273,6 +275,13 @@ const MODELS: Record<string, Model> = {
   },
   gets: { uses: [0], run: (use) => write(use, 0, chosenValue(input(use), 1, Infinity)) },
   fgets: { uses: [0, 2], run: (use, _, size) => void receive(use, 0, size) },
+  '{getchar, fgetc, getc}': {
+    uses: [0],
+    run(use) {
+      if (use.run.loop) use.run.loop.source ??= { most: Infinity, cause: input(use) };
+      return Object.assign(new Value('result'), { isCharacter: true });
+    },
+  },
   getline: {
     uses: [2],
     run(use, place) {
@@ -332,7 +341,7 @@ const MODELS: Record<string, Model> = {
   '{printf, wprintf, warn, warnx}': { format: 0 },
   '{fprintf, fwprintf}': { uses: [0], format: 1 },
   '{syslog, dprintf}': { format: 1 },
-  '{puts, fgetc, getc, fseek, ftell, rewind, feof, ferror, fileno, readdir, unlink, remove, open, access}': {
+  '{puts, fseek, ftell, rewind, feof, ferror, fileno, readdir, unlink, remove, open, access}': {
     uses: [0],
   },
   fputs: { uses: [0, 1] },

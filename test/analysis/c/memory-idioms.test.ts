@@ -117,6 +117,15 @@ void forward(msg_t *m) { msg_t c = *m; «¦c.subject = strdup(m->subject);» msg
   );
   twin(
     415,
+    'a file that is closed twice',
+    c`struct log { FILE *f; char *name; };
+static void log_close(struct log *l) { if (l->f) fclose(l->f); free(l->name); «¦l->f = NULL; l->name = NULL;» }
+int log_rotate(struct log *l) { log_close(l); if (rename("a", "b") != 0) {
+  log_close(l); return -1; } ◀
+  return 0; }`,
+  );
+  twin(
+    415,
     'free as a callback',
     c`struct list { void *item; void (*destroy)(void *); };
 static void list_clear(struct list *l) { if (l->destroy) l->destroy(l->item); }
@@ -252,6 +261,20 @@ void rx(int s) { uint8_t pkt[1500]; struct dev d; ssize_t n = recv(s, pkt, sizeo
   );
   twin(
     120,
+    'more than the whole buffer, at any offset',
+    c`struct c { char buf[256]; size_t len; };
+void feed(struct c *c, int fd) { char t[1024]; ssize_t n = recv(fd, t, sizeof t, 0); if (n <= 0) return; «¦if (c->len + n > sizeof c->buf) return;»
+  memcpy(c->buf + c->len, t, n); c->len += n; } ◀`,
+  );
+  twin(
+    120,
+    'a loop of getchar',
+    c`int main(void) { char w[32]; int c, i = 0; while ((c = getchar()) != EOF && c != '\n' «¦&& i < 31»)
+  w[i++] = c; ◀
+  w[i] = 0; puts(w); }`,
+  );
+  twin(
+    120,
     'the argument of an option',
     c`int main(int argc, char **argv) { char out[64]; int c; while ((c = getopt(argc, argv, "o:")) != -1) if (c == 'o')
   «strcpy(out, optarg)¦snprintf(out, sizeof out, "%s", optarg)»; ◀
@@ -350,6 +373,24 @@ int rd2(int fd) { char b[64], o[64]; ssize_t n = read(fd, b, sizeof b); if (n < 
 int js(cJSON *r) { cJSON *a = cJSON_GetObjectItem(r, "a"); if (!a || !cJSON_IsString(a)) return 0; return a->valuestring[0]; }
 static void set(char *o, const char *s) { strcpy(o, s); }
 int main(int argc, char **argv) { char o[16]; int c; while ((c = getopt(argc, argv, "o:")) != -1) if (c == 'o' && strlen(optarg) < sizeof o) set(o, optarg); }`,
+  );
+  sound(
+    'loops and offsets that are limited',
+    c`static int line(FILE *f, char *b, int cap) { int c, n = 0; while ((c = getc(f)) != EOF && c != '\n') { if (n >= cap - 1) return -1; b[n++] = c; } b[n] = 0; return n; }
+int a(FILE *f) { char b[8]; return line(f, b, sizeof b); }
+int b(FILE *f) { char b[8]; for (int i = 0; i < 8; i++) b[i] = getc(f); return b[0]; }
+int c(FILE *f) { char b[8], *p = b; int ch; while ((ch = getc(f)) != EOF) { *p++ = ch; if (p == b + 8) { fwrite(b, 1, 8, stdout); p = b; } } return 0; }
+int d(int fd) { char b[64], t[256]; size_t u = used(); ssize_t n = read(fd, t, sizeof t); if (n <= 0) return 1; if (n > sizeof b - u) n = sizeof b - u; memcpy(b + u, t, n); return 0; }
+static void enc(char *o, const char *s) { for (; *s; s++) { if (isalnum(*s)) *o++ = *s; else { *o++ = '%'; *o++ = "0123456789abcdef"[*s / 16]; *o++ = "0123456789abcdef"[*s % 16]; } } *o = 0; }
+int e(void) { char p[30], q[99]; if (!fgets(p, 30, stdin)) return 1; enc(q, p); return system(q); }`,
+  );
+  cpp.sound(
+    'owners that are captured',
+    c`struct T { int n; };
+void post(std::function<void()> f);
+void a() { auto p = std::make_unique<T>(); T* raw = p.get(); post([p = std::move(p)] { p->n++; }); }
+void b(std::shared_ptr<T> s) { post([s = std::move(s)] { s->n++; }); }
+int c() { auto p = std::make_unique<T>(); auto f = [q = p.get(), &r = *p] { return q->n + r.n; }; return f() + p->n; }`,
   );
   cpp.sound(
     'queues, owners, iterators and strings that are used rightly',

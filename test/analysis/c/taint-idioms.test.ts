@@ -104,6 +104,15 @@ int main(void) {
 int main() { char p[99]; gets_s(p); dec(p);
 «unlink(p);¦» } ◀`,
   );
+  twin(
+    22,
+    'a test that comes before the decoding',
+    c`static void decode(char *o, const char *s, size_t cap) { size_t n = 0; while (*s && n + 1 < cap) { unsigned v; if (*s == '%' && sscanf(s + 1, "%2x", &v) == 1) { o[n++] = (char)v; s += 3; } else o[n++] = *s++; } o[n] = 0; }
+void get(int fd) { char raw[256] = {0}, name[256], path[300]; if (recv(fd, raw, 255, 0) <= 0) return;
+  «if (strstr(raw, "..")) return;¦» decode(name, raw, sizeof name); «¦if (strstr(name, "..")) return;»
+  snprintf(path, sizeof path, "www/%s", name);
+  int in = open(path, O_RDONLY); close(in); } ◀`,
+  );
   cpp.twin(
     78,
     'what a pattern captures',
@@ -129,6 +138,45 @@ int run_ping(void) {
 #include "cfg.h"
 struct options opts = { "localhost", 1 };
 int main(int argc, char **argv) { opts.host = argv[1]; return run_ping(); }`,
+  );
+  twin(
+    78,
+    'a field of a union in a struct',
+    c`enum op { OP_NONE, OP_DIG, OP_UPTIME };
+struct request { enum op op; union { struct { char host[128]; } dig; int n; } u; };
+static int decode(const char *line, struct request *out) {
+  if (strncmp(line, "DIG ", 4) == 0) { out->op = OP_DIG; strlcpy(out->u.dig.host, line + 4, sizeof out->u.dig.host); return 0; }
+  if (strcmp(line, "UPTIME") == 0) { out->op = OP_UPTIME; return 0; }
+  return -1; }
+#define RUN(buf, fmt, ...) (snprintf(buf, sizeof(buf), fmt, __VA_ARGS__), system(buf))
+static int ok(const char *s) { size_t n = strlen(s); if (n == 0 || n > 64) return 0; for (size_t i = 0; i < n; i++) { char c = s[i]; if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '.') continue; return 0; } return 1; }
+static void execute(const struct request *r) { char cmd[200];
+  switch (r->op) { case OP_DIG: «¦if (!ok(r->u.dig.host)) break;»
+    RUN(cmd, "dig %s", r->u.dig.host); break; ◀
+  case OP_UPTIME: system("uptime"); break; default: break; } }
+void client(int fd) { FILE *in = fdopen(fd, "r"); char l[256]; struct request r; if (!in) return;
+  while (fgets(l, sizeof l, in)) { l[strcspn(l, "\r\n")] = 0; if (decode(l, &r) == 0) execute(&r); } fclose(in); }`,
+  );
+  cpp.twin(
+    78,
+    'a capture with an initialiser',
+    c`static std::pair<std::string, std::string> cut(const std::string& s) { auto p = s.find(' '); return {s.substr(0, p), p == std::string::npos ? "" : s.substr(p + 1)}; }
+int main() { std::string l; std::getline(std::cin, l); auto [verb, rest] = cut(l); if (verb != "say") return 1;
+  «¦if (!std::all_of(rest.cbegin(), rest.cend(), ::isalnum)) return 1;»
+  std::thread t([text = rest] { std::system(("espeak " + text).c_str()); }); t.join(); } ◀`,
+  );
+  cpp.twin(
+    78,
+    'accumulate',
+    c`int main() { std::vector<std::string> v; for (std::string w; std::cin >> w;) v.emplace_back(«w¦std::to_string(w.size())»);
+  std::string cmd = std::accumulate(v.begin(), v.end(), std::string("tar cf a"), [](std::string a, const std::string& b) { return a + " " + b; });
+  return std::system(cmd.c_str()); } ◀`,
+  );
+  cpp.twin(
+    78,
+    'std::quoted, which does not stop a shell',
+    c`int main() { std::string f; std::getline(std::cin, f); std::ostringstream o; o << "cat " << «std::quoted(f)¦f.size()»;
+  return std::system(o.str().c_str()); } ◀`,
   );
   twin(
     78,
@@ -387,6 +435,14 @@ int main(int argc, char **argv) {
   sb_free(&cmd);
   return rc;
 }`,
+  );
+  twin(
+    78,
+    'a quoted copy, but not its original',
+    c`static int quote(const char *s, char *o, size_t cap) { size_t j = 0; o[j++] = '\'';
+  for (size_t i = 0; s[i]; i++) { if (j + 6 > cap) return -1; if (s[i] == '\'') { o[j++] = '\''; o[j++] = '\\'; o[j++] = '\''; o[j++] = '\''; } else o[j++] = s[i]; } o[j++] = '\''; o[j] = 0; return 0; }
+int main(int argc, char **argv) { char q[200], cmd[300]; if (argc < 2 || quote(argv[1], q, sizeof q)) return 1; snprintf(cmd, sizeof cmd, "wc %s", «argv[1]¦q»);
+  return system(cmd); } ◀`,
   );
   twin(
     22,

@@ -67,6 +67,8 @@ export function lowerAlgorithm(
   const { name } = callee;
   if (name === 'erase_if') return erased(builder, first, second, at);
   if (name.endsWith('none_of')) return not(call(builder.outside('any_of', callee), values, at));
+  if (name === 'accumulate' && second && third)
+    return call(builder.outside('ranges::fold', callee), [first, third, second], at);
   if (/^(?:boost::)?asio::buffer$/.test(name)) return first;
   if (/^regex_(?:match|search)$/.test(name) && second && third && isTarget(second))
     return builder.typeOf(second).name.endsWith('match')

@@ -2,7 +2,7 @@ import { assign, named, statementOf } from '../../ir/build.ts';
 import type * as IR from '../../ir/nodes.ts';
 import { Jumps } from '../jumps.ts';
 import { childOfType, fieldOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
-import { call, isTarget, unknown } from '../shorthand.ts';
+import { call, isTarget, sequence, unknown } from '../shorthand.ts';
 import type { Builder } from './builder.ts';
 import { construct } from './calls.ts';
 import { lowerExpression } from './expressions.ts';
@@ -10,6 +10,7 @@ import { memberOf, receiver } from './names.ts';
 import { lowerBlock } from './statements.ts';
 import type { TypeSymbol } from './symbols.ts';
 import * as T from './types.ts';
+import { bindLocal } from './variables.ts';
 
 /** Also tells whether the parser failed anywhere inside. */
 function survey(builder: Builder, node: SyntaxNode, reassigned: Set<string>): boolean {
@@ -109,5 +110,14 @@ export function lowerFunction(builder: Builder, node: SyntaxNode, options: Funct
 export function lowerLambda(builder: Builder, node: SyntaxNode, at: IR.Span): IR.Expression {
   const declared = { ...T.declared(builder, node), type: T.NO_TYPE };
   const options = { key: builder.key('()'), name: '', declared, owner: builder.routine.owner };
-  return { kind: 'function', ...at, function: lowerFunction(builder, node, options) };
+  return builder.inBlock(() => {
+    // `[name = value]`
+    const captures = (fieldOf(node, 'captures')?.children ?? []).flatMap((capture) => {
+      const [name, value] = capture.type === 'lambda_capture_initializer' ? capture.children : [];
+      return value
+        ? bindLocal(builder, { name, type: T.NO_TYPE }, lowerExpression(builder, value), builder.span(capture))
+        : [];
+    });
+    return sequence(captures, { kind: 'function', ...at, function: lowerFunction(builder, node, options) }, at);
+  });
 }

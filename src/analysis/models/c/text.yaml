@@ -5,7 +5,7 @@ functions:
     [
       '{strdup, strndup, wcsdup, _strdup, g_strdup, realloc, move, forward, ref, cref, begin, end, tolower, toupper}',
       operator new,
-      '{optional, make_optional}',
+      '{optional, make_optional, quoted}',
       '{{runtime, logic, range}_error, invalid_argument, out_of_range}',
     ]
   copy-into: '{strcpy, strncpy, strlcpy, stpcpy, wcscpy, wcsncpy, memcpy, memmove, wmemcpy, g_strlcpy}'
@@ -34,6 +34,8 @@ functions:
   element: va_arg
   every: '{all_of, ranges::all_of}'
   some: '{any_of, ranges::any_of}'
+  # The front end's name for `accumulate`, with the function before the start.
+  reduce: ranges::fold
   find-entry: find
   mismatch: mismatch
   later: '{thread, jthread, async, pthread_create, thrd_create}'

@@ -1,8 +1,8 @@
 /** Validation as C writes it: one character at a time, and with numbers for answers. */
-import type { Binary, Constant, Span } from '../../ir/nodes.ts';
-import { contains } from '../../rules/syntax.ts';
-import { GAP, HARMLESS, harmlessWithout, KIND, type Mask } from '../domain/kinds.ts';
-import { bothChecks, check, type Checks, commonChecks, derive, type Taint } from '../domain/taints.ts';
+import type { Binary, Constant, FunctionIR, Span } from '../../ir/nodes.ts';
+import { walk } from '../../ir/walk.ts';
+import { GAP, HARMLESS, harmlessWithout, KIND, type Mask, NO_QUOTE } from '../domain/kinds.ts';
+import { bothChecks, check, type Checks, commonChecks, decoded, derive, type Taint } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import type { Machine } from './machine.ts';
 import { applyBinary, outcome, POSITION } from './operators.ts';
@@ -30,7 +30,8 @@ export function characterOf(machine: Machine, text: Value, index: Value, isFixed
   const { checks } = machine.state;
   const step = isFixed ? `.${V.keyOf(index)}` : CURRENT;
   const ifFalse = new Map(text.taints.map(({ id }) => [id, checks.get(id + SO_FAR) ?? 0]));
-  return V.settled(V.altered(V.tainted(text.taints.map((taint) => derive(taint, step))), { ifFalse }), checks);
+  const character = V.altered(V.tainted(text.taints.map((taint) => derive(taint, step))), { ifFalse });
+  return asQuoted(machine, V.settled(character, checks));
 }
 
 /** The pieces of a text as an array, each of which has to be checked by itself. */
@@ -130,11 +131,47 @@ const isCharacter = ({ id }: Taint) => /\.(?:[#*]|\d+)$/.test(id);
 const PUNCTUATION = ' !"#$%&\'()*+,-./:;<=>?@[\\]^`{|}~';
 const RANGE_STARTS = '0Aa';
 
-const QUOTE = 39;
+const [PERCENT, QUOTE, BACKSLASH] = [37, 39, 92];
+
+const constantLists = new WeakMap<FunctionIR, Constant[]>();
+
+/** The literals of the running function, and the signs of its shifts. */
+function constantsIn({ frame: { code } }: Machine): Constant[] {
+  if (!code) return [];
+  const known = constantLists.get(code);
+  if (known) return known;
+  const constants: Constant[] = [];
+  walk(code.body, (node) => {
+    if (node.kind === 'literal') constants.push(node.value);
+    else if (node.kind === 'binary' && node.sign === '<<') constants.push(node.sign);
+  });
+  constantLists.set(code, constants);
+  return constants;
+}
 
 /** Whether the running function writes a shell's `'\''`, and so puts the other characters between quotes. */
-const escapesQuotes = ({ frame: { code } }: Machine): boolean =>
-  contains(code?.body ?? [], (node) => node.kind === 'literal' && (node.value === "'\\''" || node.value === `'"'"'`));
+function escapesQuotes(machine: Machine): boolean {
+  const constants = constantsIn(machine);
+  const isSpelledOut = constants.includes(BACKSLASH) && constants.filter((item) => item === QUOTE).length > 3;
+  return isSpelledOut || constants.includes("'\\''") || constants.includes(`'"'"'`);
+}
+
+/** Only the copy is harmless, and not the text that it was read from. */
+function asQuoted(machine: Machine, character: Value): Value {
+  const isNoQuote = ({ cleared }: Taint) => cleared & NO_QUOTE;
+  if (!character.taints.some(isNoQuote) || !escapesQuotes(machine)) return character;
+  const quoted = (taint: Taint) => (isNoQuote(taint) ? { ...taint, cleared: taint.cleared | KIND.command } : taint);
+  return V.altered(character, { taints: character.taints.map(quoted) });
+}
+
+/** A character that a function copies while it decodes `%2e` may be any, whatever was checked before. */
+export function asWritten(machine: Machine, character: Value): Value {
+  const constants = character.taints.length > 0 ? constantsIn(machine) : [];
+  const readsHex = (item: Constant) =>
+    item === 16 || item === '<<' || (typeof item === 'string' && /^%0?2h*x$/i.test(item));
+  if (!constants.includes(PERCENT) || !constants.some(readsHex)) return asQuoted(machine, character);
+  return V.tainted(character.taints.map((taint) => derive(decoded(taint), CURRENT, { decoded: true })));
+}
 
 function compareCharacter(
   machine: Machine,
@@ -147,11 +184,7 @@ function compareCharacter(
     const isRangeStart =
       RANGE_STARTS.includes(String.fromCharCode(bound)) && test(bound) === truth && test(bound - 1) !== truth;
     const possible = PUNCTUATION.split('').filter((character) => test(character.charCodeAt(0)) === truth);
-    const isQuoted = bound === QUOTE && !possible.includes("'") && escapesQuotes(machine);
-    return check(
-      subject.taints,
-      isRangeStart ? HARMLESS : harmlessWith(possible.join('')) | (isQuoted ? KIND.command : 0),
-    );
+    return check(subject.taints, isRangeStart ? HARMLESS : harmlessWith(possible.join('')));
   };
   return outcome(machine, [subject], at, checksIf(true), checksIf(false));
 }

@@ -6,9 +6,18 @@ import type * as IR from '../../ir/nodes.ts';
 import { walk } from '../../ir/walk.ts';
 import { lastName, unwrapped } from '../../rules/syntax.ts';
 import { type Cell, type Invocation, isCallable } from '../domain/objects.ts';
+import { HARMLESS } from '../domain/kinds.ts';
 import { derive, mergeTaints } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
-import { asPieces, characterOf, compareNumbers, compareWithParent, noteReplaced, SPAN } from './characters.ts';
+import {
+  asPieces,
+  asWritten,
+  characterOf,
+  compareNumbers,
+  compareWithParent,
+  noteReplaced,
+  SPAN,
+} from './characters.ts';
 import { assignTo, evaluate } from './expressions.ts';
 import * as heap from './heap.ts';
 import type { Machine } from './machine.ts';
@@ -83,14 +92,14 @@ const isBlank = ({ objects, taints, constants }: Value) => objects.length + tain
 /** One struct stands for all the elements of an array. */
 function newStruct(machine: Machine, place: IR.Expression): Value {
   const struct = V.altered(V.object({ ...heap.newCollection(machine, 'record'), epoch: -1 }), { doubt: V.OPEN });
-  store(machine, baseOf(place.kind === 'index' ? place.object : place).place, struct);
+  store(machine, baseOf(place.kind === 'index' ? place.object : place).place, struct, true);
   return struct;
 }
 
 /** Makes a struct for each part of `a.b.c` that is not known, so that what is stored in it is found again. */
-function store(machine: Machine, place: IR.Expression, value: Value): void {
+function store(machine: Machine, place: IR.Expression, value: Value, isNeeded = false): void {
   const owner = place.kind === 'member' ? place.object : undefined;
-  const isWorthKeeping = value.taints.length > 0 || value.objects.some(isCallable);
+  const isWorthKeeping = isNeeded || value.taints.length > 0 || value.objects.some(isCallable);
   const known = owner && owner.kind !== 'name' && isWorthKeeping ? evaluate(machine, owner) : undefined;
   if (owner && known && known.objects.length + known.taints.length === 0) newStruct(machine, owner);
   assignTo(machine, place, value);
@@ -197,9 +206,11 @@ function noteCut(machine: Machine, pointer: IR.Expression): void {
 function writeElement(machine: Machine, node: IR.Assign, target: IR.Index): Value {
   const value = withType(machine, evaluate(machine, node.value), node.type, node);
   const [subject, key] = [evaluate(machine, target.object), evaluate(machine, target.index)];
+  // As `(char) code` is.
+  const isByte = node.value.kind === 'cast' && !node.value.address && !node.value.type && value.objects.length === 0;
   const isCharacter =
     value.taints.length > 0
-      ? value.taints.every(({ id }) => /\.[#*]$/.test(id))
+      ? value.taints.every(({ id, cleared }) => /\.[#*]$/.test(id) || (isByte && (cleared & HARMLESS) === HARMLESS))
       : !isText(value) && value.objects.length === 0;
   if (target.indirect && V.likelyConstant(value) === 0) noteCut(machine, target.object);
   if (!target.indirect && !isCharacter && isPiece(value, key))
@@ -219,7 +230,7 @@ function writeElement(machine: Machine, node: IR.Assign, target: IR.Index): Valu
     writeThrough(
       machine,
       { kind: 'binary', start: node.start, end: node.end, operator: 'plus', left: target.object, right: target.index },
-      value,
+      asWritten(machine, value),
     );
   }
   return value;
