@@ -108,7 +108,3 @@ export async function stagedContents(index: GitOptions): Promise<CommittedFile[]
   const contents = splitBatch(output);
   return files.map(({ path }, position) => ({ path, content: contents[position] ?? Buffer.alloc(0) }));
 }
-
-/** What a commit would add or change, worked out before the chain that holds it has run. */
-export const commitContents = async (effect: CommitEffect, options: Options): Promise<CommittedFile[]> =>
-  (await withCommitIndex(effect, options, stagedContents)) ?? [];

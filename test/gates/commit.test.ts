@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { commandEvent } from '../../src/engine/command-event.ts';
 import { effectsOf } from '../../src/shell/effects.ts';
-import { commitContents } from '../../src/workspace/commit.ts';
+import { stagedContents, withCommitIndex } from '../../src/workspace/commit.ts';
 import { testHome } from '../support/home.ts';
 import { playAgent, setPolicy, SILENT } from '../support/hook.ts';
 
@@ -117,9 +117,10 @@ describe('what a commit would contain agrees with git', () => {
 
     const setting = { signal: new AbortController().signal };
     const effects = await effectsOf(commandEvent(command, home.project, home.env), setting);
-    const predicted = await commitContents(
+    const predicted = await withCommitIndex(
       effects.find(({ kind }) => kind === 'commit'),
       { env: home.env },
+      stagedContents,
     );
     expect(repository()).toEqual(before);
 

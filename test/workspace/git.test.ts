@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { splitBatch } from '../../src/workspace/blobs.ts';
-import { commitContents } from '../../src/workspace/commit.ts';
+import { stagedContents, withCommitIndex } from '../../src/workspace/commit.ts';
 import { git, runGit } from '../../src/workspace/git.ts';
 import { findProject } from '../../src/workspace/project.ts';
 import { treeState } from '../../src/workspace/tree-state.ts';
@@ -62,7 +62,7 @@ test('working out a commit adds nothing to a repository whose index is split', a
   home.git('update-index', '--split-index');
   home.write({ 'b.txt': 'two\n', 'c.txt': '' });
   const before = readdirSync(join(home.project, '.git'));
-  const files = await commitContents({ kind: 'commit', cwd: home.project }, { env: home.env });
+  const files = await withCommitIndex({ kind: 'commit', cwd: home.project }, { env: home.env }, stagedContents);
   expect(files.map(({ path, content }) => `${path} ${content}`)).toEqual(['b.txt two\n', 'c.txt ']);
   expect(readdirSync(join(home.project, '.git'))).toEqual(before);
 });
