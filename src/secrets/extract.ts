@@ -7,7 +7,7 @@ import { writeAtomically } from '../state/files.ts';
 import { runGit } from '../workspace/git.ts';
 import type { Project } from '../workspace/project.ts';
 import { INNER_SINGLE_QUOTE } from './detectors/quoted.ts';
-import { envFileKind } from './env-files.ts';
+import { envFileKind, variablesIn } from './env-files.ts';
 import { isIgnored, pathInside } from './files.ts';
 import type { ProjectScanner } from './findings.ts';
 import { replaceSecrets } from './redact.ts';
@@ -112,7 +112,7 @@ export async function extractSecrets(
 
   const envFile = await prepareEnvFile(project, env);
   const envPath = join(project.root, envFile);
-  const variables = new Map(Object.entries(parseEnv(readScannable(envPath))));
+  const variables = new Map(variablesIn(readScannable(envPath)));
   const locate = locator(text);
   const moved: Extraction['moved'] = [];
   let added = '';

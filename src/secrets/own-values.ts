@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import { parseEnv } from 'node:util';
 import type { Environment } from '../core/event.ts';
 import { entriesOf } from '../state/files.ts';
 import { isSecretValue, isUuid } from './detectors/assignments.ts';
 import { isFirebaseKeyName } from './detectors/public-keys.ts';
-import { envFileKind } from './env-files.ts';
+import { envFileKind, variablesIn } from './env-files.ts';
 import { stateOf } from './files.ts';
 import { isPublicName, secretKindOf } from './names.ts';
 import { isRandom } from './randomness.ts';
@@ -63,8 +62,7 @@ function readEnvFiles(root: string): Known {
       const kind = envFileKind(entry.name);
       if (!kind) continue;
       stamps.set(path, stateOf(path).stamp);
-      for (const [name, value = ''] of Object.entries(parseEnv(readScannable(path))))
-        variables[kind].push([name, value]);
+      for (const variable of variablesIn(readScannable(path))) variables[kind].push(variable);
     }
   }
   // A value that the template holds too came with the repository.

@@ -1,6 +1,7 @@
 import { createHash, generateKeyPairSync, randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { variablesIn } from '../../src/secrets/env-files.ts';
 import { scan } from '../../src/secrets/scan.ts';
 import { fingerprintOf } from '../../src/secrets/secret.ts';
 import { BASE_62, githubToken, HEX, jwt, madeUp, pem } from './tokens.ts';
@@ -313,4 +314,9 @@ test('whatever surrounds them, secrets come in order, apart, and as they stand i
 test.each(['key', 'token=', '-eyJ', 'sk-proj-', 'a://b:', 'A', `BEGIN ${'PRIVATE'} KEY-----`])(
   'a token is found at the end of one long line of %j',
   (unit) => expect(values(`${unit.repeat(10_000_000 / unit.length)} (${githubToken()})`)).toContain(githubToken()),
+);
+
+test.each(['A=x\n   \nB=y\n', 'A=x\rB=y\r', 'A=x\r\n\texport B=y\r\n', 'A=x\n  # note\nB=y\n', 'A=x\n  # C=z\nB=y\n'])(
+  'an untidy env file has the same variables: %j',
+  (text) => expect(Object.fromEntries(variablesIn(text))).toEqual({ A: 'x', B: 'y' }),
 );
