@@ -49,6 +49,20 @@ function* prefixesOf(name: string): Generator<string> {
 /** Beyond this a name is a chain of calls that no model describes. */
 const LONGEST_NAME = 120;
 
+const MOST_REMEMBERED = 20_000;
+
+/** Working a name out builds and hashes several texts, and the same names come over and over. */
+function remembering(work: (name: string) => string | undefined): (name: string) => string | undefined {
+  const answers = new Map<string, string | undefined>();
+  return (name) => {
+    let answer = answers.get(name);
+    if (answer !== undefined) return answer;
+    if (answers.size >= MOST_REMEMBERED) answers.clear();
+    answers.set(name, (answer = work(name)));
+    return answer;
+  };
+}
+
 /** One language's models, arranged for look-up by name. */
 export class Library {
   /** Handlers that are known by how they are written, not by being passed to a call. */
@@ -113,20 +127,20 @@ export class Library {
   }
 
   /** Applies aliases to each part of a dotted name in turn, as reading it member by member would. */
-  dotted(name: string): string | undefined {
+  readonly dotted = remembering((name) => {
     const [first = '', ...members] = name.split('.');
     return (
       this.aliases.get(name) ??
       members.reduce((owner, member) => owner && this.memberName(owner, member), this.canonical(first))
     );
-  }
+  });
 
-  resultName(name: string): string | undefined {
+  readonly resultName = remembering((name) => {
     const result = `${name}()`;
     const exact = this.aliases.get(result);
     if (exact !== undefined || this.known.has(result)) return exact ?? result;
     return this.aliases.get(`${name.slice(0, name.lastIndexOf('.'))}.*()`) ?? this.canonical(result);
-  }
+  });
 
   canonical(name: string): string | undefined {
     return name.length > LONGEST_NAME ? undefined : (this.aliases.get(name) ?? name);

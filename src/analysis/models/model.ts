@@ -60,6 +60,7 @@ export const BEHAVIOURS = [
   'values',
   'entries',
   'slice',
+  'substring',
   'reorder',
   'size',
   'is-empty',
@@ -120,6 +121,7 @@ export const BEHAVIOURS = [
   'starts-with',
   'ends-with',
   'index-of',
+  'last-index-of',
   'search', // a regular expression anywhere in a text; pattern and text may come in either order
   'match-start',
   'match-whole',

@@ -1,6 +1,7 @@
 import { member, named } from '../../ir/build.ts';
 import { createKeys } from '../../ir/keys.ts';
 import type * as IR from '../../ir/nodes.ts';
+import type { SyntaxNode } from '../tree-sitter-nodes.ts';
 import { isCapitalised, TypeNames } from './type-names.ts';
 
 /** The field of an inner class's instance that holds the instance around it. */
@@ -49,7 +50,7 @@ export class Builder {
   readonly uniqueKey = createKeys();
   readonly types: TypeNames;
   readonly topLevel = new Map<string, ClassScope>();
-  readonly typeVariables = new Set<string>();
+  readonly typeVariables = new Map<string, SyntaxNode | undefined>();
   /** Names that a class of the file gives to a field and to a method. */
   readonly sharedNames = new Set<string>();
   scope: FunctionScope = { key: '', locals: new Set() };

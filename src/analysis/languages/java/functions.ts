@@ -1,7 +1,8 @@
 import type * as IR from '../../ir/nodes.ts';
-import { fieldOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
+import { childOfType, fieldOf, type SyntaxNode } from '../tree-sitter-nodes.ts';
 import type { Builder, ClassScope } from './builder.ts';
 import { lowerExpression } from './expressions.ts';
+import { generatedBody } from './generated.ts';
 import { lowerStatement } from './statements.ts';
 import { arrayOf, hasModifier, listOf, lowerAnnotations, lowerType, withNullability } from './types.ts';
 
@@ -33,7 +34,8 @@ export function madeFunction(
 
 export function noteTypeVariables(builder: Builder, node: SyntaxNode): void {
   for (const variable of fieldOf(node, 'type_parameters')?.children ?? []) {
-    builder.typeVariables.add(builder.textOf(variable.children.find(({ type }) => type === 'type_identifier')));
+    const name = builder.textOf(childOfType(variable, 'type_identifier'));
+    builder.typeVariables.set(name, childOfType(variable, 'type_bound')?.children[0]);
   }
 }
 
@@ -82,7 +84,8 @@ export function lowerMethod(builder: Builder, owner: ClassScope, node: SyntaxNod
   const lowered = builder.inFunction(key, () => {
     if (receiver) builder.scope.locals.add(receiver);
     const parameters = lowerParameters(builder, fieldOf(node, 'parameters') ?? components);
-    const body = written ? lowerStatement(builder, written) : [];
+    const generated = written ? undefined : generatedBody(builder, node, parameters);
+    const body = written ? lowerStatement(builder, written) : (generated ?? []);
     return madeFunction(builder, key, node, {
       name,
       parameters,
@@ -91,7 +94,7 @@ export function lowerMethod(builder: Builder, owner: ClassScope, node: SyntaxNod
       body,
       decorators,
       returnType: withNullability(builder, node, declared),
-      abstract: !written,
+      abstract: !written && !generated,
     });
   });
   return isConstructor

@@ -21,6 +21,8 @@ const BUILT_IN = new Map<string, IR.TypeRef | undefined>([
 /** An `Optional` is a list of at most one element. */
 const LISTS =
   /^(?:(?:Array|Linked)?List|(?:Hash|LinkedHash|Tree|Sorted)?Set|Collection|Iterable|Iterator|Enumeration|Queue|(?:Array)?Deque|Stream|Optional)$/;
+/** So is what hands out an injected object. */
+const PROVIDERS = /^(?:ObjectProvider|ObjectFactory|Provider|Instance)$/;
 const MAPS = /^(?:Hash|LinkedHash|Tree|Sorted|Concurrent|ConcurrentHash)?Map$/;
 /** These say nothing about what the code does. */
 const COMPILER_NOTE = /^(?:Override|SuppressWarnings|Deprecated|SafeVarargs|FunctionalInterface)$/;
@@ -50,7 +52,19 @@ export const listOf = (element: IR.TypeRef | undefined): IR.TypeRef => ({
 function lowerNamed(builder: Builder, node: SyntaxNode): IR.TypeRef | undefined {
   const parts = partsOf(builder, node);
   const name = parts.at(-1) ?? '';
-  if (builder.typeVariables.has(name)) return undefined;
+  if (builder.typeVariables.has(name)) {
+    // All that is known of a type variable is its bound.
+    const bound = builder.typeVariables.get(name);
+    return bound && !builder.typeVariables.has(builder.textOf(bound))
+      ? { name: lowerClassName(builder, bound) }
+      : undefined;
+  }
+  if (
+    PROVIDERS.test(name) &&
+    !builder.ownClass(name) &&
+    /^(?:org|javax|jakarta|com\.google)\b/.test(builder.types.packageOf(name) ?? parts[0] ?? '')
+  )
+    return listOf(lowerType(builder, childOfType(node, 'type_arguments')?.children[0]));
   const from = parts.length > 1 ? parts[0] : builder.ownClass(name) ? '' : (builder.types.packageOf(name) ?? 'java');
   if (from === 'java' || from?.startsWith('java.')) {
     if (BUILT_IN.has(name)) return BUILT_IN.get(name);

@@ -79,6 +79,8 @@ methods:
   starts-with: '*.StartsWith'
   ends-with: '*.EndsWith'
   index-of: '*.IndexOf{, Any}'
+  last-index-of: '*.LastIndexOf'
+  substring: '*.Substring'
   text: '*.ToString'
   replace: '*.Replace'
   search: ['Regex().{IsMatch, Match}', '*.IsMatch']
@@ -115,7 +117,7 @@ sanitizers:
       - '{Int32, Guid, DateTime, Enum}.{Parse, ParseExact, TryParse, TryParseExact}'
       - Convert.To{Int16, Int32, Int64, UInt32, UInt64, Double, Single, Decimal, Boolean, DateTime, HexString}
       - '{Guid, Math.*, BitConverter.ToString}'
-      - '*.{Count, GetHashCode, CompareTo, LastIndexOf, GetInt32, GetInt64, GetGuid, GetBoolean}'
+      - '*.{Count, GetHashCode, CompareTo, GetInt32, GetInt64, GetGuid, GetBoolean}'
   - { call: Convert.ToBase64String, kinds: [sql, nosql, command, code, template, ldap, xpath, xss, ssrf, redirect] }
   - { read: '*.{Length, Count}' }
 

@@ -23,6 +23,7 @@ functions:
   identity: [go.entry, 'slices.{Clone, Collect, Clip, Grow}', maps.Clone]
   reorder: ['slices.{Sorted, Compact}', lo.Uniq]
   contains: ['{slices, strings, bytes, lo}.Contains', strings.ContainsRune, sort.SearchStrings]
+  last-index-of: '{strings, bytes}.LastIndex{, Byte}'
   index-of: ['{slices, strings, bytes}.Index', 'strings.{IndexByte, IndexRune}']
   starts-with: ['{strings, bytes}.HasPrefix']
   ends-with: ['{strings, bytes}.HasSuffix']
@@ -77,7 +78,7 @@ propagators:
 sanitizers:
   - call:
       - strconv.{Atoi, Itoa, ParseInt, ParseUint, ParseFloat, ParseBool, FormatInt, FormatUint, FormatFloat, FormatBool}
-      - '{strings, bytes}.{Count, Compare, ContainsAny, ContainsFunc, IndexAny, LastIndex}'
+      - '{strings, bytes}.{Count, Compare, ContainsAny, ContainsFunc, IndexAny}'
       - time.{Parse, ParseInLocation, ParseDuration}
       - uuid.{Parse, MustParse, FromString, FromStringOrNil}
       - math.*

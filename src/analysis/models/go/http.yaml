@@ -58,6 +58,24 @@ marks:
       unless: { mark: html },
     }
   - { mark: not-html, call: 'http.ResponseWriter().Write{, String}', when: { text: *words }, unless: { mark: html } }
+  - {
+      mark: not-html,
+      call: fmt.Fprintf,
+      when: [*toClient, { argument: 1, text: '^%[sv]' }, { argument: 2, text: *words }],
+      unless: { mark: html },
+    }
+  - {
+      mark: not-html,
+      assign: 'http.ResponseWriter().Header()[]',
+      when: { argument: 1, text: ^content-type$ },
+      unless: { field: '0', text: html|svg },
+    }
+  # A download is not shown.
+  - {
+      mark: not-html,
+      call: 'http.ResponseWriter().Header().{Set, Add}',
+      when: [{ text: ^content-disposition$ }, { argument: 1, text: ^attachment }],
+    }
 
 sinks:
   # Without a content type, the start of the body decides whether it is sent as HTML.

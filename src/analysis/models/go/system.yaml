@@ -50,7 +50,7 @@ sinks:
 
   - kind: path
     call:
-      - os.{Open, OpenFile, Create, ReadFile, WriteFile, ReadDir, Remove, RemoveAll, Mkdir, MkdirAll, Chmod, Chown, Truncate, DirFS, OpenRoot}
+      - os.{Open, OpenFile, Create, ReadFile, WriteFile, ReadDir, Remove, RemoveAll, Mkdir, MkdirAll, Chmod, Chown, Truncate, DirFS, OpenRoot, CreateTemp, MkdirTemp}
       - ioutil.{ReadFile, WriteFile, ReadDir}
       - filepath.{Walk, WalkDir, Glob}
       - zip.OpenReader

@@ -18,6 +18,8 @@ sinks:
       - org.springframework.jdbc.core.{JdbcTemplate().{execute, query, update, batchUpdate}, PreparedStatementCreatorFactory}
       - org.springframework.{jdbc.core.simple.JdbcClient, r2dbc.core.DatabaseClient}().sql
       - org.springframework.data.jpa.domain.JpaSort.unsafe
+      - com.querydsl.core.types.dsl.Expressions.{string, boolean}Template
+      - com.baomidou.mybatisplus.core.conditions.{query.{, Lambda}Query, update.{, Lambda}Update}Wrapper().{last, apply, having, exists, setSql}
       - org.hibernate.criterion.Restrictions.sqlRestriction
       - org.jooq.{DSLContext().{fetch, fetchOne, execute, query, resultQuery}, impl.DSL.{sql, field, condition, table}}
       - org.jdbi.v3.core.Handle().{execute, select, createUpdate, createScript}

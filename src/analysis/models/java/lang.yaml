@@ -78,7 +78,7 @@ sanitizers:
       - java.math.{BigDecimal, BigInteger}{, .valueOf}
       - java.util.{UUID.*, HexFormat.of().formatHex}
       - java.time.{LocalDate, LocalDateTime, LocalTime, Instant, Duration, Year, YearMonth, ZonedDateTime, OffsetDateTime}.*
-      - '*.{length, hashCode, compareTo, compareToIgnoreCase, lastIndexOf, ordinal, count, intValue, longValue, doubleValue}'
+      - '*.{hashCode, compareTo, compareToIgnoreCase, ordinal, count, intValue, longValue, doubleValue}'
       - '*.{getInt, getLong, getDouble, getBoolean, asInt, asLong, asDouble, asBoolean, getAsInt, getAsLong, getSize, getClass}'
   - call: [java.net.URLEncoder.encode, 'java.util.Base64.Encoder().{encode, encodeToString}']
     kinds: [sql, command, code, template, ldap, xpath, path, xss, ssrf, redirect]
@@ -122,6 +122,7 @@ methods:
   extend: '*.{addAll, putAll, load}'
   get: '*.{get, getOrDefault, getProperty, elementAt}'
   element: '*.{get, orElse, orElseGet, getFirst, getLast, peek, peekFirst, peekLast, element, firstElement, lastElement, nextElement}'
+  first-element: '*.{getIfAvailable, getIfUnique, getObject}'
   first: '*.getKey'
   second: '*.getValue'
   remove: '*.{removeLast, pollLast}'
@@ -134,7 +135,7 @@ methods:
   entries: '*.entrySet'
   slice: '*.subList'
   reorder: '*.{sort, sorted}'
-  size: '*.size'
+  size: '*.{size, length}'
   next: '*.next'
   each: '*.{forEach, forEachOrdered, forEachRemaining, ifPresent, ifPresentOrElse}'
   map: '*.{map, mapToObj}'
@@ -156,6 +157,8 @@ methods:
   starts-with: '*.startsWith'
   ends-with: '*.endsWith'
   index-of: '*.indexOf'
+  last-index-of: '*.lastIndexOf'
+  substring: '*.substring'
   search: '*.find'
   match-start: '*.lookingAt'
   match-whole: '*.{matches, test}'

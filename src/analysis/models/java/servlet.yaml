@@ -6,7 +6,8 @@ aliases:
     - org.springframework.web.context.request.{WebRequest, NativeWebRequest, ServletRequestAttributes().getRequest}()
   javax.servlet.http.HttpServletResponse(): javax.servlet.{ServletResponse, http.HttpServletResponseWrapper}()
   javax.servlet.http.HttpSession(): javax.servlet.http.HttpServletRequest().getSession()
-  javax.servlet.jsp.JspWriter(): javax.servlet.http.HttpServletResponse().getWriter()
+  javax.servlet.jsp.JspWriter():
+    [javax.servlet.http.HttpServletResponse().getWriter(), 'javax.servlet.jsp.JspWriter().{append, printf, format}()']
   javax.ws.rs.core.Response.ResponseBuilder():
     ['javax.ws.rs.core.Response.{ok, status}()', javax.ws.rs.core.Response.ResponseBuilder().*()]
 
@@ -59,7 +60,6 @@ sinks:
   - kind: xss
     call:
       - javax.servlet.jsp.JspWriter().{print, println, write, append, printf, format}
-      - javax.servlet.jsp.JspWriter().append().append
       - javax.servlet.{http.HttpServletResponse().getOutputStream(), ServletOutputStream()}.{print, println}
     argument: '*'
     deep: true

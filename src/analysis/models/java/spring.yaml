@@ -120,6 +120,7 @@ validators:
 
 propagators:
   - { call: '*.host', when: { argument: 0 } }
+  - { call: org.springframework.beans.BeanUtils.copyProperties, from: 0, to: 1, parses: true }
   - call:
       - org.springframework.http.RequestEntity.{get, post, put, patch, delete, head, options}
       - org.springframework.web.util.{UriTemplate, UriComponentsBuilder.fromOriginHeader}

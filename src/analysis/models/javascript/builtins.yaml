@@ -70,6 +70,8 @@ methods:
   starts-with: '*.startsWith'
   ends-with: '*.endsWith'
   index-of: '*.indexOf'
+  last-index-of: '*.lastIndexOf'
+  substring: '*.{substring,substr}'
   search: '*.{test,exec,match}'
 
 propagators:
@@ -88,7 +90,7 @@ propagators:
 
 sanitizers:
   - call: '{Number,BigInt,Boolean,parseInt,parseFloat,isNaN,isFinite,Date,Date.parse,Number.*,Math.*,Array.isArray}'
-  - call: '*.{toFixed,charCodeAt,codePointAt,lastIndexOf,localeCompare,findIndex,toISOString,getTime}'
+  - call: '*.{toFixed,charCodeAt,codePointAt,localeCompare,findIndex,toISOString,getTime}'
   - { call: '{encodeURIComponent,escape,btoa}', kinds: [xss, path, ssrf, redirect, template, xxe, code] }
   - { call: encodeURI, kinds: [xss] }
   - { call: 'URLSearchParams().toString', kinds: [xss, path, ssrf, redirect, template] }

@@ -105,6 +105,7 @@ methods:
   starts-with: '*.startswith'
   ends-with: '*.endswith'
   index-of: '*.{find, index}'
+  last-index-of: '*.rfind'
   search: '*.search'
   match-start: '*.match'
   match-whole: '*.fullmatch'

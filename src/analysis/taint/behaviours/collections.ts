@@ -6,7 +6,7 @@ import { derive } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { invoke } from '../interpreter/calls.ts';
 import * as heap from '../interpreter/heap.ts';
-import { lengthOf } from '../interpreter/lengths.ts';
+import { harmlessFromPosition, lengthOf } from '../interpreter/lengths.ts';
 import type { Machine } from '../interpreter/machine.ts';
 import { readKey, readMember, removeEntry, writeIndex, writeMember } from '../interpreter/members.ts';
 import { harmlessFrom, negate } from '../interpreter/operators.ts';
@@ -56,8 +56,12 @@ const elements = (machine: Machine, list: Collection) => heap.sequenceOf(machine
 const shuffled = (sequence: heap.Sequence): heap.Sequence => ({ known: [], rest: heap.anyOf(sequence) });
 
 export function slice(machine: Machine, value: Value, from: Value | undefined, to: Value | undefined, at: Span): Value {
-  if (ofKind(value, 'list').length === 0)
-    return V.tainted(value.taints.map((taint) => derive(taint, `@${at.end}`, { shape: taint.shape })));
+  if (ofKind(value, 'list').length === 0) {
+    const mask = harmlessFromPosition(value, from);
+    return V.tainted(
+      value.taints.map((taint) => derive(taint, `@${at.end}`, { shape: taint.shape, cleared: taint.cleared | mask })),
+    );
+  }
   const { known, rest } = heap.sequenceOf(machine, value);
   const [start, end] = [from ? exactNumber(from) : 0, to ? exactNumber(to) : Infinity];
   if (start === undefined || end === undefined || (rest && (start < 0 || end < 0)))
@@ -325,6 +329,8 @@ export const collectionBehaviours = {
   entries: view('entries'),
   slice: ({ machine, subject, others: [from, to], invocation }) =>
     isData(subject) ? slice(machine, subject, from, to, invocation) : undefined,
+  substring: ({ machine, subject, others: [from], invocation }) =>
+    harmlessFromPosition(subject, from) ? slice(machine, subject, from, undefined, invocation) : undefined,
   reorder(use) {
     const { machine, subject, isFunction } = use;
     if (isFunction) return heap.newList(machine, shuffled(heap.sequenceOf(machine, subject)));

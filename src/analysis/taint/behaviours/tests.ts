@@ -5,6 +5,7 @@ import { escapePattern, harmlessIfAbsent, harmlessIfFound, harmlessInMatch, isFo
 import { AS_TEXT, check, derive } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
 import { carriesData, certainlyHolds, deepTaints, sequenceOf } from '../interpreter/heap.ts';
+import { noteLastPosition } from '../interpreter/lengths.ts';
 import { stepOf } from '../interpreter/library-calls.ts';
 import { lineageOf } from '../interpreter/lineage.ts';
 import type { Machine } from '../interpreter/machine.ts';
@@ -202,7 +203,17 @@ export const testBehaviours = {
     if (V.isExactConstant(found)) return V.UNKNOWN;
     // `path.indexOf(base) === 0`
     const atStart = typeof V.likelyConstant(part) === 'string' ? undefined : startsWith(use)?.ifTrue;
-    return V.altered(found, { ifTrue: subject.taints.length > 0 ? atStart : found.ifTrue, text: POSITION });
+    // Code that looks for the place of a step upward is resolving it.
+    const ifFalse = V.likelyConstant(part) === '/../' ? check(subject.taints, K.KIND.path) : found.ifFalse;
+    return V.altered(found, { ifTrue: subject.taints.length > 0 ? atStart : found.ifTrue, ifFalse, text: POSITION });
+  },
+  'last-index-of'({ machine, subject, others: [part, limit], invocation }) {
+    const character = V.exactConstant(part);
+    if (!part || limit || subject.taints.length === 0 || typeof character !== 'string' || character.length !== 1)
+      return outcome(machine, [subject], invocation);
+    const { ifFalse } = contains(machine, subject, part, invocation);
+    const position = V.altered(outcome(machine, [subject], invocation, undefined, ifFalse), { text: POSITION });
+    return noteLastPosition(position, subject, character);
   },
   'is-instance': ({ machine, subject, others: [type], invocation }) =>
     type && isInstance(machine, subject, type, invocation),

@@ -1,4 +1,4 @@
-import type { Call, ClassIR, FunctionIR } from '../../ir/nodes.ts';
+import type { Call, ClassIR, Field, FunctionIR, Method } from '../../ir/nodes.ts';
 import type { Resolution } from '../../languages/language.ts';
 import type { FrozenValue } from './frozen.ts';
 import type { Shape } from './taints.ts';
@@ -87,9 +87,13 @@ export interface FunctionObj extends Definition {
   getter?: boolean;
 }
 
+export type Members = Map<string, { methods: Method[]; field?: Field }>;
+
 export interface ClassObj extends Definition {
   kind: 'class';
   code?: ClassIR;
+  /** What that declares, once it has been asked for. */
+  members?: Members;
 }
 
 export interface Instance extends Slots {
@@ -183,6 +187,7 @@ export const newClass = ({ epoch, born }: Age, { path, key, name, scope }: Place
   name,
   scope,
   code,
+  members: undefined,
 });
 
 export const newInstance = ({ epoch, born }: Age, type: ClassObj, blank = false, declared = false): Instance => ({

@@ -116,9 +116,14 @@ export function checkShape(taints: readonly Taint[], shape: Shape, into = new Ma
 export function bothChecks(a: Checks | undefined, b: Checks | undefined): Checks {
   if (!a?.size || a === b) return b ?? NO_CHECKS;
   if (!b?.size) return a;
-  const both = new Map(a);
-  for (const [id, mask] of b) both.set(id, completed((both.get(id) ?? 0) | mask));
-  return both;
+  // Most often nothing is new, and the same map spares work wherever two are compared.
+  let both: Map<string, Mask> | undefined;
+  for (const [id, mask] of b) {
+    const before = a.get(id);
+    const after = completed((before ?? 0) | mask);
+    if (after !== before) (both ??= new Map(a)).set(id, after);
+  }
+  return both ?? a;
 }
 
 /** What holds whichever of the two does. */

@@ -13,13 +13,19 @@ type Value = V.Value;
 
 const MOST_IMPLEMENTATIONS = 6;
 
+const implementations = new WeakMap<ClassObj, ClassObj[]>();
+
 /** The classes that could stand behind a declared interface or base class. */
-function implementationsOf(machine: Machine, item: ClassObj, depth = 0): ClassObj[] {
+function implementationsOf(machine: Machine, item: ClassObj): ClassObj[] {
+  let heirs = implementations.get(item);
+  if (!heirs) implementations.set(item, (heirs = heirsOf(machine, item, 0)));
+  return heirs;
+}
+
+function heirsOf(machine: Machine, item: ClassObj, depth: number): ClassObj[] {
   if (item.scope || !item.name || depth > 2) return [];
   const direct = subtypesOf(machine.program, item).map(({ path, key, name }) => classAt(machine, { path, key, name }));
-  return direct
-    .slice(0, MOST_IMPLEMENTATIONS)
-    .flatMap((heir) => [heir, ...implementationsOf(machine, heir, depth + 1)]);
+  return direct.slice(0, MOST_IMPLEMENTATIONS).flatMap((heir) => [heir, ...heirsOf(machine, heir, depth + 1)]);
 }
 
 /** The classes that define one method of an interface, and have all its others. */
@@ -39,8 +45,11 @@ function implementedMember(machine: Machine, self: Instance, name: string, at: S
   const holder =
     heirs.length === 0 && lineageOf(machine, self.class).classes.find((owner) => declared(machine, owner, name));
   if (holder && !structuralInterfaces) heirs = implementationsOf(machine, holder);
+  // A method may be in another part of its class.
+  const defines = (heir: ClassObj) =>
+    lineageOf(machine, heir).classes.some((part) => part.name === heir.name && declared(machine, part, name));
   const members = heirs
-    .filter((heir) => classCode(machine, heir)?.form === 'class' && declared(machine, heir, name))
+    .filter((heir) => classCode(machine, heir)?.form === 'class' && defines(heir))
     .slice(0, MOST_IMPLEMENTATIONS)
     // It shares the slots, so that what one method stores, the next one finds.
     .map((heir) =>

@@ -8,6 +8,7 @@ import * as V from '../domain/values.ts';
 import { argumentsOf, invoke } from './calls.ts';
 import { register } from './handlers.ts';
 import { asText, deepTaints, letEscape, partsOf } from './heap.ts';
+import { isMeasure } from './lengths.ts';
 import type { Machine } from './machine.ts';
 import { fill, overwriteOuts } from './results.ts';
 import { applies, checkSinks, selectArguments, setMarks } from './sinks.ts';
@@ -195,6 +196,8 @@ export function callLibrary(machine: Machine, names: readonly string[], invocati
     if (model.gives !== undefined && applies(machine, model, invocation))
       return V.altered(result, { names: [model.gives] });
   }
+
+  if (isModelled && isMeasure(result)) return result;
 
   // The request may come first, as in `URLParam(request, 'id')`.
   const [first, second] = invocation.positional;

@@ -1,6 +1,6 @@
 import { ancestryOf, linearised } from '../../index/hierarchy.ts';
-import type { ClassIR, Field, Method } from '../../ir/nodes.ts';
-import { type ClassObj, ofKind } from '../domain/objects.ts';
+import type { ClassIR } from '../../ir/nodes.ts';
+import { type ClassObj, type Members, ofKind } from '../domain/objects.ts';
 import { evaluate } from './expressions.ts';
 import { classAt } from './freeze.ts';
 import type { Machine } from './machine.ts';
@@ -49,9 +49,12 @@ export function lineageOf(machine: Machine, item: ClassObj): Lineage {
   return lineage;
 }
 
-const tables = new WeakMap<ClassIR, Map<string, { methods: Method[]; field?: Field }>>();
+const tables = new WeakMap<ClassIR, Members>();
 
-export function declared(machine: Machine, item: ClassObj, name: string) {
+export const declared = (machine: Machine, item: ClassObj, name: string) =>
+  (item.members ??= membersOf(machine, item)).get(name);
+
+function membersOf(machine: Machine, item: ClassObj): Members {
   const code = classCode(machine, item);
   let table = code && tables.get(code);
   if (code && !table) {
@@ -60,5 +63,5 @@ export function declared(machine: Machine, item: ClassObj, name: string) {
     for (const method of code.methods)
       table.set(method.name, { methods: [...(table.get(method.name)?.methods ?? []), method] });
   }
-  return table?.get(name);
+  return table ?? new Map();
 }
