@@ -1,5 +1,5 @@
 /** Finds and parses the files in which agents are told what to run. */
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, extname, join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser';
@@ -8,6 +8,7 @@ import { valueAt } from '../agents/settings/settings.ts';
 import type { AgentName } from '../core/event.ts';
 import { isRecord } from '../core/text.ts';
 import { locator, readScannable } from '../secrets/text.ts';
+import { entriesOf } from '../state/files.ts';
 import { isWithin } from '../workspace/paths.ts';
 
 const MOST = { bytes: 20 * 1024 * 1024, folders: 20_000, depth: 6 };
@@ -76,14 +77,6 @@ const INSTALLED_PLUGINS = [
   '.cursor/plugins',
   '.copilot/installed-plugins',
 ];
-
-function entriesOf(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
 
 function expand(folder: string, pattern: string): string[] {
   const [before = '', after] = pattern.split('*');

@@ -71,19 +71,26 @@ function clearest(issues: readonly z.core.$ZodIssue[], prefix: KeyPath = []): { 
   return { path, problem: `${message}.` };
 }
 
+/** What copying from a page or a chat leaves behind, and YAML's own messages do not name. */
+function pastingHint(text: string): string {
+  if (/^```/m.test(text)) return ' Take out the lines that start with ```.';
+  return text.includes('\u00a0') ? ' The file holds no-break spaces: make them plain ones.' : '';
+}
+
 /** Throws a `UserError` for the first thing wrong with the text. */
 export function parsePolicy(text: string, fileName: string): ParsedPolicy {
   if (text.length > MOST_CHARACTERS) throw new UserError(`${fileName}: is larger than the limit of 1 MB.`);
   if (text.includes('\0')) throw new UserError(`${fileName}: is not UTF-8 text. Save it as UTF-8.`);
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  // The parser knows no lone carriage return, so after a comment the whole file would be a part of it.
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), { lineCounter, prettyErrors: false, merge: true });
   const at = (offset: number) => `${fileName}:${lineCounter.linePos(offset).line}`;
   const errorAt = (path: KeyPath, problem: string) =>
     new UserError(`${at(offsetOf(document, path))}: ${path.map(String).join('.') || 'the policy'}: ${problem}`);
 
   // An unknown tag is only a warning to YAML, but `run: ! grep x` would lose its `!`.
   const [syntaxError] = [...document.errors, ...document.warnings];
-  if (syntaxError) throw new UserError(`${at(syntaxError.pos[0])}: ${syntaxError.message}.`);
+  if (syntaxError) throw new UserError(`${at(syntaxError.pos[0])}: ${syntaxError.message}.${pastingHint(text)}`);
   visit(document, {
     // A key whose entries are all commented out means the same as no key.
     Pair: (_key, { value }) => (value === null || (isScalar(value) && value.value === null) ? visit.REMOVE : undefined),
@@ -104,5 +111,5 @@ export function parsePolicy(text: string, fileName: string): ParsedPolicy {
   const result = policySchema.safeParse(written);
   if (result.success) return { file: result.data as PolicyFile, errorAt };
   const { path, problem } = clearest(result.error.issues);
-  throw errorAt(path, problem);
+  throw errorAt(path, problem + (path.some((key) => String(key).includes('\u00a0')) ? pastingHint(text) : ''));
 }

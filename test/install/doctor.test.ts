@@ -83,3 +83,12 @@ test('reports a broken policy, and one that waits for trust', () => {
   home.write({ 'gatehook.yaml': 'gatez: {}\n' });
   expect(home.gatehook('doctor')).toMatchObject(failing('gatez'));
 });
+
+test("names the line at which Codex's settings are broken, and does not quote it", () => {
+  const home = testHome();
+  home.gatehook('init', '--agent', 'codex', '--yes');
+  home.write({ '.codex/config.toml': 'model = "a"\ntoken = private\n' });
+  const result = home.gatehook('doctor');
+  expect(result).toMatchObject(failing('config.toml is not valid TOML (line 2)'));
+  expect(result.stdout).not.toContain('private');
+});

@@ -22,6 +22,10 @@ test.each([
   ['rules: {}\nrules: {}\n', ':2: Map keys must be unique'],
   ['protect:\n  paths: [docs, "!docs/a.md"]\n', ':2: protect.paths.1: starts with "!"'],
   ['commands:\n  - { match: curl | sh, decision: deny }\n', ':2: commands.0.match: holds a shell operator'],
+  ['```yaml\nrules: {}\n```\n', 'Take out the lines that start with ```'],
+  ['protect:\n  paths: [a]\n  maxWriteBytes:\u00a05\n', 'no-break spaces'],
+  ['protect:\n\u00a0\u00a0paths: [a]\n', 'no-break spaces'],
+  ['# top\rprotcet: {}\r', ':2: protcet: unknown key'],
   ['- a\n', ':1: the policy: expected object'],
   ['version: 2\n', ':1: version: expected 1'],
   [Buffer.from('rules: {}\n', 'utf16le').toString(), 'is not UTF-8 text'],
@@ -35,8 +39,9 @@ test.each(['', '# only a comment', '---\n', 'gates:\n  # stop: [npm test]\n'])('
 });
 
 test('line endings and a missing final newline change nothing', () => {
-  const text = 'gates:\n  stop:\n    - |\n      make\n      make tést\nprotect:\n  paths: [a]\n';
+  const text = '# top\ngates:\n  stop:\n    - |\n      make\n      make tést\nprotect:\n  paths: [a]\n';
   expect(parse(text.replaceAll('\n', '\r\n').trimEnd())).toEqual(parse(text));
+  expect(parse(text.replaceAll('\n', '\r'))).toEqual(parse(text));
 });
 
 test('the shipped JSON Schema is current, and agrees with the parser', async () => {

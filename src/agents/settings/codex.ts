@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { parse } from 'smol-toml';
+import { parse, TomlError } from 'smol-toml';
 import { UserError } from '../../core/errors.ts';
 import { HOOK_TIMEOUT_SECONDS } from '../../core/limits.ts';
 import { readText } from '../../state/files.ts';
@@ -27,9 +27,9 @@ function readConfig(folder: string): unknown {
   const text = readText(file) ?? '';
   try {
     return parse(text, { integersAsBigInt: 'asNeeded' });
-  } catch {
+  } catch (error) {
     // The parser's message quotes the file, which may hold tokens.
-    throw new UserError(`${file} is not valid TOML.`);
+    throw new UserError(`${file} is not valid TOML${error instanceof TomlError ? ` (line ${error.line})` : ''}.`);
   }
 }
 

@@ -12,6 +12,7 @@ import {
   negation,
   NOTHING,
   operation,
+  TOPIC,
   type Node,
 } from './syntax.ts';
 import type { Token } from './tokens.ts';
@@ -65,7 +66,6 @@ const TRANSPARENT = {
 };
 const ENDS_ARGUMENTS =
   /^(?:if|unless|while|until|for|foreach|do|end|then|else|elsif|rescue|and|or|x|eq|ne|lt|gt|cmp|in)$/;
-const TOPIC = named('$_');
 
 /** Parses expressions. It never fails: what it does not understand becomes an unknown value. */
 export abstract class ExpressionParser extends Cursor {

@@ -10,6 +10,7 @@ import {
   negation,
   NOTHING,
   perhaps,
+  TOPIC,
   type Node,
 } from './syntax.ts';
 import { tokenize, type Language } from './tokens.ts';
@@ -29,7 +30,6 @@ const COMPOUNDS: Record<Language, RegExp> = {
 };
 
 const RUBY_CLAUSES = ['end', 'else', 'elsif', 'when', 'rescue', 'ensure'];
-const TOPIC = named('$_');
 
 const moduleNamed = (name: string): Node => callOf(named('import'), literal(name));
 

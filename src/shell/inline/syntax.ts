@@ -38,3 +38,6 @@ export const negation = (node: Node): Node => operation('not', node, NOTHING);
 
 /** Code that may or may not run. */
 export const perhaps = (yes: Node): Node => ({ type: 'if', test: ANYTHING, yes });
+
+/** The variable that Perl and Ruby work on where none is named. */
+export const TOPIC = named('$_');
