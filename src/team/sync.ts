@@ -1,9 +1,11 @@
+import { statSync } from 'node:fs';
 import { PROBE_SESSION } from '../audit/fired.ts';
 import { readSegment, segments, segmentStats } from '../audit/log.ts';
+import type { AuditRecord } from '../audit/record.ts';
 import type { Locations } from '../state/locations.ts';
 import type { PolicyVersion, Receipt } from './api.ts';
 import { Unreachable, type TeamClient } from './client.ts';
-import { isInTeam, shippedFile, teamPolicyFile, type Shipped } from './membership.ts';
+import { isInTeam, membershipFile, shippedFile, teamPolicyFile, type Shipped } from './membership.ts';
 
 /** Below what a proxy takes by default. */
 const BATCH_BYTES = 500_000;
@@ -23,8 +25,7 @@ export async function pullPolicy(client: TeamClient, locations: Locations): Prom
 }
 
 /** Each file of the log, with its size and how much of it has been shipped. */
-function progress(locations: Locations) {
-  const shipped = shippedFile(locations).read() ?? {};
+function progress(locations: Locations, shipped = shippedFile(locations).read() ?? {}) {
   return segments(locations).flatMap((number) => {
     const { size, birthtimeMs: born } = segmentStats(locations, number) ?? {};
     if (size === undefined || born === undefined) return [];
@@ -50,13 +51,19 @@ export function shipFromNow(locations: Locations): void {
  * knows, so a record counts once however often it is sent.
  */
 export async function shipEvents(client: TeamClient, locations: Locations): Promise<{ sent: number; lost: string[] }> {
-  const files = progress(locations);
   const result = { sent: 0, lost: [] as string[] };
+  const mark = shippedFile(locations).read();
+  const loggedIn = statSync(membershipFile(locations).path, { throwIfNoEntry: false })?.mtimeMs;
+  if (loggedIn === undefined) return result;
+  // The mark may be damaged, or a logout may have just removed it. Then only their times tell which records are the team's.
+  const isTeams = ({ session, time }: AuditRecord) =>
+    session !== PROBE_SESSION && (mark !== undefined || Date.parse(time) >= Math.floor(loggedIn));
+  const files = progress(locations, mark ?? {});
   for (const file of files) {
     while (file.offset < file.size) {
       const { records, end } = readSegment(locations, file.number, file.offset, BATCH_BYTES);
       if (end === file.offset) break;
-      const events = records.filter(({ session }) => session !== PROBE_SESSION);
+      const events = records.filter(isTeams);
       if (events.length > 0) {
         const sending = { json: { events }, seconds: 30 };
         const { rejected } = await client.json<Partial<Receipt>>('POST', '/v1/events', sending);
@@ -66,8 +73,9 @@ export async function shipEvents(client: TeamClient, locations: Locations): Prom
       }
       file.offset = end;
       if (!isInTeam(locations)) return result;
-      shippedFile(locations).write(markOf(files));
+      if (mark) shippedFile(locations).write(markOf(files));
     }
   }
+  if (!mark && isInTeam(locations)) shippedFile(locations).write(markOf(files));
   return result;
 }

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { appendRecord, auditFolder } from '../../src/audit/log.ts';
 import { newSecret } from '../../src/server/store/tokens.ts';
+import { TeamClient } from '../../src/team/client.ts';
 import { projectNameOf, teamIndexFor } from '../../src/team/indexes.ts';
 import { membershipFile, shippedFile, teamFolder } from '../../src/team/membership.ts';
 import { teamStatus } from '../../src/team/status.ts';
+import { shipEvents, unshippedBytes } from '../../src/team/sync.ts';
 import { recordOf, startReplica, testServer } from '../server/support.ts';
 import { testHome } from '../support/home.ts';
 import { playAgent } from '../support/hook.ts';
@@ -54,6 +56,25 @@ test('events are shipped from login to logout, without secrets, and catch up aft
   expect((await cli(home, ['logout'])).status).toBe(0);
   await agent.shell('echo after');
   expect((await commandsOn(team)).slice(1)).toEqual(['echo offline', 'echo last']);
+  expect(existsSync(teamFolder(home.locations))).toBe(false);
+});
+
+test('without its mark, a machine still ships nothing from before login or after logout', async () => {
+  const [team, home] = [await testServer(), testHome()];
+  const log = (command) => appendRecord(home.locations, recordOf(command));
+  log('echo before');
+  await logIn(home, team);
+  const client = await TeamClient.of(home.locations);
+  log('echo during');
+  shippedFile(home.locations).remove();
+  expect(await shipEvents(client, home.locations)).toMatchObject({ sent: 1 });
+  expect(unshippedBytes(home.locations)).toBe(0);
+
+  await cli(home, ['logout']);
+  log('echo after');
+  // A courier may be in mid-round.
+  await shipEvents(client, home.locations);
+  expect(await commandsOn(team)).toEqual(['echo during']);
   expect(existsSync(teamFolder(home.locations))).toBe(false);
 });
 
