@@ -1,12 +1,12 @@
 /** Finds and parses the files in which agents are told what to run. */
 import { existsSync, statSync } from 'node:fs';
 import { dirname, extname, join, resolve } from 'node:path';
-import { parseEnv } from 'node:util';
 import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { agentSettings } from '../agents/settings/index.ts';
 import { valueAt } from '../agents/settings/settings.ts';
 import type { AgentName } from '../core/event.ts';
 import { isRecord } from '../core/text.ts';
+import { variablesIn } from '../secrets/env-files.ts';
 import { locator, readScannable } from '../secrets/text.ts';
 import { entriesOf } from '../state/files.ts';
 import { isWithin } from '../workspace/paths.ts';
@@ -130,7 +130,7 @@ function runnablePart(markdown: string): string {
 }
 
 async function parseOther(text: string, path: string): Promise<unknown> {
-  if (path.endsWith('.env')) return { env: parseEnv(text) };
+  if (path.endsWith('.env')) return { env: Object.fromEntries(variablesIn(text)) };
   if (path.endsWith('.toml')) return (await import('smol-toml')).parse(text, { integersAsBigInt: 'asNeeded' });
   const yaml = path.endsWith('.md') ? runnablePart(text) : text;
   return (await import('yaml')).parse(yaml, { merge: true, logLevel: 'error' });
