@@ -3,10 +3,11 @@
 //   npm run build && node bench/verify.mjs FOLDER [--file PATH]... [--extension .java]
 // Without --file, it edits each file of 800 to 1,200 lines in the folder's main language, tests aside: the fifteen
 // that are closest to 1,000, where there are more.
+import { spawnSync } from 'node:child_process';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, extname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { median, milliseconds, quantile, withHome } from './support.mjs';
+import { BIN, median, milliseconds, quantile, withHome } from './support.mjs';
 
 const options = { file: { type: 'string', multiple: true }, extension: { type: 'string' } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
@@ -54,13 +55,14 @@ function editor(text) {
   };
 }
 
-await withHome(({ home, project: small, run, install, nodeStart, gatehook }) => {
+await withHome(({ home, project: small, env, run, install, nodeStart, gatehook }) => {
   const large = join(home, 'large');
   cpSync(resolve(positionals[0]), large, { recursive: true, filter: (path) => basename(path) !== '.git' });
   run('git', ['init', '-q'], { cwd: large });
   run('git', ['add', '-A'], { cwd: large });
   const paths = run('git', ['ls-files', '-z'], { cwd: large }).split('\0').filter(Boolean);
-  const isAnalysed = (file) => JSON.parse(gatehook('analyze', join(large, file), '--format', 'json')).verified === 1;
+  // A generated file is not.
+  const isAnalysed = (file) => spawnSync(process.execPath, [BIN, 'analyze', file], { cwd: large, env }).status !== 1;
   const files = (values.file ?? chooseFiles(large, paths)).filter(isAnalysed);
   if (files.length === 0) throw new Error('no such file is analysed');
   const versions = new Map(files.map((file) => [file, editor(readFileSync(join(large, file), 'utf8'))]));
