@@ -36,7 +36,14 @@ export function createHome(files = {}, { git: isRepository = true, name = 'app' 
   const commit = (message = 'Change') => [git('add', '-A'), git('commit', '-qm', message, '--allow-empty')];
   const remove = () => {
     if (fs.existsSync(join(locations.state, 'daemons'))) run(process.execPath, [BIN, 'daemon', 'stop'], { cwd: base });
-    fs.rmSync(base, { recursive: true, force: true, maxRetries: 3 });
+    // A daemon that is leaving may still save its index, and `maxRetries` does not look into a folder again.
+    for (let tries = 1; fs.existsSync(base); tries++) {
+      try {
+        fs.rmSync(base, { recursive: true, force: true, maxRetries: 3 });
+      } catch (error) {
+        if (tries === 5) throw error;
+      }
+    }
   };
 
   fs.mkdirSync(project, { recursive: true });
