@@ -3,16 +3,18 @@ import { backgroundAnalyzer } from '../analysis/background.ts';
 import { analysisSettings, indexFolder } from '../analysis/settings.ts';
 import { messageOf } from '../core/errors.ts';
 import { isAtLeast, type Finding } from '../core/finding.ts';
+import { waitAtMost } from '../core/patience.ts';
 import { combine, type Verdict } from '../core/verdict.ts';
 import type { CheckContext } from '../policy/check.ts';
 import type { Policy } from '../policy/policy.ts';
 import { ruleSetting, type SettingInForce } from '../policy/sections/rules.ts';
 import { oncePerSession } from '../state/once.ts';
 import { teamIndexFor } from '../team/indexes.ts';
+import { ignoredAmong } from '../workspace/git.ts';
 import { findProject, type Project } from '../workspace/project.ts';
 import { keyOf, readBaseline } from './baseline.ts';
 import { gitOptions } from './calls.ts';
-import { hasSources, ignoredAmong, sourcesOutsideGit } from './sources.ts';
+import { hasSources, sourcesOutsideGit } from './sources.ts';
 import { SUPPRESSION_FORM } from './suppressions.ts';
 import { Surveyor, type Judged } from './survey.ts';
 import { NOT_VERIFIED, SUPPRESSED } from './verify.rules.ts';
@@ -38,14 +40,9 @@ export async function warmIndex(context: CheckContext): Promise<void> {
   await analyzer.index(settings);
 }
 
-export async function inTime<T>(work: Promise<T>): Promise<T> {
-  let timer: NodeJS.Timeout | undefined;
-  const overdue = new Promise<never>((_resolve, reject) => {
-    const cause = `the analysis took more than ${MOST_SECONDS} s. \`gatehook index\` builds the index ahead of time`;
-    timer = setTimeout(() => reject(new Error(cause)), MOST_SECONDS * 1000);
-  });
-  return Promise.race([work, overdue]).finally(() => clearTimeout(timer));
-}
+const TOO_SLOW = `the analysis took more than ${MOST_SECONDS} s. \`gatehook index\` builds the index ahead of time`;
+
+export const inTime = <T>(work: Promise<T>): Promise<T> => waitAtMost(MOST_SECONDS, work, TOO_SLOW);
 
 /** To the agent and the person, once a session. */
 export function couldNotVerify({ locations, event }: CheckContext, what: string, error: unknown): Verdict {
@@ -95,7 +92,7 @@ export class Review {
   async sift(result: { introduced: Judged[]; notVerified: NotVerified[] }): Promise<[Finding[], Verdict]> {
     const { root } = this.project;
     const paths = [...result.introduced.map(({ finding }) => finding), ...result.notVerified].map(({ path }) => path);
-    const ignored = await ignoredAmong(paths, this.project, gitOptions(this.context, root));
+    const ignored = await ignoredAmong(this.project.git ? paths : [], gitOptions(this.context, root));
     const accepted = new Set(result.introduced.length > 0 ? this.baseline().map(keyOf) : []);
     const introduced = result.introduced.filter(
       ({ finding }) => !ignored.has(finding.path) && !accepted.has(keyOf(finding)),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isForeign } from '../analysis/index/listing.ts';
 import { languageOf } from '../analysis/languages/registry.ts';
 import { isGeneratedName } from '../workspace/disposable.ts';
-import { git, runGit, splitNul, type GitOptions } from '../workspace/git.ts';
+import { git, splitNul, type GitOptions } from '../workspace/git.ts';
 import type { Project } from '../workspace/project.ts';
 
 /** Without git, a folder this large is more likely a home than a project. */
@@ -35,12 +35,4 @@ export async function sourcesOutsideGit(root: string): Promise<string[]> {
 export async function hasSources(project: Project, options: GitOptions): Promise<boolean> {
   if (!project.git) return (await sourcesOutsideGit(project.root)).length > 0;
   return splitNul(await git(['ls-files', '-z', '--cached', '--others', '--exclude-standard'], options)).some(isSource);
-}
-
-/** Those of `paths` that git ignores. */
-export async function ignoredAmong(paths: readonly string[], project: Project, options: GitOptions) {
-  if (paths.length === 0 || !project.git) return new Set<string>();
-  const input = paths.map((path) => `./${path}\0`).join('');
-  const { stdout } = await runGit(['check-ignore', '-z', '--stdin'], { ...options, input });
-  return new Set(splitNul(stdout).map((path) => path.slice(2)));
 }

@@ -120,3 +120,16 @@ export async function git(args: readonly string[], options: GitOptions): Promise
 }
 
 export const splitNul = (output: Buffer): string[] => output.toString().split('\0').filter(Boolean);
+
+/** Those of `paths`, relative to `cwd`, that git ignores. A tracked file is not among them, unless `evenIfTracked`. */
+export async function ignoredAmong(
+  paths: readonly string[],
+  { evenIfTracked, ...options }: GitOptions & { evenIfTracked?: boolean },
+): Promise<Set<string>> {
+  if (paths.length === 0) return new Set();
+  // The prefix keeps a name that starts with a colon from being read as magic.
+  const input = paths.map((path) => `./${path}\0`).join('');
+  const args = ['check-ignore', ...(evenIfTracked ? ['--no-index'] : []), '-z', '--stdin'];
+  const { stdout } = await runGit(args, { ...options, input });
+  return new Set(splitNul(stdout).map((path) => path.slice(2)));
+}

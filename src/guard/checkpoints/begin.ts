@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { messageOf } from '../../core/errors.ts';
 import type { Action } from '../../core/event.ts';
 import { CHECK_SECONDS } from '../../core/limits.ts';
+import { waitAtMost } from '../../core/patience.ts';
 import { digest, listSome } from '../../core/text.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import type { CheckContext } from '../../policy/check.ts';
@@ -39,14 +40,7 @@ function describeCall(scene: Scene): string {
 }
 
 /** The work goes on when patience runs out, so that a later call finds it done. */
-async function patiently<T>(work: Promise<T>): Promise<T> {
-  let timer: NodeJS.Timeout | undefined;
-  const overdue = new Promise<never>((_resolve, reject) => {
-    const reason = new Error(`recording the files takes more than ${PATIENCE_SECONDS} s, and goes on`);
-    timer = setTimeout(() => reject(reason), PATIENCE_SECONDS * 1000);
-  });
-  return Promise.race([work, overdue]).finally(() => clearTimeout(timer));
-}
+const TOO_SLOW = `recording the files takes more than ${PATIENCE_SECONDS} s, and goes on`;
 
 /** Once for each path in the life of a project: a large file is an ordinary thing to have. */
 async function tellOfTooLarge(scene: Scene, store: Store, paths: string[]): Promise<Verdict | undefined> {
@@ -92,7 +86,8 @@ export async function beginCall(context: CheckContext): Promise<Verdict | undefi
     const store = new Store(locations, project.root, event.env);
     const isOpaque = effects.some(({ kind }) => kind === 'unknown');
     const request = { call: describeCall(scene), event, places, repositories, isOpaque };
-    const { checkpoint, tooLarge } = await patiently(takeCheckpoint(store, request, policy.checkpoints));
+    const taking = takeCheckpoint(store, request, policy.checkpoints);
+    const { checkpoint, tooLarge } = await waitAtMost(PATIENCE_SECONDS, taking, TOO_SLOW);
     const mayLose = event.actions.some(({ kind }) => kind !== 'write' && kind !== 'edit');
     const foreseen = { paths: destroyedBy(effects).map(digest), refsOf: repositories.map(digest) };
     new CallsInFlight(scene).add({ store: store.name, id: checkpoint.id, time: checkpoint.time, mayLose, foreseen });

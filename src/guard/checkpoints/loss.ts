@@ -3,10 +3,10 @@ import type { Area } from '../../workspace/checkpoints/checkpoint.ts';
 import { changedFiles, lostRepositories, type FileChange } from '../../workspace/checkpoints/compare.ts';
 import { isKeepsake } from '../../workspace/checkpoints/keepsakes.ts';
 import { toText } from '../../workspace/checkpoints/raw-paths.ts';
-import { ignoredAmong } from '../../workspace/checkpoints/rebuildable.ts';
 import { readNotes } from '../../workspace/checkpoints/snapshot.ts';
 import type { Store } from '../../workspace/checkpoints/store.ts';
 import { hasDisposableName, isGeneratedName, isOutputFileName } from '../../workspace/disposable.ts';
+import { ignoredAmong } from '../../workspace/git.ts';
 import { slashed } from '../../workspace/paths.ts';
 import type { Project } from '../../workspace/project.ts';
 import { secretKind } from '../../workspace/secret-files.ts';
@@ -46,7 +46,7 @@ async function notInGit(store: Store, project: Project, candidates: Candidate[])
 async function worthKeeping(store: Store, area: Area, project: Project, candidates: Candidate[]) {
   if (!project.git) return candidates.filter(({ path }) => !area.isProject || !hasDisposableName(path));
   const paths = candidates.map(({ file }) => slashed(project.root, file));
-  const ignored = await ignoredAmong(project.root, paths, store.env);
+  const ignored = await ignoredAmong(paths, { cwd: project.root, env: store.env, evenIfTracked: true });
   return candidates.filter(({ file, after }, position) => {
     const path = paths[position] ?? '';
     if (!ignored.has(path) || secretKind(file) === 'env') return true;

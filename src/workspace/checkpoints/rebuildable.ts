@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Environment } from '../../core/event.ts';
 import { isGeneratedName, isOutputFolderName } from '../disposable.ts';
-import { runGit } from '../git.ts';
+import { ignoredAmong, runGit } from '../git.ts';
 import { slashed } from '../paths.ts';
 import { findProject } from '../project.ts';
 import { nameOf, parentOf, statOf, toText } from './raw-paths.ts';
@@ -16,16 +16,6 @@ const MOST_ARGUMENTS = 200;
 
 export const looksRebuildable = (name: string, isFolder: boolean): boolean =>
   isGeneratedName(name) || (isFolder && isOutputFolderName(name));
-
-/** Which of these paths, relative to a repository's root, its ignore rules cover. */
-export async function ignoredAmong(cwd: string, paths: readonly string[], env: Environment): Promise<Set<string>> {
-  if (paths.length === 0) return new Set();
-  // The prefix keeps a name that starts with a colon from being read as magic.
-  const input = paths.map((path) => `./${path}\0`).join('');
-  const { stdout } = await runGit(['check-ignore', '--no-index', '-z', '--stdin'], { cwd, env, input });
-  const ignored = stdout.toString().split('\0');
-  return new Set(ignored.map((path) => path.slice(2)));
-}
 
 async function holdingTrackedFiles(cwd: string, folders: readonly string[], env: Environment): Promise<Set<string>> {
   const holders = new Set<string>();
@@ -65,7 +55,7 @@ export async function rebuildableAmong(root: string, suspects: Suspect[], env: E
     } else if (isToolMade(suspect)) rebuildable.add(suspect.path);
   }
   for (const [repository, group] of byRepository) {
-    const ignored = await ignoredAmong(repository, [...group.keys()], env);
+    const ignored = await ignoredAmong([...group.keys()], { cwd: repository, env, evenIfTracked: true });
     const likely = [...group].filter(([path, suspect]) => ignored.has(path) || isToolMade(suspect));
     const folders = likely.filter(([, { isFolder }]) => isFolder).map(([path]) => path);
     const tracked = await holdingTrackedFiles(repository, folders, env);
