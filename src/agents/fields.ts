@@ -68,11 +68,17 @@ export function unwrapJson(value: unknown): unknown {
 const isBinary = (owner: Record<string, unknown>, key: string): boolean =>
   key === 'base64' || (key === 'data' && ('mimeType' in owner || 'media_type' in owner));
 
+/** A key that is not spelled like a field's name is data, such as a token in a table of sessions. */
+const isData = (key: string): boolean => key.length >= 12 && !/^_?[a-z]+(?:[A-Z_][a-z]+)*$/.test(key);
+
 function strings(value: unknown): string[] {
   if (typeof value === 'string') return value ? [value] : [];
   if (Array.isArray(value)) return value.flatMap(strings);
   if (!isRecord(value)) return [];
-  return Object.keys(value).flatMap((key) => (key === 'type' || isBinary(value, key) ? [] : strings(value[key])));
+  return Object.entries(value).flatMap(([key, item]) => {
+    const isLabel = key === 'type' && typeof item === 'string' && !isData(item);
+    return isLabel || isBinary(value, key) ? [] : strings(isData(key) ? [key, item] : item);
+  });
 }
 
 /** All the text in a tool's result, whatever its shape. */

@@ -4,7 +4,6 @@ import { analysisSettings, indexFolder } from '../analysis/settings.ts';
 import { UserError } from '../core/errors.ts';
 import { type Finding, isAtLeast } from '../core/finding.ts';
 import { plural } from '../core/text.ts';
-import { redactorFor } from '../secrets/redact.ts';
 import { keyOf, readBaseline } from '../verify/baseline.ts';
 import { pushedChanges } from '../verify/pushes.ts';
 import { addedSecrets, buildReport, type Subject } from '../verify/report.ts';
@@ -21,7 +20,6 @@ export async function runGate({ push, base }: { push?: boolean; base?: string })
   const { root } = project;
   const subject: Subject = { project, policy, env: process.env, paths: [], depth: 'deep' };
   const analyzer = backgroundAnalyzer({ root, folder: indexFolder(locations, root) });
-  const redact = redactorFor({ root, env: process.env });
   const found = new Map<string, Finding>();
 
   async function judge(selection: Partial<Subject>): Promise<void> {
@@ -30,7 +28,7 @@ export async function runGate({ push, base }: { push?: boolean; base?: string })
       new Surveyor(root, analyzer, analysisSettings(policy)),
     );
     for (const finding of report.findings) found.set(keyOf(finding), finding);
-    for (const file of report.notVerified) if (file.cause !== 'generated') warn(redact(describeNotVerified(file)));
+    for (const file of report.notVerified) if (file.cause !== 'generated') warn(describeNotVerified(file));
   }
 
   try {
@@ -58,8 +56,6 @@ export async function runGate({ push, base }: { push?: boolean; base?: string })
   );
   if (grave.length === 0) return;
   const what = push ? 'this push' : base === undefined ? 'this commit' : 'this change';
-  warn(
-    [`${what} would add ${plural(grave.length, 'finding')}.`, ...grave.map(describeFinding).map(redact)].join('\n\n'),
-  );
+  warn([`${what} would add ${plural(grave.length, 'finding')}.`, ...grave.map(describeFinding)].join('\n\n'));
   process.exitCode = EXIT.findings;
 }

@@ -1,8 +1,9 @@
+import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { hasCode, isMendable, UsageError } from '../core/errors.ts';
 import { EXIT } from './exit-codes.ts';
-import { warn } from './terminal.ts';
+import { printError, warn } from './terminal.ts';
 
 /** A command sets `process.exitCode` for findings, and throws a `UserError` for a failure. */
 const commands = import.meta.glob<(program: Command) => void>('./commands/*.ts', { eager: true, import: 'register' });
@@ -13,6 +14,7 @@ export function createProgram(): Command {
     .version(manifest.version)
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see how it is used.')
+    .configureOutput({ writeErr: (text) => printError(text.replace(/\n$/, '')) })
     .exitOverride();
   for (const register of Object.values(commands)) register(program);
   return program;
@@ -28,8 +30,7 @@ export async function main(argv: string[]): Promise<void> {
       process.exitCode = error.exitCode === 0 ? EXIT.clean : EXIT.usage;
       return;
     }
-    if (isMendable(error)) warn(error.message);
-    else console.error('gatehook:', error);
+    warn(isMendable(error) ? error.message : inspect(error));
     process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failure;
   }
 }

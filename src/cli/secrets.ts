@@ -3,13 +3,11 @@ import { dirname, relative, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { isMendable, UserError } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
-import { redactAll } from '../core/strings.ts';
 import { plural } from '../core/text.ts';
 import { loadPolicy } from '../engine/load-policy.ts';
 import { extractSecrets } from '../secrets/extract.ts';
 import { filesUnder, pathInside } from '../secrets/files.ts';
 import { ProjectScanner } from '../secrets/findings.ts';
-import { redactorFor } from '../secrets/redact.ts';
 import { redactedCopy } from '../secrets/redacted-copy.ts';
 import { stagedFindings } from '../secrets/staged.ts';
 import { decode, isBinary, MOST_SCANNED_BYTES } from '../secrets/text.ts';
@@ -122,7 +120,7 @@ export async function runSecrets(paths: string[], options: Options): Promise<voi
   const project = findProject(process.cwd());
   if (options.redact !== undefined) return redact(options.redact, project);
   if (options.extract !== undefined) return extract(options.extract, project);
-  const findings = redactAll(await find(paths, options, project), redactorFor({ root: project.root, env }));
+  const findings = await find(paths, options, project);
   if (findings.length > 0) process.exitCode = EXIT.findings;
   if (options.format === 'json') return printJson({ findings });
   // Scripts and git's hooks get silence.

@@ -6,7 +6,7 @@ import { createAdminToken, startTeamServer } from '../server/team-server.ts';
 import { locate } from '../state/locations.ts';
 import { newToken } from '../team/api.ts';
 import { stopSignal } from './serving.ts';
-import { print } from './terminal.ts';
+import { printUnredacted } from './terminal.ts';
 
 export interface ServeOptions {
   port: number;
@@ -37,7 +37,7 @@ export async function serve({ newAdminToken, ...options }: ServeOptions): Promis
   if (newAdminToken !== undefined) {
     const name = newToken.shape.name.safeParse(newAdminToken).data;
     if (!name) throw new UserError("a token's name is one line of up to 100 characters.");
-    return print(await createAdminToken(database, name));
+    return printUnredacted(await createAdminToken(database, name));
   }
   // An empty host would mean every address.
   const host = options.host || '127.0.0.1';
@@ -52,7 +52,7 @@ export async function serve({ newAdminToken, ...options }: ServeOptions): Promis
   const lines = [`Database: ${database.includes('://') ? database.split(':')[0] : database}`];
   if (server.firstToken) lines.push(`First admin token, shown only this once: ${server.firstToken}`);
   if (!/^(?:127\.|localhost$|::1$)/.test(host)) lines.push('This is plain HTTP. Put it behind a proxy that ends TLS.');
-  print([...lines, `gatehook is serving at ${server.url}`].join('\n'));
+  printUnredacted([...lines, `gatehook is serving at ${server.url}`].join('\n'));
   await stopped;
   await server.close();
 }

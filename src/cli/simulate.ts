@@ -1,11 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import { mapText } from '../agents/fields.ts';
 import type { Verdict } from '../core/verdict.ts';
 import { decide } from '../engine/decide.ts';
 import { loadPolicy } from '../engine/load-policy.ts';
 import type { Stage, Step } from '../policy/check.ts';
-import { redactSecrets } from '../secrets/redact.ts';
 import { sessionFolder } from '../state/folders.ts';
 import { locate } from '../state/locations.ts';
 import { findProject } from '../workspace/project.ts';
@@ -67,7 +65,6 @@ export async function simulate(name: string | undefined, options: SimulateOption
   rmSync(sessionFolder(locations, event), { recursive: true, force: true });
 
   if (verdict.decision !== 'pass') process.exitCode = EXIT.findings;
-  const redact = (text: string) => redactSecrets(text, { root: project.root, env: process.env });
   const result = summaryOf(verdict);
   if (options.format === 'json') {
     const answers = steps.map((step) => ({
@@ -76,7 +73,7 @@ export async function simulate(name: string | undefined, options: SimulateOption
       failure: step.failure,
       ...summaryOf(step.verdict),
     }));
-    return printJson(mapText({ event: event.name, ...result, answers, waiting, problems }, redact));
+    return printJson({ event: event.name, ...result, answers, waiting, problems });
   }
   const lines = [
     ...steps.map(describe),
@@ -85,5 +82,5 @@ export async function simulate(name: string | undefined, options: SimulateOption
     ...problems,
   ];
   if (waiting.length > 0) lines.push(`Not in force until \`gatehook trust\`: ${waiting.join(', ')}.`);
-  print(redact(lines.join('\n').trimStart()));
+  print(lines.join('\n').trimStart());
 }

@@ -2,6 +2,9 @@ import { statSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
 import { InvalidArgumentError, Option } from 'commander';
 import { UserError } from '../core/errors.ts';
+import { redactAll, type Rewrite } from '../core/strings.ts';
+import { redactorFor } from '../secrets/redact.ts';
+import { findProject } from '../workspace/project.ts';
 
 export const formatOption = (...others: string[]): Option =>
   new Option('--format <format>', 'output format').choices(['text', 'json', ...others]).default('text');
@@ -25,11 +28,31 @@ export const printable = (text: string): string =>
     (character) => String.raw`\u{${character.charCodeAt(0).toString(16)}}`,
   );
 
-export const print = (text: string): void => console.log(printable(text));
+function currentRoot(): string | undefined {
+  try {
+    return findProject(process.cwd()).root;
+  } catch {
+    // The folder is gone or closed, which may be the very error to print.
+    return undefined;
+  }
+}
 
-export const warn = (text: string): void => console.error(printable(`gatehook: ${text}`));
+let redactor: Rewrite | undefined;
 
-export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));
+/** All that a command prints passes through here, since any message may quote a policy, a path or an argument. */
+const redact: Rewrite = (text) => (redactor ??= redactorFor({ root: currentRoot(), env: process.env }))(text);
+
+export const print = (text: string): void => console.log(printable(redact(text)));
+
+/** Only for a token that gatehook has just made, and that the person is here to get. */
+export const printUnredacted = (text: string): void => console.log(printable(text));
+
+export const printError = (text: string): void => console.error(printable(redact(text)));
+
+export const warn = (text: string): void => printError(`gatehook: ${text}`);
+
+export const printJson = (value: unknown, indent = 2): void =>
+  console.log(JSON.stringify(redactAll(value, redact), null, indent));
 
 /** Asks a yes-or-no question. Anything but yes is no. */
 export async function confirm(question: string): Promise<boolean> {

@@ -7,6 +7,7 @@ import { syncRegistrations } from '../install/awaiting.ts';
 import { setupAt, type Setup } from '../install/setup.ts';
 import { Pins, type Pinnable } from '../policy/pins.ts';
 import { Trust } from '../policy/trust.ts';
+import { redactForReview } from '../secrets/redact.ts';
 import { describeFindings } from './inspect.ts';
 import { confirm, print } from './terminal.ts';
 
@@ -36,7 +37,9 @@ async function review({ project, locations, home, env }: Setup, yes: boolean): P
 
   if (waiting.length > 0) {
     print(`These parts of ${projectPolicyPath(project)} loosen a rule, run a command or send data:\n`);
-    print(stringify(Object.fromEntries(waiting.map((name) => [name, written[name]]))));
+    // A folded line could part a secret from the option that shows it to be one.
+    const parts = stringify(Object.fromEntries(waiting.map((name) => [name, written[name]])), { lineWidth: 0 });
+    print(redactForReview(parts, { root, env }));
   }
   if (changes.length > 0) print(`These are pinned with the scripts that they name:\n\n${changes.join('\n')}\n`);
   const risks = (await inspect(root, locations, env)).findings.filter(

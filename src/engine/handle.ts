@@ -73,7 +73,7 @@ async function answer(received: Event, locations: Locations, options: HandleOpti
     notices.push(...(await notify({ event: decided.event, policy, project, locations }, ending)));
   }
   if (teamPolicy !== undefined) notices.push(...(await (await import('../team/courier.ts')).keepInStep(locations)));
-  return combine([verdict, ...tell(notices, event, locations)]);
+  return combine([verdict, ...tell(notices.map(redact), event, locations)]);
 }
 
 /** With nothing to pin an approval to, a failure that the agent cannot ask about is refused. */

@@ -1,6 +1,6 @@
 import type { Rewrite } from '../core/strings.ts';
 import { type Origin, ownValues } from './own-values.ts';
-import { hasRandomStretch } from './randomness.ts';
+import { hasRandomStretch, isRandom, randomness } from './randomness.ts';
 import { type OwnValue, scan } from './scan.ts';
 import { fingerprintOf, type Secret } from './secret.ts';
 
@@ -35,3 +35,19 @@ export function redactorFor(origin: Origin): Rewrite {
 
 /** `text` with a marker in the place of each secret, whether or not the policy allows it. */
 export const redactSecrets = (text: string, origin: Origin): string => redactorFor(origin)(text);
+
+/** Characters that mean nothing to a shell. */
+const INERT = /[\w+/=.:@%~-]+/g;
+
+/** Hides the most random stretch of a secret and any other that is random, and shows what a shell would act on. */
+function maskInertParts(secret: Secret): string {
+  const parts = secret.value.match(INERT) ?? [];
+  const most = parts.reduce((best, part) => (randomness(part) > randomness(best) ? part : best), parts[0] ?? '');
+  return secret.value.replace(INERT, (part) => (part === most || isRandom(part) ? markerOf(secret) : part));
+}
+
+/** For commands that a person is to vouch for, where `PASSWORD=…;./other` must not vanish behind one marker. */
+export const redactForReview = (text: string, origin: Origin): string =>
+  replaceSecrets(text, secretsIn(text, origin), (secret) =>
+    secret.evidence === 'key' && !/[;&|`$<>()]/.test(secret.value) ? markerOf(secret) : maskInertParts(secret),
+  );

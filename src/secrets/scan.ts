@@ -1,12 +1,14 @@
 import { assignments } from './detectors/assignments.ts';
 import { calls } from './detectors/calls.ts';
 import { jwt } from './detectors/jwt.ts';
+import { logins } from './detectors/logins.ts';
 import { markedTokens } from './detectors/marked.ts';
 import { privateKeys } from './detectors/private-keys.ts';
 import { isForBrowsers } from './detectors/public-keys.ts';
 import { urls } from './detectors/urls.ts';
 import { KeywordIndex } from './keywords.ts';
 import { type Detector, type Secret, secretAt } from './secret.ts';
+import { escapedIn } from './spellings.ts';
 
 /** A secret that is known by its value. */
 export interface OwnValue {
@@ -18,7 +20,7 @@ let index: KeywordIndex<Detector> | undefined;
 
 function buildIndex(): KeywordIndex<Detector> {
   const built = new KeywordIndex<Detector>();
-  for (const detector of [...markedTokens, ...privateKeys, jwt, ...urls, ...assignments, ...calls]) {
+  for (const detector of [...markedTokens, ...privateKeys, jwt, ...urls, ...assignments, ...logins, ...calls]) {
     for (const keyword of detector.keywords) built.add(keyword, detector);
   }
   return built;
@@ -57,6 +59,9 @@ export function scan(text: string, own: readonly OwnValue[] = []): Secret[] {
   for (const { variable, value } of own) {
     for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) {
       found.push(secretAt(at, value, `value of ${variable}`, 'own'));
+    }
+    for (const { 0: spelled, index: at } of escapedIn(text, value)) {
+      found.push({ ...secretAt(at, spelled, `value of ${variable}`, 'own'), identity: value });
     }
   }
   return merge(found, text);

@@ -14,7 +14,7 @@ export interface Secret {
   evidence: 'own' | 'format' | 'key' | 'url' | 'shape';
   /** It fails its format's checksum or layout. It is made up, or a real one with a slip in it. */
   madeUp?: boolean;
-  /** What stays the same however a key is laid out. */
+  /** What stays the same however a key is laid out or a value is escaped. */
   identity?: string;
 }
 

@@ -1,8 +1,9 @@
 import { pathToFileURL } from 'node:url';
-import type { Log, PhysicalLocation, ReportingDescriptor, Result } from 'sarif';
+import type { ArtifactLocation, Log, PhysicalLocation, ReportingDescriptor, Result } from 'sarif';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Finding, Location, Severity } from '../core/finding.ts';
 import type { RuleInfo } from '../core/rule.ts';
+import { secretsIn } from '../secrets/redact.ts';
 import { groupBy } from './groups.ts';
 import type { Report } from './report.ts';
 import { gravestFirst } from './wording.ts';
@@ -54,6 +55,12 @@ function result(finding: Finding, ruleIndex: number): Result {
   };
 }
 
+/** A marker would make the address invalid. SARIF lets it be left out, for the reader to supply. */
+function baseOf(root: string): ArtifactLocation {
+  if (secretsIn(root, { root, env: process.env }).length === 0) return { uri: pathToFileURL(`${root}/`).href };
+  return { description: message("The project's root. Its path holds a secret.") };
+}
+
 /** Accepted findings are left out, since many readers of SARIF would show them as open. */
 export function toSarif({ findings, notVerified }: Report, root: string, rules: readonly RuleInfo[]): Log {
   const byRule = groupBy(gravestFirst(findings), ({ rule }) => rule);
@@ -76,7 +83,7 @@ export function toSarif({ findings, notVerified }: Report, root: string, rules: 
     runs: [
       {
         tool: { driver: { name: manifest.name, semanticVersion: manifest.version, rules: descriptors } },
-        originalUriBaseIds: { [ROOT]: { uri: pathToFileURL(`${root}/`).href } },
+        originalUriBaseIds: { [ROOT]: baseOf(root) },
         columnKind: 'utf16CodeUnits',
         invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
         results: findings.map((finding) => result(finding, ids.indexOf(finding.rule))),

@@ -10,7 +10,7 @@ function lossesOf(sql, dialect = 'postgres') {
 
 describe('SQL', () => {
   test.each([
-    ['drop /* all */ table if exists public."Users", orders cascade', 'drop the table public.users, orders'],
+    ['drop /* all */ table if exists public."Users", orders cascade', 'drop the table public.Users, orders'],
     ['SELECT 1; TRUNCATE TABLE ONLY a RESTART IDENTITY', 'empty a'],
     ['DELETE FROM users -- WHERE id = 1', 'delete every row of users'],
     ['DELETE FROM users WHERE 1=1', 'delete every row of users'],

@@ -320,3 +320,90 @@ test.each(['A=x\n   \nB=y\n', 'A=x\rB=y\r', 'A=x\r\n\texport B=y\r\n', 'A=x\n  #
   'an untidy env file has the same variables: %j',
   (text) => expect(Object.fromEntries(variablesIn(text))).toEqual({ A: 'x', B: 'y' }),
 );
+
+describe('a token joined to a short option', () => {
+  test.each(['docker login -u me -p§', 'curl -u§: x', 'curl -sSLu§: x', '["tool", "-k§"]', '-t§', String.raw`a\n-p§`])(
+    'is found in %s',
+    (place) => {
+      for (const token of [githubToken(), `AKIA${madeUp('aws', 16, BASE_62.slice(10, 36))}`, jwt({ sub: 'u7' })]) {
+        expect(values(place.replace('§', token))).toEqual([token]);
+      }
+    },
+  );
+
+  test.each(['p', 'some-p', '--p'])('is no token after %j, which is no option', (before) => {
+    expect(values(before + githubToken())).toEqual([]);
+  });
+});
+
+describe('a password that only the program tells', () => {
+  const password = madeUp('login', 24);
+
+  test.each([
+    'redis-cli -a § get a',
+    'redis-cli -h cache -p 6380 \\\n  -a "§" ping',
+    "valkey-cli -a '§'",
+    'redis-cli AUTH §',
+    'redis-cli -n 2 auth app §',
+    '["redis-cli", "-a", "§", "ping"]',
+    String.raw`{"command":"redis-cli -a \"§\" ping"}`,
+    'docker login -u me -p § registry.acme.io',
+    'docker login -p§',
+    'az login --service-principal -u app -p=§',
+    'sshpass -p § ssh host',
+    'mongosh -u app -p §',
+    'sqlcmd -S db -U sa -P §',
+    'mosquitto_pub -u app -P § -t a',
+    'unzip -P § a.zip',
+    '7z x -p§ a.7z',
+    'ldapsearch -x -w §',
+    'smbclient //host/share -U app%§',
+    'openssl enc -pass pass:§',
+    'keytool -list -storepass §',
+    'curl -uadmin:§ x',
+    'curl -sSu admin:§ x',
+    'curl --proxy-user me:§ x',
+  ])('is found in %s', (place) => expect(values(place.replace('§', password))).toEqual([password]));
+
+  test.each([
+    'redis-cli -a "$REDIS_PASSWORD" get §',
+    'redis-cli ping; ls -a §',
+    'redis-cli ping\nls -a §',
+    'mysql -u root -p §',
+    'docker run --name mongo -p 127.0.0.1:27017:27017 §',
+    'docker login --password-stdin -u §',
+  ])('is not in %s', (place) => expect(values(place.replace('§', password))).toEqual([]));
+});
+
+describe("one of the project's own values", () => {
+  const inJson = (text) => JSON.stringify(text).slice(1, -1);
+  const SPELLINGS = {
+    JSON: inJson,
+    'JSON in JSON': (text) => inJson(inJson(text)),
+    'JSON with escaped slashes': (text) => inJson(text).replaceAll('/', '\\/'),
+    'JSON that is safe in HTML': (text) => inJson(text).replaceAll('&', '\\u0026').replaceAll('<', '\\u003C'),
+    'double quotes of a shell': (text) => text.replace(/["$\\]/g, '\\$&'),
+    'single quotes of a shell': (text) => text.replaceAll("'", "'\\''"),
+    XML: (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('"', '&quot;'),
+  };
+
+  test.each(Object.keys(SPELLINGS))('is found in %s, with the same fingerprint', (name) => {
+    for (const symbols of ['"', '\\', '\\\\"', '\\n', "'", '/', '&<', '$"\\/']) {
+      const value = `${madeUp('head', 12)}${symbols}${madeUp('tail', 12)}`;
+      const spelled = SPELLINGS[name](value);
+      const found = scan(`a "${spelled}" b`, [{ variable: 'A', value }]);
+      expect(found).toMatchObject([{ value: spelled, evidence: 'own' }]);
+      expect(fingerprintOf(found[0])).toBe(fingerprintOf({ value }));
+    }
+  });
+
+  test('is not found with another symbol in it', () => {
+    const [head, tail] = [madeUp('head', 12), madeUp('tail', 12)];
+    expect(scan(`${head}+${tail} ${head}${tail}`, [{ variable: 'A', value: `${head}"${tail}` }])).toEqual([]);
+  });
+});
+
+test('a marker is no secret', () => {
+  const markers = Array.from({ length: 200 }, (_, seed) => `[redacted password s${madeUp(seed, 11, HEX)}]`);
+  expect(values(markers.join('\n'))).toEqual([]);
+});

@@ -3,10 +3,9 @@ import type { Effect } from '../../core/effect.ts';
 import { listSome, shellQuote } from '../../core/text.ts';
 import { commandEvent } from '../../engine/command-event.ts';
 import { decide } from '../../engine/decide.ts';
-import { redactSecrets } from '../../secrets/redact.ts';
 import { EXIT } from '../exit-codes.ts';
 import { currentSetting } from '../setting.ts';
-import { formatOption, print } from '../terminal.ts';
+import { formatOption, print, printJson } from '../terminal.ts';
 
 /** A read that shows nothing and a program whose name is a hole only explain how the verdict was reached. */
 function isWorthShowing(effect: Effect): boolean {
@@ -39,17 +38,10 @@ export function register(program: Command): void {
       const { policy, project, locations, waiting } = await currentSetting();
       const event = commandEvent(command, process.cwd(), process.env, options.shell);
       const { verdict, effects } = await decide({ event, policy, project, locations }, { stages: ['judge'] });
-      const redact = (text: string) => redactSecrets(text, { root: project.root, env: process.env });
       const { rule = null, reason = null, instead = null } = verdict.decision === 'pass' ? {} : verdict;
       if (verdict.decision !== 'pass') process.exitCode = EXIT.findings;
 
-      if (options.format === 'json') {
-        const result = { decision: verdict.decision, rule, reason, instead, effects };
-        console.log(
-          JSON.stringify(result, (_key, value: unknown) => (typeof value === 'string' ? redact(value) : value), 2),
-        );
-        return;
-      }
+      if (options.format === 'json') return printJson({ decision: verdict.decision, rule, reason, instead, effects });
       const lines = [rule ? `${verdict.decision} [${rule}]: ${reason}` : 'pass', instead];
       const steps = [...new Set(effects.filter(isWorthShowing).map(describe))];
       if (steps.length > 0) lines.push('', 'It would:', ...steps.map((step) => `  ${step}`));
@@ -57,6 +49,6 @@ export function register(program: Command): void {
         lines.push('', `The commit gates would run first: ${policy.gates.commit.map(({ run }) => run).join('; ')}`);
       }
       if (waiting.length > 0) lines.push('', `Not in force until \`gatehook trust\`: ${waiting.join(', ')}.`);
-      print(redact(lines.filter((line) => line !== null).join('\n')));
+      print(lines.filter((line) => line !== null).join('\n'));
     });
 }

@@ -1,5 +1,4 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
-import { UserError } from '../../core/errors.ts';
 import { type Input, isRequired, type Parameter, toolEntries, type ToolName } from '../../guide/tools.ts';
 import { EXIT } from '../exit-codes.ts';
 import { currentSetting } from '../setting.ts';
@@ -30,9 +29,6 @@ async function ask(name: ToolName, input: Input<ToolName>): Promise<void> {
     const { text, objects } = await guide.ask(name, input);
     print(text);
     if (objects) process.exitCode = EXIT.findings;
-  } catch (error) {
-    if (error instanceof UserError) error.message = guide.redact(error.message);
-    throw error;
   } finally {
     await guide.close();
   }

@@ -79,7 +79,7 @@ async function run(options: Options): Promise<void> {
     return showReplay(reader.latest(isCall, options.limit ?? 5000), format);
   }
   const show = (record: AuditRecord) =>
-    format === 'json' ? console.log(JSON.stringify(record)) : print(oneLine(record, record.decision, record.rule));
+    format === 'json' ? printJson(record, 0) : print(oneLine(record, record.decision, record.rule));
   const records = reader.latest(wanted, options.limit ?? (format === 'json' && !follow ? Infinity : 50));
   if (format === 'json' && !follow) return printJson(records);
   records.forEach(show);

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { messageOf } from '../../core/errors.ts';
 import { locate } from '../../state/locations.ts';
 import { portNumber, stopSignal } from '../serving.ts';
-import { print, warn } from '../terminal.ts';
+import { printUnredacted, warn } from '../terminal.ts';
 
 export function register(program: Command): void {
   program
@@ -15,7 +15,7 @@ export function register(program: Command): void {
       const report = (error: unknown) => warn(messageOf(error));
       const ui = await startLocalUi({ locations: locate(env), cwd: process.cwd(), env, port, report });
       const stopped = stopSignal();
-      print(`Open ${ui.url}/#token=${ui.secret}\nThe link works until you press Ctrl-C.`);
+      printUnredacted(`Open ${ui.url}/#token=${ui.secret}\nThe link works until you press Ctrl-C.`);
       await stopped;
       await ui.close();
     });

@@ -45,6 +45,8 @@ const HARMLESS = new RegExp(
     String.raw`\$[{(]|^[$%@]\w+%?$|\{\{|#\{|\{\w*\}|^<.*>$|^\w+:\/\/|^[au]rn:|::|->|^[\w.]+\(.*\)$|\[[a-z0A]-[z9Zf]`,
     String.raw`^[.~]{1,2}\/|^\/[a-z]+\/[a-z.]|^[A-Za-z_$][\w$]{0,19}(?:[?!]?\.[A-Za-z_$][A-Za-z_\d$]{0,24})+$|\.(?:pem|key|json|txt|ya?ml|p12|jks|png|jpe?g|pdf|csv|zip|gz|js|css)$`,
     String.raw`^[A-Z][A-Z\d]{0,11}(?:_[A-Z\d]{1,12}){2,}$|^[a-z][a-z\d]{0,11}(?:_[a-z\d]{1,12}){2,}$`,
+    // The fingerprint in a marker, so that text can be redacted twice.
+    String.raw`^s[\da-f]{11}(?:$|\])`,
     // Typed by hand, a time, or the id of a GPG key.
     String.raw`abc123|123456|qwerty|asdfgh|^\d{4}-\d\d-\d\d|^[\dA-F]{16}$`,
     // Whole JWTs and PEM files, which have detectors of their own, public keys, and prose.
@@ -174,22 +176,4 @@ const sentence: Detector = {
   },
 };
 
-const LOGINS = [
-  { keywords: ['-u ', '--user'], pattern: /(?<=\s)((?:-u |--user[ =])["']?[^\s:"']{1,100}:)([^\s"']{1,256})/y },
-  { keywords: ['mysql', 'mariadb'], pattern: /(\w{5,12} [^\n|;&]{0,120}?(?<= )-p["']?)([^\s"']{1,256})/y },
-  { keywords: ['identified by'], pattern: /(identified by ')([^\s']{1,256})/iy },
-];
-
-const logins = LOGINS.map(({ keywords, pattern }): Detector => ({
-  keywords,
-  detect(text, at) {
-    const [, lead, bare] = matchAt(pattern, text, at) ?? [];
-    if (!lead || !bare) return undefined;
-    const quote = /(["'])(?:[^\s"']*:)?$/.exec(lead)?.[1] ?? '';
-    const value = quotedAt(text, at + lead.length, quote) ?? bare;
-    const isSecret = value.length >= 12 && (quote ? isQuotedSecret(value) : isSecretValue(value));
-    return isSecret ? secretAt(at + lead.length, value, 'password', 'shape') : undefined;
-  },
-}));
-
-export const assignments = [assignment, authorization, sentence, ...logins];
+export const assignments = [assignment, authorization, sentence];

@@ -9,8 +9,13 @@ import { isPlainlyToken } from './assignments.ts';
 
 export const MARKED_FORMATS: MarkedFormat[] = [...development, ...cloud, ...models, ...business];
 
-/** A token starts a word, or follows an escape: `\n` in a string, `%20` in a URL, a terminal's colour. */
-export const TOKEN_START = String.raw`(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|\\u00\w\w|%[0-9A-F]{2}|\[[\d;]{0,8}[mK]))`;
+/** `\n` in a string, `%20` in a URL, a terminal's colour. */
+const ESCAPE = String.raw`\\[nrt]|\\u00\w\w|%[0-9A-F]{2}|\[[\d;]{0,8}[mK]`;
+/** `-p`, or the last of several, as in `-sSLu`. */
+const SHORT_OPTIONS = String.raw`(?:(?<![\w-])|${ESCAPE})-[A-Za-z0-9]{1,8}`;
+
+/** A token starts a word, follows an escape, or is joined to the option that takes it. */
+export const TOKEN_START = `(?:(?<![A-Za-z0-9])|(?<=${ESCAPE}|${SHORT_OPTIONS}))`;
 
 const BASE_62 = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
 

@@ -28,12 +28,14 @@ function splitAt(tokens: readonly Token[], separator: RegExp): Token[][] {
   return parts;
 }
 
-/** The possibly qualified name that some tokens start with. */
+const spelling = (token?: Token): string => token?.spelled ?? token?.text ?? '';
+
+/** The possibly qualified name that some tokens start with. It keeps its case, or a secret in it could not be redacted. */
 function nameIn(tokens: readonly Token[]): string {
   let index = tokens.findIndex((token) => !/^(?:IF|NOT|EXISTS|ONLY|TABLE|FROM|BY|IGNORE)$/.test(keyword(token)));
-  let name = tokens[index]?.text ?? '';
-  while (keyword(tokens[++index]) === '.') name += `.${tokens[++index]?.text ?? ''}`;
-  return name.toLowerCase();
+  let name = spelling(tokens[index]);
+  while (keyword(tokens[++index]) === '.') name += `.${spelling(tokens[++index])}`;
+  return name;
 }
 
 function holdsForEveryRow(condition: readonly Token[], depth = 0): boolean {
@@ -90,9 +92,10 @@ export class SqlScript {
     this.add(pieces.join(' '), depth + 1);
   }
 
-  private lose(what: string, names: string[], isDatabase = false): void {
+  private lose(what: string, spelled: string[], isDatabase = false): void {
+    const names = spelled.map((name) => name.toLowerCase());
     if (!names.every((name) => this.created.has(name)))
-      this.losses.push({ what: `${what} ${names.join(', ')}`.trim(), names, isDatabase });
+      this.losses.push({ what: `${what} ${spelled.join(', ')}`.trim(), names, isDatabase });
   }
 
   private statement(tokens: readonly Token[], depth: number): void {
@@ -154,7 +157,7 @@ export class SqlScript {
     const isTemporary = modifiers.some((word) => word.startsWith('TEMP'));
     if (modifiers.includes('REPLACE') && !isTemporary) this.lose('replace', [name]);
     // With IF NOT EXISTS it may have been there, full of rows.
-    else if (isTemporary || !modifiers.includes('IF')) this.created.add(name);
+    else if (isTemporary || !modifiers.includes('IF')) this.created.add(name.toLowerCase());
   }
 
   private alter([kind, ...rest]: readonly Token[]): void {

@@ -5,6 +5,8 @@ export interface Token {
   kind: 'word' | 'name' | 'string' | 'symbol' | 'meta';
   /** Without quotes. A word is in upper case. */
   text: string;
+  /** A word as it was written. */
+  spelled?: string;
 }
 
 const WORD = /[\w$@\u0080-\u{10ffff}]+/uy;
@@ -39,8 +41,8 @@ export function* statementsOf(text: string, dialect: Dialect): Generator<Token[]
   const find = (mark: string, from: number) => (text.indexOf(mark, from) + 1 || text.length + 1) - 1;
   let tokens: Token[] = [];
   let index = 0;
-  const take = (kind: Token['kind'], content: string, end: number) => {
-    tokens.push({ kind, text: content });
+  const take = (kind: Token['kind'], content: string, end: number, spelled?: string) => {
+    tokens.push({ kind, text: content, spelled });
     index = end;
   };
   while (index < text.length) {
@@ -78,7 +80,7 @@ export function* statementsOf(text: string, dialect: Dialect): Generator<Token[]
       take('name', text.slice(index + 1, end), end + 1);
     } else {
       const word = matchAt(WORD, text, index);
-      take(word ? 'word' : 'symbol', word?.toUpperCase() ?? char, index + (word?.length ?? 1));
+      take(word ? 'word' : 'symbol', word?.toUpperCase() ?? char, index + (word?.length ?? 1), word);
     }
   }
   yield tokens;

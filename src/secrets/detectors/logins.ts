@@ -1,0 +1,58 @@
+import { type Detector, matchAt, secretAt } from '../secret.ts';
+import { isQuotedSecret, isSecretValue } from './assignments.ts';
+import { quotedAt } from './quoted.ts';
+
+const QUOTE = String.raw`(?:\\?["'])?`;
+/** Between two words of a command line, or of a list of arguments. */
+const GAP = String.raw`(?:[ \t]{1,8}|\\?["'], ?(?=\\?["']))`;
+/** The rest of a program's name, and the words after it in the same command, up to where one starts. */
+const WORDS = String.raw`[\w.-]{2,24}(?=[ \t"'\\])(?:[^\n|;&]|(?<=\\\r?)\n){1,200}?(?<=[ \t"'])`;
+const USER = String.raw`[^\s:%"']{1,100}`;
+
+const after = (option: string) => `${WORDS}${option}(?:${GAP}|=)?${QUOTE}`;
+const joinedTo = (option: string) => `${WORDS}${option}${QUOTE}`;
+
+/** Where a password stands with no name to tell it by. A short option means one only to some programs. */
+const LOGINS: { keywords: string[]; lead: string; anyCase?: true }[] = [
+  {
+    keywords: ['-u ', '--user', '--proxy-user'],
+    lead: String.raw`(?<=\s)(?:-[uU] |--[\w-]{4,10}[ =])${QUOTE}[^\s:"']{1,100}:`,
+  },
+  { keywords: ['curl'], lead: `${after('-[A-Za-z]{0,7}?[uU]')}${USER}:` },
+  // To these, a word apart from `-p` is a database or an archive.
+  { keywords: ['mysql', 'mariadb', '7z ', '7za ', 'rar '], lead: joinedTo('-p') },
+  { keywords: ['redis-cli', 'redis-benchmark', 'valkey-cli', 'valkey-benchmark', 'keydb-cli'], lead: after('-a') },
+  {
+    keywords: ['redis-cli', 'valkey-cli', 'keydb-cli'],
+    lead: `${WORDS}(?:AUTH|auth) (?:[a-z][\\w-]{0,30} (?=\\S))?${QUOTE}`,
+  },
+  {
+    keywords: ['login ', 'login"', "login'", 'sshpass', 'mongo', 'cqlsh', 'cypher-shell', 'rabbitmqadmin'],
+    lead: after('-p'),
+  },
+  { keywords: ['sqlcmd', 'bcp ', 'mosquitto_', 'zip ', 'ipmitool'], lead: after('-P') },
+  { keywords: ['ldap'], lead: after('-w') },
+  { keywords: ['smbclient', 'rpcclient'], lead: `${after('-U')}${USER}%` },
+  { keywords: ['openssl'], lead: `${WORDS}(?:pass:|-[kK] ${QUOTE})` },
+  { keywords: ['storepass ', 'keypass '], lead: `[a-z]{7,9} ${QUOTE}` },
+  { keywords: ['identified by'], lead: "identified by '", anyCase: true },
+];
+
+/** Without the backslash of an escaped quote after it. */
+const BARE = /[^\s"']{1,256}(?<!\\(?=["']))/y;
+
+export const logins = LOGINS.map(({ keywords, lead: source, anyCase }): Detector => {
+  let pattern: RegExp | undefined;
+  return {
+    keywords,
+    detect(text, at) {
+      const [lead] = matchAt((pattern ??= new RegExp(source, anyCase ? 'iy' : 'y')), text, at) ?? [];
+      if (!lead) return undefined;
+      const start = at + lead.length;
+      const quote = /(\\"|["'])(?:[^\s"']*[:%])?$/.exec(lead)?.[1] ?? '';
+      const value = quotedAt(text, start, quote) ?? matchAt(BARE, text, start)?.[0] ?? '';
+      const isSecret = value.length >= 12 && (quote ? isQuotedSecret(value) : isSecretValue(value));
+      return isSecret ? secretAt(start, value, 'password', 'shape') : undefined;
+    },
+  };
+});
