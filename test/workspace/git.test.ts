@@ -63,7 +63,7 @@ test('working out a commit adds nothing to a repository whose index is split', a
   home.write({ 'b.txt': 'two\n', 'c.txt': '' });
   const before = readdirSync(join(home.project, '.git'));
   const files = await withCommitIndex({ kind: 'commit', cwd: home.project }, { env: home.env }, stagedContents);
-  expect(files.map(({ path, content }) => `${path} ${content}`)).toEqual(['b.txt two\n', 'c.txt ']);
+  expect(files.map(({ path, content }) => `${path} ${content.toString()}`)).toEqual(['b.txt two\n', 'c.txt ']);
   expect(readdirSync(join(home.project, '.git'))).toEqual(before);
 });
 
