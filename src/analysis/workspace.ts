@@ -11,6 +11,7 @@ import { Sources } from './index/sources.ts';
 import { Store } from './index/store.ts';
 import { symbolQueries } from './index/symbols.ts';
 import { loadLanguage, NotLoaded, Units } from './index/units.ts';
+import { terraformQueries } from './infrastructure/terraform-values.ts';
 import type { Language } from './languages/language.ts';
 import { languageOf } from './languages/registry.ts';
 import { builtInModels } from './models/built-in.ts';
@@ -25,6 +26,7 @@ const QUERIES = [
   ...symbolQueries,
   ...hierarchyQueries,
   ...settingsQueries,
+  ...terraformQueries,
   ...summaryQueries,
   ...analysisQueries,
   readsInputQuery,

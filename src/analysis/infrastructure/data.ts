@@ -5,7 +5,7 @@ import { defineRule } from '../rules/define.ts';
 
 export type Data = Expression | undefined;
 
-const documentsOf = ({ main }: FileIR): Expression[] =>
+export const documentsOf = ({ main }: FileIR): Expression[] =>
   main.body.flatMap((statement) => (statement.kind === 'expression' ? statement.expression : []));
 
 export const constantIn = (data: Data): Constant => (data?.kind === 'literal' ? data.value : undefined);

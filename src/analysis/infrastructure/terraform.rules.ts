@@ -1,15 +1,9 @@
 import { parse } from 'yaml';
 import { literal } from '../ir/build.ts';
 import type { Expression, Span } from '../ir/nodes.ts';
+import type { FileContext } from '../rule.ts';
 import { at, constantIn, type Data, dataRule, entriesOf, isOn, itemsOf, textIn, valuesOf } from './data.ts';
-
-/** A value, or what a `local.` or the default of a `var.` in the same file gives it. */
-function resolved(documents: Expression[], data: Data): Data {
-  const [, kind, name = ''] =
-    /^(var|local)\.([\w-]+)$/.exec(data?.kind === 'unknown' ? textIn(data.operands[0]) : '') ?? [];
-  const path = kind === 'var' ? ['variable', name, 'default'] : ['locals', name];
-  return kind ? documents.map((block) => at(block, ...path)).find(Boolean) : data;
-}
+import { textsOf } from './terraform-values.ts';
 
 interface Block {
   type: string;
@@ -18,11 +12,8 @@ interface Block {
   texts(this: void, owner: Data, ...keys: string[]): string[];
 }
 
-function blocksIn(documents: Expression[]): Block[] {
-  const texts: Block['texts'] = (owner, ...keys) =>
-    keys
-      .flatMap((key) => itemsOf(resolved(documents, at(owner, key))))
-      .map((item) => textIn(resolved(documents, item)));
+function blocksIn(documents: Expression[], { program, file }: FileContext): Block[] {
+  const texts: Block['texts'] = (owner, ...keys) => keys.flatMap((key) => textsOf(program, file.path, at(owner, key)));
   return documents
     .flatMap((block) => entriesOf(at(block, 'resource') ?? at(block, 'data')))
     .flatMap(([type, named]) => valuesOf(named).map((body) => ({ type, body, texts })));
@@ -173,8 +164,8 @@ export const rules = [
     fix: 'Allow only the address ranges or security groups that need it, or go through a VPN or a bastion.',
     examples: { language: 'terraform', bad: [group('0.0.0.0/0')], good: [group('10.0.0.0/16')] },
     checks: {
-      terraform(documents, flag) {
-        for (const block of blocksIn(documents)) {
+      terraform(documents, flag, context) {
+        for (const block of blocksIn(documents, context)) {
           const { type, body, texts } = block;
           for (const { owner, sources, ports } of openingsOf(block)) {
             const source = at(owner, sources.find((key) => texts(owner, key).some((range) => WORLD.test(range))) ?? '');
@@ -211,8 +202,8 @@ export const rules = [
     fix: 'Keep the bucket private, and share its files through signed URLs or a CDN.',
     examples: { language: 'terraform', bad: [bucket('public-read')], good: [bucket('private')] },
     checks: {
-      terraform(documents, flag) {
-        const blocks = blocksIn(documents);
+      terraform(documents, flag, context) {
+        const blocks = blocksIn(documents, context);
         const report = (data: Data, canWrite: boolean) =>
           data &&
           (canWrite || !servesWebsite(blocks)) &&
@@ -252,9 +243,9 @@ export const rules = [
     fix: 'List the actions, resources and principals that are needed.',
     examples: { language: 'terraform', bad: [policy('*')], good: [policy('sqs:ListQueues')] },
     checks: {
-      terraform(documents, flag) {
+      terraform(documents, flag, context) {
         // An organisation's policy and an endpoint's only limit what others grant.
-        for (const block of blocksIn(documents).filter(({ type }) => type.startsWith('aws_iam_'))) {
+        for (const block of blocksIn(documents, context).filter(({ type }) => type.startsWith('aws_iam_'))) {
           for (const { actions, resources, principals } of grantsOf(block)) {
             const [action, principal] = [actions.find(isAny), principals.find(isAny)];
             if (action && resources.some(isAny) && principals.length === 0)

@@ -75,7 +75,7 @@ export const rules = [
     details:
       '`${{ }}` is filled in before the shell reads the script, so a title, a comment, a commit message or a branch name ' +
       "becomes code that runs with the job's token and secrets. The same holds for `actions/github-script`.",
-    fix: 'Set a variable under `env:` to the expression, and use it in the script as "$NAME".',
+    fix: 'Set a variable under `env:` to the expression, and use it in the script as "$NAME", or in JavaScript as process.env.NAME.',
     examples: {
       language: 'workflow',
       bad: [workflow('issues', '      - run: echo "${{ github.event.issue.title }}"')],

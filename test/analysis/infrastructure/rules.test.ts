@@ -161,3 +161,27 @@ describe('Dockerfiles', () => {
     'FROM node:22 AS build\nARG API_TOKEN\nENV TOKEN=${API_TOKEN} ◀\nFROM «build¦node:22»\nCMD ["node"]\n',
   );
 });
+
+describe("Terraform's variables", () => {
+  const rule =
+    'resource "aws_security_group" "a" {\n  ingress {\n    from_port = var.port\n    to_port = var.port\n    cidr_blocks = local.admins\n  }\n}\n';
+  const variables = (range) => `variable "port" {\n  default = 22\n}\nvariable "office" {\n  default = "${range}"\n}\n`;
+  const found = async (files) =>
+    (
+      await analyzeFiles({ 'net/main.tf': rule, 'net/locals.tf': 'locals {\n  admins = [var.office]\n}\n', ...files })
+    ).findings.map(({ path, line }) => `${path}:${line}`);
+
+  test('are found in the other files of the folder, and an edit there counts', async () => {
+    expect(await found({ 'net/variables.tf': variables('0.0.0.0/0') })).toEqual(['net/main.tf:5']);
+    expect(await found({ 'net/variables.tf': variables('10.0.0.0/8') })).toEqual([]);
+  });
+
+  test("are not another module's", async () => {
+    expect(await found({ 'variables.tf': variables('0.0.0.0/0') })).toEqual([]);
+  });
+
+  test('may name each other in a circle', async () => {
+    const circle = 'locals {\n  admins = [local.admins, local.all]\n  all = [local.admins, "::/0"]\n}\n';
+    expect(await found({ 'net/variables.tf': variables(''), 'net/locals.tf': circle })).toEqual(['net/main.tf:5']);
+  });
+});
