@@ -29,7 +29,9 @@ const failed = (failure: Failure): Source => ({ hash: digest(failure.detail), te
 
 function sourceOf(text: string | null | undefined): Source {
   if (text === undefined || text === null) return ABSENT;
-  return text.length > MOST_SOURCE_BYTES ? failed(TOO_LARGE) : { hash: digest(text), text };
+  if (text.length > MOST_SOURCE_BYTES) return failed(TOO_LARGE);
+  // Compilers end a line at a lone carriage return, and most grammars do not. No offset moves.
+  return { hash: digest(text), text: text.replace(/\r(?!\n)/g, '\n') };
 }
 
 function readSource(file: string): Source {

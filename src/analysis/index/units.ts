@@ -33,10 +33,10 @@ export function syntaxFailure(
   file: Pick<FileIR, 'path' | 'text'>,
   { error, offset }: Required<FileIR>['fault'],
 ): Failure {
-  return {
-    cause: 'syntax-error',
-    detail: `syntax error at line ${locate(file, offset).line}${/^unexpected syntax$/i.test(error) ? '' : `: ${error}`}`,
-  };
+  const said = /^unexpected syntax$/i.test(error) ? '' : `: ${error}`;
+  // Other encodings decode to these two.
+  const hint = /[\0\uFFFD]/.test(file.text) ? '; the file is not UTF-8, so save it as that' : '';
+  return { cause: 'syntax-error', detail: `syntax error at line ${locate(file, offset).line}${said}${hint}` };
 }
 
 function lower(frontEnd: FrontEnd, path: string, { text }: Source, surroundings: unknown): Unit | Failure {
