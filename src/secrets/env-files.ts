@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { parseEnv } from 'node:util';
 import { secretKind } from '../workspace/secret-files.ts';
 
 /** `values`: where a project keeps its secrets. `template`: the copy that is committed to show their names. */
@@ -10,13 +9,15 @@ export function envFileKind(path: string): 'values' | 'template' | undefined {
   return /^\.env\b|\.env(?:\.|$)/.test(name) ? 'template' : undefined;
 }
 
-/** The variables of an env file. Node's parser drops a lone CR, and takes indents and stray lines into the next name. */
-export function variablesIn(text: string): [name: string, value: string][] {
-  return Object.entries(parseEnv(text.replace(/\r\n?/g, '\n'))).flatMap(([written, value = '']) => {
-    const name = written
-      .slice(written.lastIndexOf('\n') + 1)
-      .trim()
-      .replace(/^export\s+/, '');
-    return name.startsWith('#') ? [] : [[name, value]];
-  });
-}
+const VARIABLE =
+  /^[ \t\ufeff]*(?:export[ \t]+)?([^\s#=:]+)(?:[ \t]*=|:(?=[ \t]))[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^\n#]*))/gm;
+
+/** The variables of an env file, as dotenv reads it. Node's own parser trips on tabs, lone CRs and `NAME: value`. */
+export const variablesIn = (text: string): [name: string, value: string][] =>
+  Array.from(
+    text.replace(/\r\n?/g, '\n').matchAll(VARIABLE),
+    ([, name = '', double, single, backticked, bare = '']) => [
+      name,
+      double?.replaceAll('\\n', '\n') ?? single ?? backticked ?? bare.trim(),
+    ],
+  );

@@ -31,6 +31,16 @@ const IDENTIFIERS = set(
 
 const INDEXING = set('gpg pgp host primary foreign storage sort partition row object lookup hash unique ssh');
 
+/** These words clear a name only right before its last: `RESUME_API_TOKEN` is a credential. */
+const PROTOCOL =
+  /(?:^| )(?:(?:page|paging|pagination|next|continuation|continue|skip|starting|scroll|resume|resumption|sequence|lock|idempotency|client request) ?token|sec web ?socket key)$/;
+/** Only as AWS and Microsoft Graph spell them. Vault's `client_token` is a credential. */
+const VENDORS_PROTOCOL = /^(?:[Cc]lientToken|--client-token|delta[Tt]oken)$/;
+
+/** Whether a name is that of a value for paging, idempotency or a handshake, which opens nothing. */
+export const isProtocolName = (name: string): boolean =>
+  VENDORS_PROTOCOL.test(name) || PROTOCOL.test(wordsOf(name).join(' '));
+
 /** What a value assigned to `name` likely is: a password, another credential, or a key that may be either or neither. */
 export function secretKindOf(name: string): 'password' | 'credential' | 'key' | undefined {
   const words = wordsOf(name);
@@ -38,6 +48,7 @@ export function secretKindOf(name: string): 'password' | 'credential' | 'key' | 
   const last = words.at(-1) ?? '';
   if (words.slice(-4).some((word) => PUBLIC.has(word) || NOT_A_CREDENTIAL.has(word))) return undefined;
   if (PASSWORD.test(last)) return 'password';
+  if (/(?:token|key)$/.test(last) && isProtocolName(name)) return undefined;
   if (CREDENTIAL.test(last)) return 'credential';
   if (last !== 'key' && last !== 'keys') {
     // `API_KEY_OPENAI` is one, and `token_id` is not.
@@ -55,6 +66,12 @@ export function isPublicName(name: string): boolean {
   if (words.some((word) => PUBLIC.has(word))) return true;
   return !secretKindOf(name) && words.some((word) => IDENTIFIERS.has(word));
 }
+
+const HINT =
+  /secret|token|keys?$|pass(?:word|wd|phrase)?$|auth$|^(?:pwd?|cred\w*|salt|pepper|seed|hmac|jwt|sign(?:ing|ature)?|private|encryption|licen[cs]e)$/;
+
+/** Looser than `secretKindOf`: whether any word of a name points to a secret. */
+export const hintsAtSecret = (name: string): boolean => wordsOf(name).some((word) => HINT.test(word));
 
 /** Whether the name alone, whatever the value, says that it is a secret. */
 export const isCredentialName = (name: string): boolean => (secretKindOf(name) ?? 'key') !== 'key';

@@ -1,8 +1,10 @@
+import { beneathColours, isColoured } from './colours.ts';
 import { assignments } from './detectors/assignments.ts';
 import { calls } from './detectors/calls.ts';
 import { jwt } from './detectors/jwt.ts';
 import { logins } from './detectors/logins.ts';
 import { markedTokens } from './detectors/marked.ts';
+import { pairs } from './detectors/pairs.ts';
 import { privateKeys } from './detectors/private-keys.ts';
 import { isForBrowsers } from './detectors/public-keys.ts';
 import { urls } from './detectors/urls.ts';
@@ -20,7 +22,7 @@ let index: KeywordIndex<Detector> | undefined;
 
 function buildIndex(): KeywordIndex<Detector> {
   const built = new KeywordIndex<Detector>();
-  for (const detector of [...markedTokens, ...privateKeys, jwt, ...urls, ...assignments, ...logins, ...calls]) {
+  for (const detector of [...markedTokens, ...privateKeys, jwt, ...urls, ...assignments, pairs, ...logins, ...calls]) {
     for (const keyword of detector.keywords) built.add(keyword, detector);
   }
   return built;
@@ -45,8 +47,7 @@ export function merge(found: Secret[], text: string): Secret[] {
   return merged;
 }
 
-/** The secrets in `text`, in order and without overlaps. Takes time in proportion to the text. */
-export function scan(text: string, own: readonly OwnValue[] = []): Secret[] {
+function search(text: string, own: readonly OwnValue[]): Secret[] {
   const found: Secret[] = [];
   const resumeAt = new Map<Detector, number>();
   (index ??= buildIndex()).search(text, (detector, at) => {
@@ -65,4 +66,11 @@ export function scan(text: string, own: readonly OwnValue[] = []): Secret[] {
     }
   }
   return merge(found, text);
+}
+
+/** The secrets in `text`, in order and without overlaps. Takes time in proportion to the text. */
+export function scan(text: string, own: readonly OwnValue[] = []): Secret[] {
+  const found = search(text, own);
+  // A colour may also be all that parts a token from the word before it, so both readings count.
+  return isColoured(text) ? merge([...beneathColours(text, (plain) => search(plain, own)), ...found], text) : found;
 }

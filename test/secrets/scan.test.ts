@@ -74,6 +74,22 @@ describe('a value with no known format', () => {
     "createHmac('sha256', '§')",
     'token.SignedString([]byte("§"))',
     'Algorithm.HMAC256("§")',
+    '{"name":"DB_PASSWORD","value":"§"}',
+    '{\r\n    "name": "DB_PASSWORD",\r\n    "value": "§"\r\n}',
+    '{"value": "§", "name": "DB_PASSWORD"}',
+    '{"Name": "/prod/db/password", "Type": "SecureString", "Version": 3, "Value": "§"}',
+    '{"ParameterKey":"DbPassword","ParameterValue":"§"}',
+    String.raw`"{\n  \"name\": \"API_TOKEN\",\n  \"value\": \"§\"\n}"`,
+    "{ key: 'API_TOKEN', value: '§' }",
+    'name  = "API_TOKEN"\n  value = "§"',
+    '"db_password": {\n  "sensitive": true,\n  "value": "§"\n}',
+    '\u001b[01;31m\u001b[KTOKEN\u001b[m\u001b[K=§\u001b[0m',
+    String.raw`\u001b[36mpassword\u001b[0m=§`,
+    '{"client_token":"§"}',
+    'VAULT_CLIENT_TOKEN=§',
+    'RESUME_API_TOKEN=§',
+    'WEBSOCKET_TOKEN=§',
+    'unlock_token=§',
   ];
 
   test.each(PLACES)('is found in %j', (place) => {
@@ -101,13 +117,17 @@ describe('a value with no known format', () => {
     expect(found.filter(Boolean).length / found.length).toBeGreaterThanOrEqual(least);
   });
 
-  test.each(['use this key for the api: §', 'const stripeKey = "§"', 'key = "§"', 'with token §', 'API_KEY_OPENAI=§'])(
-    'is found in %j, unless it could be a hash',
-    (place) => {
-      expect(values(place.replace('§', madeUp(place, 32)))).toEqual([madeUp(place, 32)]);
-      expect(values(place.replace('§', madeUp(place, 40, HEX)))).toEqual([]);
-    },
-  );
+  test.each([
+    'deploy --key §',
+    'use this key for the api: §',
+    'const stripeKey = "§"',
+    'key = "§"',
+    'with token §',
+    'API_KEY_OPENAI=§',
+  ])('is found in %j, unless it could be a hash', (place) => {
+    expect(values(place.replace('§', madeUp(place, 32)))).toEqual([madeUp(place, 32)]);
+    expect(values(place.replace('§', madeUp(place, 40, HEX)))).toEqual([]);
+  });
 
   test.each([
     [16, '!@#$%^&*'],
@@ -199,6 +219,20 @@ describe('what passes', () => {
     `url = "token='"+getJwtV2(x)+"'"`,
     `PublicKeyToken=${madeUp('assembly', 16, HEX)}`,
     `nextPageToken: "${madeUp('page', 40)}"`,
+    `Cache restored from key: Linux-node-${digest('sha256', 'hex')}`,
+    `Cache not found for input keys: Linux-pip-${digest('sha256', 'hex')}, Linux-pip-`,
+    `Cache saved with key: macOS-ARM64-pnpm-${digest('sha256', 'hex')}-2`,
+    ...['PaginationToken', 'paginationToken', 'ClientToken', 'ClientRequestToken', 'resumeToken', 'LockToken'].map(
+      (name) => `{"${name}":"${madeUp(name, 40)}"}`,
+    ),
+    `https://example.com/users?$skiptoken=${madeUp('skip', 60)}`,
+    `aws s3api list-objects --starting-token ${madeUp('start', 40)} --client-token ${madeUp('once', 32)}`,
+    `The pagination token is ${madeUp('told', 40)}`,
+    `Sec-WebSocket-Key: ${digest('md5', 'base64')}`,
+    `aws s3api get-object --bucket b --key ${madeUp('object', 24)} o`,
+    `s3.get_object(Bucket="b", Key="${madeUp('object', 24)}")`,
+    `[{"name":"DB_PASSWORD","value":""},{"name":"BUILD","value":"${madeUp('build', 24)}"},{"name":"API_TOKEN"}]`,
+    `{"name":"DB_PASSWORD","valueFrom":"${madeUp('reference', 24)}"}`,
     `STRIPE_KEY=pk_live_${madeUp('publishable', 24)}`,
     `ssh-ed25519 ${madeUp('public', 68)} dev@example.com`,
     `ghp_${'x'.repeat(36)}`,
@@ -294,6 +328,18 @@ test.each(['%3D', '\u001b[32m', String.raw`\n`, 'é', 'TOKEN_'])('a token is fou
   expect(values(before + githubToken())).toEqual([githubToken()]);
 });
 
+test('colours do not part a name from its value', () => {
+  const value = madeUp('coloured', 32);
+  expect(values(`\u001b[34m"apiKey"\u001b[0m: \u001b[32m"${value}"\u001b[0m`)).toEqual([value]);
+});
+
+test('a token with colours in it is covered whole, and keeps its fingerprint', () => {
+  const coloured = githubToken().replace('_', '_\u001b[m\u001b[K');
+  const found = scan(`\u001b[35ma:\u001b[31m${coloured}\u001b[0m b`);
+  expect(found).toMatchObject([{ value: coloured }]);
+  expect(fingerprintOf(found[0])).toBe(fingerprintOf({ value: githubToken() }));
+});
+
 test('whatever surrounds them, secrets come in order, apart, and as they stand in the text', () => {
   const piece = fc.oneof(
     fc.string(),
@@ -311,15 +357,36 @@ test('whatever surrounds them, secrets come in order, apart, and as they stand i
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
-test.each(['key', 'token=', '-eyJ', 'sk-proj-', 'a://b:', 'A', `BEGIN ${'PRIVATE'} KEY-----`])(
-  'a token is found at the end of one long line of %j',
-  (unit) => expect(values(`${unit.repeat(10_000_000 / unit.length)} (${githubToken()})`)).toContain(githubToken()),
+test.each([
+  'key',
+  'token=',
+  '-eyJ',
+  'sk-proj-',
+  'a://b:',
+  'A',
+  '\u001b[32m"value":"',
+  'echo <<<',
+  `BEGIN ${'PRIVATE'} KEY-----`,
+])('a token is found at the end of one long line of %j', (unit) =>
+  expect(values(`${unit.repeat(10_000_000 / unit.length)} (${githubToken()})`)).toContain(githubToken()),
 );
 
 test.each(['A=x\n   \nB=y\n', 'A=x\rB=y\r', 'A=x\r\n\texport B=y\r\n', 'A=x\n  # note\nB=y\n', 'A=x\n  # C=z\nB=y\n'])(
   'an untidy env file has the same variables: %j',
   (text) => expect(Object.fromEntries(variablesIn(text))).toEqual({ A: 'x', B: 'y' }),
 );
+
+test.each(['A=x\t# note', 'A=x\t', 'A=\tx', 'A\t=\t"x"\t# note', 'A: x', "export A:\t'x'", 'B=\nA=x'])(
+  'an env file gives the bare value in %j',
+  (text) => expect(Object.fromEntries(variablesIn(text)).A).toBe('x'),
+);
+
+test('the lines of a quoted value are no variables', () => {
+  expect(variablesIn('A="x\nB: y\\nz"\nC=\'#\'')).toEqual([
+    ['A', 'x\nB: y\nz'],
+    ['C', '#'],
+  ]);
+});
 
 describe('a token joined to a short option', () => {
   test.each(['docker login -u me -p§', 'curl -u§: x', 'curl -sSLu§: x', '["tool", "-k§"]', '-t§', String.raw`a\n-p§`])(
@@ -363,6 +430,18 @@ describe('a password that only the program tells', () => {
     'curl -uadmin:§ x',
     'curl -sSu admin:§ x',
     'curl --proxy-user me:§ x',
+    'echo § | docker login -u a --password-stdin',
+    'echo -n "§"|helm registry login r \\\n  --password-stdin',
+    'echo §|gh auth login --with-token',
+    "printf '%s' '§' | sudo -S true",
+    'echo app:§ | sudo chpasswd',
+    'echo § | htpasswd -i f admin',
+    'docker login -u a --password-stdin <<< "§"',
+    'htpasswd -b f admin §',
+    "htpasswd -c -B -C 12 -b /etc/nginx/.htpasswd admin '§'",
+    'htpasswd -nbB admin § > f',
+    'mosquitto_passwd -b f app §',
+    'rabbitmqctl add_user app §',
   ])('is found in %s', (place) => expect(values(place.replace('§', password))).toEqual([password]));
 
   test.each([
@@ -372,6 +451,10 @@ describe('a password that only the program tells', () => {
     'mysql -u root -p §',
     'docker run --name mongo -p 127.0.0.1:27017:27017 §',
     'docker login --password-stdin -u §',
+    'echo § | wc -c; docker login --password-stdin',
+    'echo "$PASSWORD" | docker login --password-stdin -u §',
+    'htpasswd -c f §',
+    'htpasswd -b f § "$PASSWORD"',
   ])('is not in %s', (place) => expect(values(place.replace('§', password))).toEqual([]));
 });
 

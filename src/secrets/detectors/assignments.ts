@@ -1,6 +1,6 @@
 import { UUID } from '../formats/format.ts';
 import { NAMED_FORMATS } from '../formats/named.ts';
-import { secretKindOf } from '../names.ts';
+import { isProtocolName, secretKindOf } from '../names.ts';
 import { isJumbled, isRandom } from '../randomness.ts';
 import { type Detector, matchAt, type Secret, secretAt } from '../secret.ts';
 import { quotedAt } from './quoted.ts';
@@ -86,9 +86,14 @@ function namedFormat(name: string, value: string) {
 
 const SHORTEST = { password: 10, credential: 16, key: 24 };
 
+/** A digest with labels, as a build names its caches: `Linux-node-<digest>`. */
+const LABELLED_DIGEST = /^(?:[A-Za-z\d]{1,16}[-_]{1,2}){1,12}[\da-f]{32,128}(?:[-_][A-Za-z\d]{0,64}){0,6}$/;
+
 /** Not a hex string, which may as well be a hash, nor a name. For where the surroundings say little. */
 export const isPlainlyToken = (value: string) =>
-  /^(?![a-z]{3,}(?:\/|-[a-z]{4}))(?=.*[G-Z])(?=.*[g-z])[\w+/=-]{20,}$/.test(value) && /\d/.test(value);
+  /^(?![a-z]{3,}(?:\/|-[a-z]{4}))(?=.*[G-Z])(?=.*[g-z])[\w+/=-]{20,}$/.test(value) &&
+  /\d/.test(value) &&
+  !LABELLED_DIGEST.test(value);
 
 /** git and build tools name a GPG key by its fingerprint. */
 const isGpgFingerprint = (name: string, value: string) =>
@@ -100,8 +105,12 @@ const isGpgFingerprint = (name: string, value: string) =>
 const isPackageDigest = (name: string, operator: string, value: string) =>
   /^[A-Z]\w*Auth$/.test(name) && operator === ': ' && /^[\da-f]{40}$/.test(value);
 
+/** Beside a bucket, a key is the name of an object. */
+const isObjectKey = (name: string, text: string, at: number) =>
+  /^(?:--key|Key)$/.test(name) && /bucket|s3api/i.test(text.slice(Math.max(0, at - 200), at + 200));
+
 /** What to call the value assigned to `name`, if it is a secret. */
-function judge(
+export function judge(
   name: string,
   operator: string,
   value: string,
@@ -136,7 +145,7 @@ const assignment: Detector = {
       (whole && whole !== plain && judge(name, operator, whole, true)) ||
       (isLiteral && judge(name, operator, plain, whole === plain));
     // What was taken for a value may end in another name, as in `token = env.TOKEN || "..."`.
-    if (!found) return Math.max(start, end - 24);
+    if (!found || isObjectKey(name, text, at)) return Math.max(start, end - 24);
     const rest =
       !quote && /^ ?[=:] ?$/.test(operator) && matchAt(LINE_START, text, at) && matchAt(REST_OF_SETTING, text, end);
     const value = rest && /[A-Za-z\d]/.test(rest[0]) ? run + rest[0] : (whole ?? plain);
@@ -159,6 +168,7 @@ const authorization: Detector = {
 
 const STATED =
   /(?<![A-Za-z])((?:key|token|secret|password)((?: [A-Za-z]{1,12}){0,5}?)(?: is:?|:)\s{1,4}["'`]?)([^\s"'`]{12,256}?)[.,;]?(?![^\s"'`])/iy;
+const WITH_WORD_BEFORE = /(?<=([A-Za-z]{0,20} ))[A-Za-z]+/y;
 const CREDENTIAL_KEY = /(?<=\b(?:api|access|secret|private|licen[cs]e) )/iy;
 
 /** How people hand over a secret in a prompt: "the password is ...", "my key for staging: ...". */
@@ -171,6 +181,8 @@ const sentence: Detector = {
     const isSentence = /[A-Za-z]/.test(text.charAt(at - 2));
     const isSecret = isSentence && (isDirect || isPlainlyToken(value)) && isSecretValue(value);
     if (!isSecret) return undefined;
+    const [noun = '', before = ''] = matchAt(WITH_WORD_BEFORE, text, at) ?? [];
+    if (isProtocolName(before + noun)) return undefined;
     const start = at + lead.length;
     return secretAt(start, quotedAt(text, start, lead.slice(-1)) ?? value, 'generic secret', 'shape');
   },

@@ -12,8 +12,19 @@ const USER = String.raw`[^\s:%"']{1,100}`;
 const after = (option: string) => `${WORDS}${option}(?:${GAP}|=)?${QUOTE}`;
 const joinedTo = (option: string) => `${WORDS}${option}${QUOTE}`;
 
+/** The rest of one command, which may go on over several lines. */
+const REST = String.raw`(?:[^\n|;&]|(?<=\\\r?)\n){0,200}?`;
+/** What shows that a command takes a password on its standard input. */
+const READS_PASSWORD = String.raw`(?:-(?:password|token)-stdin|--with-token|--passphrase-fd[ =]0|passwd\b|sudo -[a-z]{0,3}S|secret (?:create|put|set) )`;
+const PIPED = String.raw`(?=\S{12,260}?[ \t]{0,8}(?:\\\r?\n[ \t]{0,40})?\|\s{0,40}${REST}${READS_PASSWORD})`;
+const PRINT = String.raw`(?:echo(?: -[neE]{1,2})?|printf(?: ${QUOTE}%s(?:\\{1,2}n)?${QUOTE})?) {1,8}${QUOTE}`;
+
+const FLAGS = String.raw`(?: {1,8}-[A-Za-z]{1,8}(?: ?\d{1,6})?){0,6}`;
+const OPERAND = String.raw` {1,8}(?!-)[^\s|;&]{1,200}`;
+const hasFlag = (letter: string) => `(?=${FLAGS} {1,8}-[A-Za-z]{0,7}${letter})`;
+
 /** Where a password stands with no name to tell it by. A short option means one only to some programs. */
-const LOGINS: { keywords: string[]; lead: string; anyCase?: true }[] = [
+const LOGINS: { keywords: string[]; lead: string; anyCase?: true; bare?: RegExp }[] = [
   {
     keywords: ['-u ', '--user', '--proxy-user'],
     lead: String.raw`(?<=\s)(?:-[uU] |--[\w-]{4,10}[ =])${QUOTE}[^\s:"']{1,100}:`,
@@ -36,12 +47,25 @@ const LOGINS: { keywords: string[]; lead: string; anyCase?: true }[] = [
   { keywords: ['openssl'], lead: `${WORDS}(?:pass:|-[kK] ${QUOTE})` },
   { keywords: ['storepass ', 'keypass '], lead: `[a-z]{7,9} ${QUOTE}` },
   { keywords: ['identified by'], lead: "identified by '", anyCase: true },
+  // `chpasswd` reads `user:password`.
+  {
+    keywords: ['echo ', 'printf '],
+    lead: String.raw`${PRINT}${PIPED}(?:${USER}:(?=[^\n|]{1,260}\|${REST}chpasswd))?`,
+    bare: /[^\s"'|]{1,256}/y,
+  },
+  { keywords: ['<<<'], lead: String.raw`(?=<<< {0,8}[^\s<]{12})(?<=${READS_PASSWORD}${REST})<<< {0,8}${QUOTE}` },
+  // After the file and the user. With `-n` there is no file.
+  {
+    keywords: ['htpasswd ', 'mosquitto_passwd '],
+    lead: `[a-z_]{8,16}${hasFlag('b')}(?:${hasFlag('n')}${FLAGS}|${FLAGS}${OPERAND})${OPERAND} {1,8}${QUOTE}`,
+  },
+  { keywords: ['rabbitmqctl'], lead: `${WORDS}(?:add_user|change_password|authenticate_user)${OPERAND} {1,8}${QUOTE}` },
 ];
 
 /** Without the backslash of an escaped quote after it. */
 const BARE = /[^\s"']{1,256}(?<!\\(?=["']))/y;
 
-export const logins = LOGINS.map(({ keywords, lead: source, anyCase }): Detector => {
+export const logins = LOGINS.map(({ keywords, lead: source, anyCase, bare = BARE }): Detector => {
   let pattern: RegExp | undefined;
   return {
     keywords,
@@ -50,7 +74,7 @@ export const logins = LOGINS.map(({ keywords, lead: source, anyCase }): Detector
       if (!lead) return undefined;
       const start = at + lead.length;
       const quote = /(\\"|["'])(?:[^\s"']*[:%])?$/.exec(lead)?.[1] ?? '';
-      const value = quotedAt(text, start, quote) ?? matchAt(BARE, text, start)?.[0] ?? '';
+      const value = quotedAt(text, start, quote) ?? matchAt(bare, text, start)?.[0] ?? '';
       const isSecret = value.length >= 12 && (quote ? isQuotedSecret(value) : isSecretValue(value));
       return isSecret ? secretAt(start, value, 'password', 'shape') : undefined;
     },
