@@ -1,5 +1,5 @@
 import type { Environment, Event, Moment } from '../core/event.ts';
-import type { Fields } from './fields.ts';
+import { textIn, type Fields } from './fields.ts';
 
 /** What is known of an event before its adapter reads the payload. */
 export type Envelope = Pick<Event, 'name' | 'moment' | 'cwd' | 'env'>;
@@ -17,8 +17,8 @@ export interface Answer {
   context?: string;
   message?: string;
   input?: Record<string, unknown>;
-  /** Applies the verdict's replacements to one piece of the tool's output. */
-  rewrite?: (text: string) => string;
+  /** Applies the verdict's replacements to the tool's output, and keeps its shape. */
+  rewrite?: (output: unknown) => unknown;
   /** Why the turn ends. */
   stopReason?: string;
   /** Skips the agent's own permission prompt. */
@@ -89,5 +89,5 @@ export const endOfTurn = ({ stopReason }: Answer): Reply =>
 export function besideOrInstead(event: Event, { objection, context, rewrite }: Answer, decision: string): Reply {
   const said = paragraphs(objection?.reason, context);
   if (!rewrite) return specificOutput(event, { additionalContext: said });
-  return { decision, reason: paragraphs(rewrite(event.result?.output ?? ''), said) ?? '(no output)' };
+  return { decision, reason: paragraphs(textIn(rewrite(event.result?.output)), said) ?? '(no output)' };
 }

@@ -2,7 +2,7 @@ import type { Event } from '../core/event.ts';
 import { isRecord } from '../core/text.ts';
 import { endOfTurn, isStop, isToolMoment, permission, readsBashEnv, specificOutput } from './adapter.ts';
 import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
-import { mapText, textIn, type Fields } from './fields.ts';
+import { resultFrom, type Fields } from './fields.ts';
 import { absolute, actionsOf, editFile, fetchUrl, prefixedMcpCall, readFile, ripgrep, runIn } from './tools.ts';
 import { writeFile, type Tools } from './tools.ts';
 
@@ -27,11 +27,11 @@ export const claudeTools: Tools = {
 };
 
 /** Results also hold things that the model never sees, such as the whole file as it was before an edit. */
-function shownText(response: unknown): string {
-  if (!isRecord(response)) return textIn(response);
+function shownPart(response: unknown): unknown {
+  if (!isRecord(response)) return response;
   if ('structuredPatch' in response || 'notebook_path' in response) return '';
   const file = response['file'];
-  return textIn(isRecord(file) ? (file['content'] ?? file['cells']) : response);
+  return isRecord(file) ? (file['content'] ?? file['cells']) : response;
 }
 
 function readToolCall(payload: Fields, envelope: Envelope): Details {
@@ -44,8 +44,8 @@ function readToolCall(payload: Fields, envelope: Envelope): Details {
   };
   if (envelope.moment === 'before-tool') return call;
   const failed = envelope.name === 'PostToolUseFailure';
-  const output = failed ? textIn(payload.value('error')) : shownText(payload.value('tool_response'));
-  return { ...call, result: { output, failed }, replacesOutput: !failed };
+  const shown = failed ? payload.value('error') : shownPart(payload.value('tool_response'));
+  return { ...call, result: resultFrom(shown, failed), replacesOutput: !failed };
 }
 
 const decidesPermission = ({ moment, name }: Event) =>
@@ -82,7 +82,7 @@ function decide(event: Event, answer: Answer): Reply {
     ...specificOutput(event, {
       ...fields,
       additionalContext: context,
-      updatedToolOutput: rewrite ? mapText(output ?? event.payload['tool_response'], rewrite) : output,
+      updatedToolOutput: rewrite ? rewrite(output ?? event.payload['tool_response']) : output,
       // A prompt is held back for what it contains, so it is not repeated in the notice.
       suppressOriginalPrompt: objection && event.moment === 'prompt' ? true : undefined,
     }),

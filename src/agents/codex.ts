@@ -10,7 +10,7 @@ import {
   specificOutput,
 } from './adapter.ts';
 import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
-import { textIn, type Fields } from './fields.ts';
+import { resultFrom, textIn, type Fields } from './fields.ts';
 import { patchActions, shellOrPatchActions } from './patch.ts';
 import { actionsOf, prefixedMcpCall, readFile, type Tools } from './tools.ts';
 
@@ -26,10 +26,10 @@ function readToolCall(payload: Fields, envelope: Envelope): Details {
   const actions: Action[] = prefixedMcpCall(tool, input) ?? actionsOf(codexTools, tool, input, envelope);
   const call = { tool, callId: payload.optionalText('tool_use_id'), actions };
   if (envelope.moment === 'before-tool') return call;
-  const output = textIn(payload.value('tool_response'));
+  const shown = payload.value('tool_response');
   // Only a patch's result says how it went. A command's has no exit code.
-  const failed = tool === 'apply_patch' && /^Exit code: [1-9]/.test(output);
-  return { ...call, result: { output, failed }, replacesOutput: true };
+  const failed = tool === 'apply_patch' && /^Exit code: [1-9]/.test(textIn(shown));
+  return { ...call, result: resultFrom(shown, failed), replacesOutput: true };
 }
 
 /** Codex throws the whole reply away, and runs the tool, when it holds a field that the event does not allow. */

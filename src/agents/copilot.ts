@@ -3,7 +3,7 @@ import { isRecord } from '../core/text.ts';
 import { isStop, isToolMoment, lookUp, paragraphs, permission, readsBashEnv } from './adapter.ts';
 import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
 import { claude } from './claude.ts';
-import { textIn, unwrapJson, type Fields } from './fields.ts';
+import { resultFrom, textIn, unwrapJson, type Fields } from './fields.ts';
 import { patchActions } from './patch.ts';
 import { actionsOf, fetchUrl, pathIn, prefixedMcpCall, readFile, ripgrep, runIn, writeFile } from './tools.ts';
 import { runInDefaultShell, type Tool, type Tools } from './tools.ts';
@@ -66,8 +66,8 @@ function readToolCall(payload: Fields, envelope: Envelope): Details {
   if (envelope.moment === 'before-tool') return call;
   const failed = envelope.name.endsWith('Failure');
   const result = payload.value('toolResult', 'tool_result', 'error');
-  const output = textIn(isRecord(result) ? (result['textResultForLlm'] ?? result['text_result_for_llm']) : result);
-  return { ...call, result: { output, failed }, replacesOutput: !failed };
+  const shown = isRecord(result) ? (result['textResultForLlm'] ?? result['text_result_for_llm']) : result;
+  return { ...call, result: resultFrom(shown, failed), replacesOutput: !failed };
 }
 
 function reply(event: Event, answer: Answer): Reply {

@@ -2,7 +2,7 @@ import type { Action, Event } from '../core/event.ts';
 import { isToolMoment, lookUp, paragraphs } from './adapter.ts';
 import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
 import { claude } from './claude.ts';
-import { mapText, textIn, unwrapJson, type Fields } from './fields.ts';
+import { resultFrom, unwrapJson, type Fields } from './fields.ts';
 import { absolute, actionsOf, editFile, fetchUrl, pathIn, readFile, ripgrep, runInDefaultShell } from './tools.ts';
 import { writeFile, type Tool, type Tools } from './tools.ts';
 
@@ -46,8 +46,9 @@ function readToolCall(payload: Fields, envelope: Envelope): Details {
   const call = { ...readCall(payload, envelope), callId: payload.optionalText('tool_use_id') };
   if (envelope.moment === 'before-tool') return call;
   const failed = envelope.name.endsWith('Failure');
-  const output = textIn(unwrapJson(payload.value('tool_output', 'error_message', 'output', 'result_json')));
-  return { ...call, result: { output, failed }, replacesOutput: !failed && call.tool.startsWith(MCP_PREFIX) };
+  const shown = unwrapJson(payload.value('tool_output', 'error_message', 'output', 'result_json'));
+  const replacesOutput = !failed && call.tool.startsWith(MCP_PREFIX) && payload.has('tool_output');
+  return { ...call, result: resultFrom(shown, failed), replacesOutput };
 }
 
 function reply(event: Event, { objection, context, message, input, rewrite, stopReason, fields }: Answer): Reply {
@@ -64,7 +65,7 @@ function reply(event: Event, { objection, context, message, input, rewrite, stop
     case 'after-tool':
       return {
         additional_context: paragraphs(reason, context),
-        updated_mcp_tool_output: rewrite && mapText(unwrapJson(event.payload['tool_output']), rewrite),
+        updated_mcp_tool_output: rewrite?.(unwrapJson(event.payload['tool_output'])),
       };
     case 'prompt':
       return { continue: !objection, user_message: paragraphs(reason, message) };

@@ -2,7 +2,7 @@ import type { Event } from '../core/event.ts';
 import { explain, type Verdict } from '../core/verdict.ts';
 import { isEmpty, paragraphs, type Answer } from './adapter.ts';
 import { canBlock, hookEventOf, isClaudes, traitsOf } from './events.ts';
-import { textIn } from './fields.ts';
+import { mapText, replaceIn, textIn } from './fields.ts';
 import { adapters, canDefer, isNoisy, type HookReply } from './protocol.ts';
 
 /** Fits the smallest cap that an agent is known to have. */
@@ -22,8 +22,7 @@ function rewriterOf(event: Event, { output = [], fields = {} }: Verdict): Answer
   // Claude Code takes a handler's output in its own shape.
   const given = event.agent === 'claude' ? undefined : fields['updatedToolOutput'];
   if (!event.accepts.replacedOutput || (output.length === 0 && given === undefined)) return undefined;
-  return (text) =>
-    output.reduce((rest, { from, to }) => rest.replaceAll(from, () => to), given === undefined ? text : textIn(given));
+  return (shown) => replaceIn(given === undefined ? shown : mapText(shown, () => textIn(given)), output);
 }
 
 function answerTo(event: Event, verdict: Verdict): Answer {

@@ -1,3 +1,5 @@
+import type { Event, Replacement } from '../core/event.ts';
+import { replaceEach } from '../core/strings.ts';
 import { isRecord } from '../core/text.ts';
 
 /** Reads one object of a payload. A field of the wrong type is an error that names it; `null` counts as absent. */
@@ -71,18 +73,37 @@ const isBinary = (owner: Record<string, unknown>, key: string): boolean =>
 /** A key that is not spelled like a field's name is data, such as a token in a table of sessions. */
 const isData = (key: string): boolean => key.length >= 12 && !/^_?[a-z]+(?:[A-Z_][a-z]+)*$/.test(key);
 
-function strings(value: unknown): string[] {
-  if (typeof value === 'string') return value ? [value] : [];
-  if (Array.isArray(value)) return value.flatMap(strings);
-  if (!isRecord(value)) return [];
-  return Object.entries(value).flatMap(([key, item]) => {
-    const isLabel = key === 'type' && typeof item === 'string' && !isData(item);
-    return isLabel || isBinary(value, key) ? [] : strings(isData(key) ? [key, item] : item);
+/** The same shape, with each piece of its text changed in the order of reading. Labels and fields' names are not text. */
+function mapPieces(value: unknown, change: (piece: string) => string): unknown {
+  if (typeof value === 'string') return value && change(value);
+  if (Array.isArray(value)) return value.map((item) => mapPieces(item, change));
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => {
+      const isLabel = key === 'type' && typeof item === 'string' && !isData(item);
+      return isLabel || isBinary(value, key) ? [key, item] : [isData(key) ? change(key) : key, mapPieces(item, change)];
+    }),
+  );
+}
+
+function piecesOf(value: unknown): string[] {
+  const pieces: string[] = [];
+  mapPieces(value, (piece) => {
+    pieces.push(piece);
+    return piece;
   });
+  return pieces;
 }
 
 /** All the text in a tool's result, whatever its shape. */
-export const textIn = (value: unknown): string => strings(value).join('\n');
+export const textIn = (value: unknown): string => piecesOf(value).join('\n');
+
+/** `shown` is the part of a tool's result that the model sees. */
+export const resultFrom = (shown: unknown, failed: boolean): NonNullable<Event['result']> => ({
+  output: textIn(shown),
+  failed,
+  ...(typeof shown === 'object' && { structure: shown }),
+});
 
 /** The same shape, with each piece of text changed. */
 export function mapText(value: unknown, change: (text: string) => string): unknown {
@@ -91,5 +112,33 @@ export function mapText(value: unknown, change: (text: string) => string): unkno
   if (!isRecord(value)) return value;
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [change(key), isBinary(value, key) ? item : mapText(item, change)]),
+  );
+}
+
+/** `to` goes in the piece where `from` starts, and the pieces after it lose their share of `from`. */
+function replaceAcross(pieces: string[], { from, to }: Replacement): string[] {
+  const text = pieces.join('\n');
+  let at = text.indexOf(from);
+  let end = -1;
+  return pieces.map((piece) => {
+    const start = end + 1;
+    end = start + piece.length;
+    let [kept, next] = ['', start];
+    for (; at >= 0 && at <= end; at = text.indexOf(from, next)) {
+      if (at >= start) kept += text.slice(next, at) + to;
+      next = at + from.length;
+      if (next > end) break;
+    }
+    return kept + text.slice(next, end);
+  });
+}
+
+/** The same shape, with replacements made in its `textIn`. One may span several strings, as a key's lines do. */
+export function replaceIn(value: unknown, replacements: readonly Replacement[]): unknown {
+  const spanning = replacements.filter(({ from }) => from.includes('\n'));
+  const pieces = spanning.reduce(replaceAcross, piecesOf(value)).values();
+  return mapText(
+    mapPieces(value, () => pieces.next().value ?? ''),
+    (text) => replaceEach(text, replacements),
   );
 }

@@ -3,7 +3,7 @@ import type { Action, Event } from '../core/event.ts';
 import { isRecord } from '../core/text.ts';
 import { besideOrInstead, endOfTurn, isToolMoment, readsBashEnv, specificOutput } from './adapter.ts';
 import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
-import { Fields, textIn } from './fields.ts';
+import { Fields, resultFrom, textIn } from './fields.ts';
 import { absolute, actionsOf, editFile, linesAround, readFile, runInDefaultShell, writeFile } from './tools.ts';
 import type { Place, Tool, Tools } from './tools.ts';
 
@@ -76,9 +76,8 @@ function readToolCall(payload: Fields, envelope: Envelope): Details {
   if (envelope.moment === 'before-tool') return { tool, actions };
   const response = payload.value('tool_response');
   const { llmContent, error } = isRecord(response) ? response : {};
-  const output = textIn(llmContent);
-  const failed = Boolean(error) || (tool === 'run_shell_command' && /^Exit Code: [1-9]/m.test(output));
-  return { tool, actions, result: { output, failed }, replacesOutput: true };
+  const failed = Boolean(error) || (tool === 'run_shell_command' && /^Exit Code: [1-9]/m.test(textIn(llmContent)));
+  return { tool, actions, result: resultFrom(llmContent, failed), replacesOutput: true };
 }
 
 function decide(event: Event, answer: Answer): Reply {

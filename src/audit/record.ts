@@ -2,9 +2,12 @@ import { randomUUID } from 'node:crypto';
 import type { Effect } from '../core/effect.ts';
 import type { Action, AgentName, Event, Moment } from '../core/event.ts';
 import type { Finding } from '../core/finding.ts';
-import { redactAll } from '../core/strings.ts';
+import { redactAll, replaceEach } from '../core/strings.ts';
 import type { Decision, Verdict } from '../core/verdict.ts';
 import type { Policy } from '../policy/policy.ts';
+import { markersFor } from '../secrets/redact.ts';
+import { scan } from '../secrets/scan.ts';
+import { secretsByName } from '../secrets/structured.ts';
 import { describeEffects } from './describe.ts';
 
 const MOST_CHARACTERS = 16_000;
@@ -161,10 +164,14 @@ export function toRecord(event: Event, outcome: Outcome): AuditRecord {
     teamPolicy: outcome.teamPolicy,
     ms: Math.round((performance.now() - outcome.started) * 10) / 10,
     prompt: includes('prompts') && event.prompt ? clean(event.prompt) : undefined,
-    output: includes('output') && event.result ? clean(event.result.output) : undefined,
+    output: includes('output') && event.result ? clean(withoutNamedSecrets(event.result)) : undefined,
   };
   // A path, an id or a finding can hold a secret too.
   return redactAll(record, redact);
 }
+
+/** The output has lost the names that tell some of its secrets. */
+const withoutNamedSecrets = ({ output, structure }: NonNullable<Event['result']>): string =>
+  replaceEach(output, markersFor(secretsByName(structure, output, scan)));
 
 const firstLine = (text: string) => text.split('\n', 1)[0] ?? '';

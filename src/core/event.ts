@@ -55,8 +55,11 @@ export interface Event {
   callId?: string;
   /** Empty outside tool events, and for tools that touch nothing. One patch may hold many. */
   actions: Action[];
-  /** After a tool: the text that the model is about to see, and whether the call is known to have failed. */
-  result?: { output: string; failed: boolean };
+  /**
+   * After a tool: the text that the model is about to see, and whether the call is known to have failed. Where that text
+   * was gathered from an object or a list, `structure` is that value.
+   */
+  result?: { output: string; failed: boolean; structure?: unknown };
   prompt?: string;
   /** Files sent along with a prompt, or the settings file that changed. */
   files?: string[];

@@ -1,6 +1,10 @@
+import type { Replacement } from './event.ts';
 import { isRecord } from './text.ts';
 
 export type Rewrite = (text: string) => string;
+
+export const replaceEach = (text: string, replacements: readonly Replacement[]): string =>
+  replacements.reduce((rest, { from, to }) => rest.replaceAll(from, () => to), text);
 
 function collect(value: unknown, strings: string[]): string[] {
   if (typeof value === 'string') strings.push(value);

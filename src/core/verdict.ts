@@ -12,7 +12,7 @@ interface Extras {
   message?: string;
   /** Takes the place of the tool's input, in the tool's own shape. */
   input?: Record<string, unknown>;
-  /** Applied to each piece of the tool's output, where `event.accepts.replacedOutput`. */
+  /** Applied to the tool's output, where `event.accepts.replacedOutput`. */
   output?: { from: string; to: string }[];
   /** What the analysis newly found, for the record. */
   findings?: Finding[];

@@ -66,6 +66,7 @@ function jobFor(handler: Handler, { payload }: ClaudeView, context: CheckContext
   return {
     handler,
     payload,
+    structure: event.result?.structure,
     settings: settingsFor(handler, context),
     agent: event.agent,
     sessionId: event.sessionId,

@@ -9,6 +9,8 @@ export interface Job {
   handler: Handler;
   /** In Claude Code's terms. */
   payload: Record<string, unknown>;
+  /** The tool's result in its own shape, whose names may tell a secret that `payload` holds as plain text. */
+  structure?: unknown;
   settings: Omit<Policy['handlers'], 'list'>;
   agent: AgentName;
   sessionId: string;

@@ -1,3 +1,4 @@
+import type { Replacement } from '../core/event.ts';
 import type { Rewrite } from '../core/strings.ts';
 import { type Origin, ownValues } from './own-values.ts';
 import { hasRandomStretch, isRandom, randomness } from './randomness.ts';
@@ -6,6 +7,12 @@ import { fingerprintOf, type Secret } from './secret.ts';
 
 /** What stands in a secret's place. */
 export const markerOf = (secret: Secret): string => `[redacted ${secret.name} ${fingerprintOf(secret)}]`;
+
+/** Hides these secrets wherever they stand. The longest comes first, in case one is a part of another. */
+export const markersFor = (secrets: readonly Secret[]): Replacement[] =>
+  [...new Map(secrets.map((secret) => [secret.value, secret])).values()]
+    .sort((a, b) => b.value.length - a.value.length)
+    .map((secret) => ({ from: secret.value, to: markerOf(secret) }));
 
 /** `secrets` are those of `text`, in order. */
 export function replaceSecrets(

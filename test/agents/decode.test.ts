@@ -73,7 +73,7 @@ describe('recorded payloads', () => {
     ['copilot/postToolUse.read', 'hello\n', false],
     ['copilot/postToolUseFailure.read', 'Path does not exist', true],
   ])('the result of %s', (name, output, failed) => {
-    expect(eventOf(name.split('/')[0], recorded(name)).result).toEqual({ output, failed });
+    expect(eventOf(name.split('/')[0], recorded(name)).result).toMatchObject({ output, failed });
   });
 });
 

@@ -6,6 +6,7 @@ import type { CheckContext } from '../../policy/check.ts';
 import { ruleSetting } from '../../policy/sections/rules.ts';
 import { ProjectScanner } from '../../secrets/findings.ts';
 import { fingerprintOf, type Secret } from '../../secrets/secret.ts';
+import { secretsByName } from '../../secrets/structured.ts';
 import { isBinary, locator, readScannable } from '../../secrets/text.ts';
 import { isWithin, slashed } from '../../workspace/paths.ts';
 
@@ -56,6 +57,13 @@ export class Inquiry {
   holding(path: string): Holding {
     const text = this.textOf(path);
     return { path, text, secrets: isBinary(text) ? [] : this.scanner.secrets(text, this.fromRoot(path)) };
+  }
+
+  /** The secrets of the tool's result. */
+  secretsShown(): Secret[] {
+    const { output = '', structure } = this.context.event.result ?? {};
+    const find = (text: string) => this.scanner.secrets(text);
+    return [...find(output), ...secretsByName(structure, output, find)];
   }
 
   /** "src/a.ts holds a secret: npm token (line 3, s0123456789a)" */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Verdict } from '../../core/verdict.ts';
 import { ruleSetting } from '../../policy/sections/rules.ts';
-import { markerOf } from '../../secrets/redact.ts';
+import { markersFor } from '../../secrets/redact.ts';
 import type { Secret } from '../../secrets/secret.ts';
 import { effectsOf } from '../../shell/effects.ts';
 import { runGit, splitNul } from '../../workspace/git.ts';
@@ -68,10 +68,7 @@ export async function judgeOutput(inquiry: Inquiry, found: Secret[]): Promise<Ve
   return {
     decision: 'pass',
     rule,
-    // The longest first, in case one is a part of another.
-    output: secrets
-      .toSorted((a, b) => b.value.length - a.value.length)
-      .map((secret) => ({ from: secret.value, to: markerOf(secret) })),
+    output: markersFor(secrets),
     context: `${fact} A marker stands in its place; the call itself ran as usual. To use such a value, capture it in a variable without printing it.`,
   };
 }

@@ -22,7 +22,7 @@ export const checks: Check[] = [
     moments: ['after-tool'],
     async run(context) {
       const inquiry = await inquire(context);
-      const found = inquiry.isOn(SECRET_IN_OUTPUT) ? inquiry.scanner.secrets(context.event.result?.output ?? '') : [];
+      const found = inquiry.isOn(SECRET_IN_OUTPUT) ? inquiry.secretsShown() : [];
       return found.length > 0 ? (await import('./output.ts')).judgeOutput(inquiry, found) : undefined;
     },
   },
