@@ -1,7 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { isMendable, UserError } from '../core/errors.ts';
+import { isMendable, UsageError, UserError } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
 import { plural } from '../core/text.ts';
 import { loadPolicy } from '../engine/load-policy.ts';
@@ -35,9 +35,8 @@ async function scannerFor(project: Project): Promise<ProjectScanner> {
 }
 
 function statOf(path: string) {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) throw new UserError(`${path} does not exist.`);
-  return stats;
+  if (!existsSync(path)) throw new UsageError(`there is no file or folder "${path}".`);
+  return statSync(path);
 }
 
 function checkedFile(path: string): string {

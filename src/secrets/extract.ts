@@ -1,14 +1,14 @@
-import { appendFileSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { UserError } from '../core/errors.ts';
 import type { Environment } from '../core/event.ts';
 import { writeAtomically } from '../state/files.ts';
-import { runGit } from '../workspace/git.ts';
 import type { Project } from '../workspace/project.ts';
 import { INNER_SINGLE_QUOTE } from './detectors/quoted.ts';
 import { envFileKind, variablesIn } from './env-files.ts';
-import { isIgnored, pathInside } from './files.ts';
+import { addToEnvFile, chooseEnvFile } from './env-target.ts';
+import { pathInside } from './files.ts';
 import type { ProjectScanner } from './findings.ts';
 import { replaceSecrets } from './redact.ts';
 import { SOURCE_CODE } from './redacted-copy.ts';
@@ -65,23 +65,6 @@ function envLine(variable: string, value: string): string {
   return line;
 }
 
-function appendLines(path: string, lines: string, mode?: number): void {
-  const text = readScannable(path);
-  appendFileSync(path, text === '' || text.endsWith('\n') ? lines : `\n${lines}`, { mode });
-}
-
-/** `.env`, or `.env.local` where that is committed. git is told to ignore it. */
-async function prepareEnvFile({ root, git }: Project, env: Environment): Promise<string> {
-  const options = { cwd: root, env };
-  for (const name of ['.env', '.env.local']) {
-    if (!git || (await isIgnored(name, options))) return name;
-    if ((await runGit(['ls-files', '--error-unmatch', name], options)).status === 0) continue;
-    appendLines(join(root, '.gitignore'), `/${name}\n`);
-    return name;
-  }
-  throw new UserError('.env and .env.local are both committed, so there is no safe place for a secret.');
-}
-
 /** The file's bytes as text that turns back into the same bytes, whatever its encoding. */
 function losslessText(bytes: Buffer): { text: string; toBytes: (text: string) => Buffer } {
   const encoding = encodingOf(bytes);
@@ -110,9 +93,8 @@ export async function extractSecrets(
   if (secrets.length === 0) return { envFile: '.env', moved: [] };
   if (secrets[0]?.value === text.trim()) throw new UserError(`${inside} is the secret itself. Have git ignore it.`);
 
-  const envFile = await prepareEnvFile(project, env);
-  const envPath = join(project.root, envFile);
-  const variables = new Map(variablesIn(readScannable(envPath)));
+  const envFile = await chooseEnvFile(project, env);
+  const variables = new Map(variablesIn(readScannable(join(project.root, envFile))));
   const locate = locator(text);
   const moved: Extraction['moved'] = [];
   let added = '';
@@ -129,7 +111,7 @@ export async function extractSecrets(
     return `\${${variable}}`;
   });
   // In this order, a failure between the two loses nothing.
-  if (added) appendLines(envPath, added, 0o600);
+  await addToEnvFile(envFile, added, project, env);
   writeAtomically(path, toBytes(rewritten), statSync(path).mode);
   return { envFile, moved };
 }

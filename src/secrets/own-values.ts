@@ -5,7 +5,7 @@ import { isSecretValue, isUuid } from './detectors/assignments.ts';
 import { isFirebaseKeyName } from './detectors/public-keys.ts';
 import { envFileKind, variablesIn } from './env-files.ts';
 import { stateOf } from './files.ts';
-import { isPublicName, secretKindOf } from './names.ts';
+import { hintsAtSecret, isPublicName, secretKindOf } from './names.ts';
 import { isRandom } from './randomness.ts';
 import { type OwnValue, scan } from './scan.ts';
 import { readScannable } from './text.ts';
@@ -36,9 +36,15 @@ function secretsOf(variable: string, value: string, isTelling: boolean): OwnValu
     .map((part) => ({ variable, value: part }));
 }
 
-/** In an env file even a name that says nothing may hold a secret, if the value is too long to be an id. */
-const isLikelySecret = (name: string, value: string) =>
-  !isPublicName(name) && (secretKindOf(name) !== undefined || (value.length >= 16 && !isUuid(value)));
+/** As long as a commit's id, or another common digest. */
+const HASH = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{56}|[\da-f]{64}|[\da-f]{96}|[\da-f]{128})$/i;
+
+/** In an env file even a name that says nothing may hold a secret, if the value is too long to be an id and is no hash. */
+function isLikelySecret(name: string, value: string): boolean {
+  if (isPublicName(name)) return false;
+  if (secretKindOf(name)) return true;
+  return HASH.test(value) ? hintsAtSecret(name) : value.length >= 16 && !isUuid(value);
+}
 
 interface Known {
   /** Of every folder and file that was read. */

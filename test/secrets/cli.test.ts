@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { BIN, testHome } from '../support/home.ts';
-import { githubToken, madeUp } from './tokens.ts';
+import { githubToken, HEX, madeUp } from './tokens.ts';
 
 const token = githubToken();
 const own = madeUp('own', 32);
@@ -51,6 +51,16 @@ describe('scanning', () => {
     expect(paths(home, 'apps/web/.env')).toEqual(['apps/web/.env']);
   });
 
+  test('takes a hash for an own value only under a name that points to a secret', () => {
+    const names = ['RELEASE', 'NOTION_DB', 'API_TOKEN', 'NEXT_AUTH_SECRET', 'HASHING_SALT'];
+    const hashOf = (name) => madeUp(name, name === 'RELEASE' ? 40 : 32, HEX);
+    const home = testHome({ '.gitignore': '.env\n', 'log.txt': names.map(hashOf).join('\n') });
+    home.write({ '.env': names.map((name) => `${name}=${hashOf(name)}\n`).join('') });
+    expect(findings(home).map(({ message }) => message)).toEqual(
+      names.slice(2).map((name) => `Hard-coded value of ${name}.`),
+    );
+  });
+
   test('takes better evidence in tests and manuals', () => {
     const generic = `token = "${madeUp('generic', 32)}"`;
     const home = testHome({ 'test/a.py': generic, 'docs/a.md': generic, 'a.py': generic, 'test/real.py': source });
@@ -93,7 +103,10 @@ describe('scanning', () => {
     const home = testHome({ 'huge.log': '' });
     fs.truncateSync(join(home.project, 'huge.log'), 33 * 1024 * 1024);
     expect(home.gatehook('secrets')).toMatchObject({ status: 1, stderr: expect.stringContaining('larger than 32 MB') });
-    expect(home.gatehook('secrets', 'gone')).toMatchObject({ status: 1, stderr: 'gatehook: gone does not exist.\n' });
+    expect(home.gatehook('secrets', 'gone')).toMatchObject({
+      status: 2,
+      stderr: 'gatehook: there is no file or folder "gone".\n',
+    });
     expect(home.gatehook('secrets', '--stdin', '--staged').status).toBe(2);
   });
 });
@@ -156,6 +169,24 @@ describe('--extract', () => {
     home.gatehook('secrets', '--extract', 'A.java');
     expect(home.read('A.java')).toBe('String pem = "${PRIVATE_KEY}\\n";');
     expect(parseEnv(home.read('.env')).PRIVATE_KEY).toBe(key.trimEnd());
+  });
+
+  test.each(['.env', '.gitignore'])('changes nothing when %s is UTF-16', (name) => {
+    const home = testHome({ 'a.ts': source });
+    const bytes = Buffer.from('\ufeff# mine\r\n', 'utf16le');
+    home.write({ [name]: bytes });
+    const { status, stderr } = home.gatehook('secrets', '--extract', 'a.ts');
+    expect([status, stderr]).toEqual([1, expect.stringContaining(`${name} is UTF-16`)]);
+    expect(fs.readFileSync(join(home.project, name))).toEqual(bytes);
+    expect(home.git('status', '--porcelain', '--ignored')).toBe(`?? ${name}\n`);
+  });
+
+  test.each(['.env', '.gitignore'])('changes nothing when %s is a link to a committed file', (name) => {
+    const home = testHome({ 'a.ts': source, shared: '# ours\n' });
+    fs.symlinkSync('shared', join(home.project, name));
+    const { status, stderr } = home.gatehook('secrets', '--extract', 'a.ts');
+    expect([status, stderr]).toEqual([1, expect.stringContaining(`${name} is a link`)]);
+    expect(home.git('status', '--porcelain', '--ignored')).toBe(`?? ${name}\n`);
   });
 
   test.each(['server.key', '.env', '../outside.ts'])('leaves %s as it is', (path) => {
