@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { openDatabase } from '../../src/server/database/open.ts';
 import { createAdminToken } from '../../src/server/team-server.ts';
+import { githubToken } from '../secrets/tokens.ts';
 import { eventually } from '../support/wait.ts';
 import { clientOf, startReplica, testDatabase, testServer } from './support.ts';
 
@@ -148,6 +149,20 @@ test.each([
     status: 400,
     body: { error: expect.stringContaining(problem) },
   });
+});
+
+test("a secret is refused as a token's name, and redacted in a note", async () => {
+  const server = await testServer();
+  const { admin, agent } = server;
+  const refused = await admin.post('/v1/tokens', { name: `ci ${agent.secret}`, role: 'agent' });
+  expect(refused).toMatchObject({ status: 400, body: { error: expect.stringContaining('name: holds a secret') } });
+  expect(JSON.stringify((await admin.get('/v1/tokens')).body)).not.toContain(agent.secret);
+
+  const text = 'rules: { publish: ask }\nserver: { waitSeconds: 0 }';
+  expect((await admin.put('/v1/policy', { text, note: githubToken() })).body.note).toMatch(/^\[redacted GitHub/);
+  await agent.shell('npm publish');
+  const [{ id }] = await server.pending();
+  expect((await server.decide(id, 'deny', githubToken())).body.note).toMatch(/^\[redacted GitHub/);
 });
 
 test('metrics count decisions, requests and what is waiting', async () => {

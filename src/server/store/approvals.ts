@@ -138,7 +138,14 @@ export class Approvals implements ApprovalQueue {
     const state = decision === 'approve' ? 'approved' : 'denied';
     const [expires, decided] = [await this.expiry(), Date.now()];
     const row = await this.update
-      .set({ state, approver, decided, expires, note: note || null, slack_due: this.tellsSlack ? decided : null })
+      .set({
+        state,
+        approver,
+        decided,
+        expires,
+        note: note ? redact(note) : null,
+        slack_due: this.tellsSlack ? decided : null,
+      })
       .where('id', '=', id)
       .where('state', '=', 'pending')
       .where('open_key', 'is not', null)

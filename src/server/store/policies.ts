@@ -54,7 +54,13 @@ export class Policies implements PolicyDesk {
       (base ?? latest.version) === latest.version &&
       (await this.database.sql
         .insertInto('policies')
-        .values({ version: latest.version + 1, text, author, note: note || null, created: Date.now() })
+        .values({
+          version: latest.version + 1,
+          text,
+          author,
+          note: note ? redactBlind(note) : null,
+          created: Date.now(),
+        })
         .onConflict((conflict) => conflict.doNothing())
         .returningAll()
         .executeTakeFirst());

@@ -1,6 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import type { NewToken, Token } from '../../team/api.ts';
 import { isoTime, type Database, type Tables } from '../database/tables.ts';
+import { redactBlind } from '../judge.ts';
 import { refusal } from '../refusal.ts';
 import { Briefly } from './briefly.ts';
 
@@ -50,6 +51,7 @@ export class Tokens {
 
   /** The only time that the secret is known. */
   async create(token: NewToken): Promise<Token & { secret: string }> {
+    if (redactBlind(token.name) !== token.name) throw refusal(400, 'name: holds a secret, and names are shown to all.');
     if (token.slackUser && token.role === 'agent') throw refusal(400, "slackUser: an agent's token cannot approve.");
     // Two with one name and role are a token and its replacement.
     const namesake = (await this.list()).find(
