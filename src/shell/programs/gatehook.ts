@@ -19,7 +19,7 @@ async function gatehook(call: Call, args = call.args): Promise<void> {
   if (command === 'sandbox') return call.exec(rest);
   const onlyLooks =
     options.has('--help', '-h') ||
-    (command === 'undo' && options.has('--list')) ||
+    (/^(?:undo|approve)$/.test(command) && options.has('--list')) ||
     (/^(?:init|import|uninstall)$/.test(command) && options.has('--dry-run'));
   if (options.has('--update-baseline'))
     refuse(call, 'would accept the present findings, so that they are no longer reported');
