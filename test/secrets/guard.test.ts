@@ -85,7 +85,7 @@ describe('commands', () => {
       'env | sort | tee env.txt > /dev/null',
       'cat > c.yml <<E\nt: $DEPLOY_TOKEN\nE',
       'echo $DEPLOY_TOKEN > t.txt && git add t.txt && git commit -m x',
-      'echo $DEPLOY_TOKEN > /tmp/t && mv /tmp/t t.txt',
+      'echo $DEPLOY_TOKEN > /tmp/deploy-token.txt && mv /tmp/deploy-token.txt t.txt',
       'T=$DEPLOY_TOKEN; printf %s "$T" > .env.production',
       'echo $DEPLOY_TOKEN | base64 > t.txt',
     ],
