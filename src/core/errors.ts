@@ -4,6 +4,8 @@ export class UserError extends Error {}
 /** An argument makes no sense, or names nothing. The command line exits with its code for bad usage. */
 export class UsageError extends UserError {}
 
+export const notUtf8 = (path: string): UserError => new UserError(`${path}: is not UTF-8 text. Save it as UTF-8.`);
+
 /** Whether an error's message says enough, because the fault is not gatehook's own. */
 export const isMendable = (error: unknown): error is Error =>
   error instanceof UserError || (error instanceof Error && 'syscall' in error);

@@ -1,11 +1,12 @@
-import { accessSync, constants, existsSync } from 'node:fs';
+import { accessSync, constants } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { distFile } from '../core/package.ts';
 import { shellQuote } from '../core/text.ts';
-import { readText, writeAtomically } from '../state/files.ts';
+import { readText, writeDurably } from '../state/files.ts';
 import type { Locations } from '../state/locations.ts';
 import launcherBody from './launcher.bash?raw';
+import relay from './relay.bash?raw';
 
 /** The files that agents' settings name. They stay where they are when gatehook is upgraded or moved. */
 export interface Launchers {
@@ -57,16 +58,46 @@ try {
 /** Points the launchers at this copy of gatehook and this Node. */
 export function installLauncher(locations: Locations): Launchers {
   const paths = launcherPaths(locations);
-  writeAtomically(paths.bash, bashLauncher(locations), 0o700);
-  writeAtomically(paths.node, nodeLauncher(locations));
+  writeDurably(paths.bash, bashLauncher(locations), 0o700);
+  writeDurably(paths.node, nodeLauncher(locations));
   return paths;
+}
+
+/** A crash leaves the start of a file, or zeros in the place of the rest. */
+const isCutShort = (text: string | undefined, whole: string): boolean =>
+  text !== undefined && text !== whole && whole.startsWith(text.split('\0', 1)[0] ?? '');
+
+/** Leaves alone one that starts another copy, or that is missing: a person may have meant either. */
+export function restoreLauncher(locations: Locations): void {
+  const { bash, node } = launcherPaths(locations);
+  try {
+    if (isCutShort(readText(bash), bashLauncher(locations)) || isCutShort(readText(node), nodeLauncher(locations)))
+      installLauncher(locations);
+  } catch {
+    // The disk may still be full. `gatehook doctor` names both faults.
+  }
+}
+
+/** How the launcher at `path` differs from the text that it should have. */
+export function launcherFault(path: string, whole: string): string | undefined {
+  const text = readText(path);
+  if (text === whole) return undefined;
+  if (text === undefined) return `${path} is missing`;
+  if (isCutShort(text, whole)) return `${path} is ${text === '' ? 'empty' : 'cut short'}, so it guards nothing`;
+  return `${path} starts another copy of gatehook or of Node, or was changed`;
 }
 
 /** Why the launcher would not run this copy of gatehook, if there is a reason. */
 export function launcherProblem(locations: Locations): string | undefined {
-  const { bash } = launcherPaths(locations);
-  if (!existsSync(bash)) return `${bash} is missing`;
-  if (!isExecutable(bash)) return `${bash} is not executable`;
-  if (readText(bash) !== bashLauncher(locations)) return `${bash} starts another copy of gatehook or of Node`;
-  return undefined;
+  const { bash, node } = launcherPaths(locations);
+  return (
+    launcherFault(bash, bashLauncher(locations)) ??
+    (isExecutable(bash) ? launcherFault(node, nodeLauncher(locations)) : `${bash} is not executable`)
+  );
+}
+
+/** The relay is a file of the package, so `gatehook init` cannot mend it. */
+export function relayProblem(): string | undefined {
+  const path = distFile('relay.bash');
+  return readText(path) === relay ? undefined : `${path} is damaged. Install gatehook again.`;
 }

@@ -5,6 +5,7 @@ import { handle } from '../engine/handle.ts';
 import type { Locations } from '../state/locations.ts';
 import { addressFile, readAddress, startMarker, writeAddress } from './address.ts';
 import { control, type DaemonStatus } from './client.ts';
+import { restoreLauncher } from './launcher.ts';
 import { listen, type Listener, type Responder } from './listener.ts';
 
 const IDLE_MILLISECONDS = 30 * 60_000;
@@ -61,6 +62,8 @@ export async function serve(locations: Locations, idleMilliseconds = IDLE_MILLIS
 
   const watch = setInterval(
     () => {
+      // An empty launcher passes every call, and no hook is left to notice.
+      restoreLauncher(locations);
       const isIdle = running === 0 && performance.now() - lastActive > idleMilliseconds;
       if (isIdle || !isAddressed()) retire();
     },

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { distFile } from '../core/package.ts';
 import { shellQuote } from '../core/text.ts';
-import { installLauncher } from '../daemon/launcher.ts';
-import { readText, writeAtomically } from '../state/files.ts';
+import { installLauncher, launcherFault } from '../daemon/launcher.ts';
+import { writeDurably } from '../state/files.ts';
 import type { Locations } from '../state/locations.ts';
 
 /** Runs `gatehook` for MCP clients and git hooks, whose `PATH` may hold neither it nor the right Node. */
@@ -27,12 +27,8 @@ exit 1
 /** Points both launchers at this copy of gatehook and this Node. */
 export function installLaunchers(locations: Locations): void {
   installLauncher(locations);
-  writeAtomically(commandLauncher(locations), launcherText(locations), 0o700);
+  writeDurably(commandLauncher(locations), launcherText(locations), 0o700);
 }
 
-export function commandLauncherProblem(locations: Locations): string | undefined {
-  const path = commandLauncher(locations);
-  return readText(path) === launcherText(locations)
-    ? undefined
-    : `${path} is missing, or starts another copy of gatehook`;
-}
+export const commandLauncherProblem = (locations: Locations): string | undefined =>
+  launcherFault(commandLauncher(locations), launcherText(locations));

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { UserError } from '../core/errors.ts';
+import { writeDurably } from '../state/files.ts';
 import { runGit, splitNul } from '../workspace/git.ts';
 import { isWithin } from '../workspace/paths.ts';
 import { PORTABLE_LAUNCHER } from './command-launcher.ts';
@@ -89,7 +90,7 @@ export function addGitHook(hook: GitHook): void {
     fs.renameSync(path, path + KEPT);
   }
   fs.mkdirSync(dirname(path), { recursive: true });
-  fs.writeFileSync(path, OWN_HEADER + lines + (stats ? CHAIN : ''), { mode: 0o755 });
+  writeDurably(path, OWN_HEADER + lines + (stats ? CHAIN : ''), 0o755);
 }
 
 export function removeGitHook({ path }: GitHook): void {

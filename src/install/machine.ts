@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../core/errors.ts';
+import { relayProblem } from '../daemon/launcher.ts';
 import { writeAtomically } from '../state/files.ts';
 import { runGit } from '../workspace/git.ts';
 import type { Setup } from './setup.ts';
@@ -9,9 +10,10 @@ import type { Setup } from './setup.ts';
 const TRIAL_BYTES = 64 * 1024;
 
 async function gitProblem({ project, env }: Setup): Promise<string | undefined> {
-  if (!project.git) return undefined;
   try {
     const { status, stderr } = await runGit(['rev-parse', '--git-dir'], { cwd: project.root, env });
+    // Outside a repository, only the checkpoints need git.
+    if (!project.git) return undefined;
     const mend = 'Run `git status` here, and do as it says.';
     if (status !== 0) return `git refuses this repository (${stderr.split('\n')[0]}). ${mend}`;
     // Only a git that takes settings from the environment can have a repository's own hooks turned off.
@@ -36,4 +38,4 @@ function stateProblem({ locations: { state } }: Setup): string | undefined {
 
 /** What gatehook needs of the machine and does not have, each with its mend. */
 export const machineProblems = async (setup: Setup): Promise<string[]> =>
-  [await gitProblem(setup), stateProblem(setup)].filter((problem) => problem !== undefined);
+  [await gitProblem(setup), stateProblem(setup), relayProblem()].filter((problem) => problem !== undefined);

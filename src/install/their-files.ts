@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { hasCode, UserError } from '../core/errors.ts';
-import { writeAtomically } from '../state/files.ts';
+import { strictText, writeDurably } from '../state/files.ts';
 import { isWithin } from '../workspace/paths.ts';
 import { realPath } from '../workspace/project.ts';
 
@@ -9,9 +9,8 @@ import { realPath } from '../workspace/project.ts';
 export function readTheirFile(path: string): string | undefined {
   if (!fs.existsSync(path)) return undefined;
   try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(fs.readFileSync(path));
+    return strictText(fs.readFileSync(path), path);
   } catch (error) {
-    if (hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA')) throw new UserError(`${path} is not UTF-8 text.`);
     if (hasCode(error, 'EISDIR')) throw new UserError(`${path} is a folder.`);
     throw error;
   }
@@ -27,11 +26,11 @@ export function writeTheirFile(path: string, text: string): void {
   const old = fs.statSync(target, { throwIfNoEntry: false });
   if (!old) {
     fs.mkdirSync(dirname(target), { recursive: true });
-    return writeAtomically(target, text, 0o666);
+    return writeDurably(target, text, 0o666);
   }
   // A rename would replace even a file that was made read-only on purpose.
   fs.accessSync(target, fs.constants.W_OK);
-  writeAtomically(target, text, old.mode);
+  writeDurably(target, text, old.mode);
   fs.chmodSync(target, old.mode);
   if (process.getuid?.() === 0) fs.chownSync(target, old.uid, old.gid);
 }
