@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { messageOf, UserError } from '../core/errors.ts';
 import { buildId } from '../core/package.ts';
@@ -15,7 +15,7 @@ import {
 import { ruleSetting } from '../policy/sections/rules.ts';
 import { Trust } from '../policy/trust.ts';
 import { SourceSecrets } from '../secrets/source-secrets.ts';
-import { readText } from '../state/files.ts';
+import { strictText } from '../state/files.ts';
 import type { Locations } from '../state/locations.ts';
 import { hasHidden } from '../state/markers.ts';
 import { Stored } from '../state/stored.ts';
@@ -59,7 +59,7 @@ export const userPolicyPath = (locations: Locations): string => join(locations.c
 async function readPolicy(
   name: string,
   locations: Locations,
-  textOf: () => string,
+  bytesOf: () => Uint8Array,
   parse: (text: string) => Promise<PolicyFile>,
   root?: string,
 ): Promise<Reading> {
@@ -70,12 +70,13 @@ async function readPolicy(
   let source = '';
   let secrets = new SourceSecrets(name, { root, env: {} });
   try {
-    const text = textOf();
-    source = digest(buildId() + text);
-    secrets = new SourceSecrets(`${name}\n${text}`, { root, env: {} });
+    const bytes = bytesOf();
+    source = digest(buildId() + digest(bytes));
+    // The last good version finds its secrets again even in a file that is not UTF-8.
+    secrets = new SourceSecrets(`${name}\n${new TextDecoder().decode(bytes)}`, { root, env: {} });
     last = secrets.restore(last);
     if (last && kept?.source === source && !hasHidden(stringsOf(last))) return last;
-    reading = { file: await parse(text) };
+    reading = { file: await parse(strictText(bytes, name).replace(/^\uFEFF/, '')) };
   } catch (error) {
     if (!(error instanceof UserError)) return { file: last?.file ?? {}, problem: `${name}: ${messageOf(error)}` };
     reading = { file: last?.file ?? {}, problem: error.message };
@@ -95,19 +96,19 @@ async function readPolicyFile(path: string, project: Project, locations: Locatio
   }
   const validate = async (text: string) =>
     (await import('./validate-policy.ts')).validatePolicy(text, path, project, locations);
-  return readPolicy(path, locations, () => readText(path) ?? '', validate, project.root);
+  return readPolicy(path, locations, () => readFileSync(path), validate, project.root);
 }
 
 /** From the copy that the last pull left. The server has checked its examples, which this disk has no say in. */
 async function readTeamPolicy(locations: Locations) {
   const copy = teamPolicyFile(locations).read();
   const name = `the policy of ${(copy ?? membershipFile(locations).read())?.url ?? 'the team'}`;
-  function textOf(): string {
+  function bytesOf(): Uint8Array {
     if (!copy) throw new Error('its copy here is damaged. `gatehook sync` fetches another.');
-    return copy.text;
+    return Buffer.from(copy.text);
   }
   const parse = async (text: string) => (await import('../policy/parse.ts')).parsePolicy(text, name).file;
-  const { file, problem } = await readPolicy(name, locations, textOf, parse);
+  const { file, problem } = await readPolicy(name, locations, bytesOf, parse);
   const { TeamLayer } = await import('../team/layer.ts');
   return { layer: new TeamLayer(file), version: copy?.version ?? 0, problem };
 }

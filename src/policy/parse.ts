@@ -1,7 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import type * as z from 'zod';
-import { messageOf, UserError } from '../core/errors.ts';
+import { messageOf, notUtf8, UserError } from '../core/errors.ts';
 import type { PolicyFile } from './policy.ts';
 import { policyJsonSchema, policySchema } from './schema.ts';
 
@@ -80,7 +80,7 @@ function pastingHint(text: string): string {
 /** Throws a `UserError` for the first thing wrong with the text. */
 export function parsePolicy(text: string, fileName: string): ParsedPolicy {
   if (text.length > MOST_CHARACTERS) throw new UserError(`${fileName}: is larger than the limit of 1 MB.`);
-  if (text.includes('\0')) throw new UserError(`${fileName}: is not UTF-8 text. Save it as UTF-8.`);
+  if (text.includes('\0')) throw notUtf8(fileName);
   const lineCounter = new LineCounter();
   // The parser knows no lone carriage return, so after a comment the whole file would be a part of it.
   const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), { lineCounter, prettyErrors: false, merge: true });
