@@ -20,6 +20,7 @@ import { decide, failure, type DecideOptions } from './decide.ts';
 import { LAST_GOOD_POLICY, loadPolicy, type LoadedPolicy } from './load-policy.ts';
 import { projectOf } from './session-project.ts';
 import { limitTries, withTurnKnown } from './stop-tries.ts';
+import { strayPolicies } from './stray-policies.ts';
 
 type HandleOptions = Pick<DecideOptions, 'signal' | 'runGate'>;
 
@@ -66,7 +67,8 @@ async function answer(received: Event, locations: Locations, options: HandleOpti
     started,
     redact,
   };
-  const notices = [...policyNotices(loaded), ...record(decided.event, outcome, locations)];
+  const strays = strayPolicies(event.cwd, project, locations).map((stray) => `gatehook: ${stray}`);
+  const notices = [...policyNotices(loaded), ...strays, ...record(decided.event, outcome, locations)];
   if (policy.notify.length > 0) {
     const { notify } = await import('../notify/notify.ts');
     const ending = { verdict, decided: decided.verdict, approval: consent.approving.approval, redact };

@@ -9,7 +9,11 @@ export const checks: Check[] = [
     async run({ event, policy, project, locations }) {
       if (policy.handlers.list.length + policy.notify.length === 0) return undefined;
       const { awaitedStep } = await import('./awaiting.ts');
-      const step = awaitedStep({ project, locations, home: locations.home, env: event.env }, event.agent, policy);
+      const step = awaitedStep(
+        { cwd: event.cwd, project, locations, home: locations.home, env: event.env },
+        event.agent,
+        policy,
+      );
       return { decision: 'pass', message: step && oncePerSession(locations, event, `gatehook: ${step}`) };
     },
   },

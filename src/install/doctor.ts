@@ -4,6 +4,7 @@ import { AGENT_NAMES, type AgentName } from '../core/event.ts';
 import { ago } from '../core/text.ts';
 import { launcherProblem } from '../daemon/launcher.ts';
 import { loadPolicy } from '../engine/load-policy.ts';
+import { strayPolicies } from '../engine/stray-policies.ts';
 import { awaitedStep } from './awaiting.ts';
 import { commandLauncherProblem } from './command-launcher.ts';
 import { teamStatus } from '../team/status.ts';
@@ -23,10 +24,13 @@ export interface Diagnosis {
   notes: string[];
 }
 
-export async function policyNotes({ project, locations }: Setup): Promise<Pick<Diagnosis, 'problems' | 'notes'>> {
+export async function policyNotes({ cwd, project, locations }: Setup): Promise<Pick<Diagnosis, 'problems' | 'notes'>> {
   const { problems, waiting } = await loadPolicy(project, locations);
   const note = `Parts of this project's policy are waiting for review (${waiting.join(', ')}). Run: gatehook trust`;
-  return { problems, notes: waiting.length > 0 ? [note] : [] };
+  return {
+    problems: [...problems, ...strayPolicies(cwd, project, locations)],
+    notes: waiting.length > 0 ? [note] : [],
+  };
 }
 
 /** An agent that has no hooks is a fault only when it was asked about, or when no agent has any. */

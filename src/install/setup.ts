@@ -11,12 +11,13 @@ import { HooksFile } from './hooks-file.ts';
 
 /** Where `init`, `uninstall` or `doctor` was run. */
 export interface Setup extends Site {
+  cwd: string;
   locations: Locations;
 }
 
 export function setupAt(cwd: string, env: Environment): Setup {
   const locations = locate(env);
-  return { project: findProject(cwd), home: locations.home, env, locations };
+  return { cwd, project: findProject(cwd), home: locations.home, env, locations };
 }
 
 /** A settings file that could hold our hooks. */

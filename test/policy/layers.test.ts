@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { loadPolicy } from '../../src/engine/load-policy.ts';
 import { ruleSetting } from '../../src/policy/sections/rules.ts';
 import { findProject } from '../../src/workspace/project.ts';
-import { testHome, writeFiles } from '../support/home.ts';
+import { BIN, testHome, writeFiles } from '../support/home.ts';
 import { playAgent, setPolicy, SILENT } from '../support/hook.ts';
 
 const load = (home, folder = home.project) => loadPolicy(findProject(folder), home.locations);
@@ -74,6 +74,17 @@ test('a new gate waits, and leaves the trusted ones in force', async () => {
 test('a policy under the other spelling of its name is pointed out', async () => {
   const { problems } = await load(testHome({ 'gatehook.yml': FORBID_TOOL }));
   expect(problems).toEqual([expect.stringContaining('gatehook.yml is not read. Name it gatehook.yaml.')]);
+});
+
+test('a policy below the root is pointed out once, to whoever works under it', async () => {
+  const home = testHome({ 'packages/web/gatehook.yaml': FORBID_TOOL, 'packages/web/src/a.ts': '' });
+  const cwd = join(home.project, 'packages/web/src');
+  const notice = `${home.project}/packages/web/gatehook.yaml is not read. Move its settings to ${home.project}/gatehook.yaml`;
+  const agent = playAgent(home);
+  expect(await agent.shell('ls')).toMatchObject(SILENT);
+  expect((await agent.shell('ls', { cwd })).message).toContain(notice);
+  expect(await agent.shell('ls', { cwd })).toMatchObject(SILENT);
+  expect(home.run(process.execPath, [BIN, 'doctor'], { cwd }).stdout).toContain(notice);
 });
 
 test("the user's file is trusted, and lies under the project's", async () => {
