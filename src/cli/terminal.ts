@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { createInterface } from 'node:readline/promises';
+import { createInterface } from 'node:readline';
 import { InvalidArgumentError, Option } from 'commander';
 import { UserError } from '../core/errors.ts';
 import { redactAll, type Rewrite } from '../core/strings.ts';
@@ -54,13 +54,17 @@ export const warn = (text: string): void => printError(`gatehook: ${text}`);
 export const printJson = (value: unknown, indent = 2): void =>
   console.log(JSON.stringify(redactAll(value, redact), null, indent));
 
-/** Asks a yes-or-no question. Anything but yes is no. */
+/** Asks a yes-or-no question. Anything but yes is no, and so is the end of the input. */
 export async function confirm(question: string): Promise<boolean> {
   if (!process.stdin.isTTY) throw new UserError('there is no terminal to ask on. Pass --yes to go ahead.');
+  if (process.stdin.readableEnded) return false;
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  try {
-    return /^y(es)?$/i.test((await terminal.question(`${question} [y/N] `)).trim());
-  } finally {
-    terminal.close();
-  }
+  // Left to readline, Ctrl-C would only close this question, and the command would go on to the next.
+  terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
+  const answer = await new Promise<string | undefined>((resolve) => {
+    terminal.once('close', () => resolve(undefined)).question(`${question} [y/N] `, resolve);
+  });
+  terminal.close();
+  if (answer === undefined) print('');
+  return /^y(es)?$/i.test(answer?.trim() ?? '');
 }

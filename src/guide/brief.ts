@@ -10,7 +10,7 @@ import { ruleSetting } from '../policy/sections/rules.ts';
 import { redactSecrets } from '../secrets/redact.ts';
 import { frequentMistakes } from '../verify/history.ts';
 import { isSource, sourcesOutsideGit } from '../verify/sources.ts';
-import { git, splitNul } from '../workspace/git.ts';
+import { git, GitMissingError, splitNul } from '../workspace/git.ts';
 import { describeBoundary } from './boundaries.ts';
 import { divide, folderName } from './folders.ts';
 
@@ -154,6 +154,16 @@ function whatIsLive(policy: Policy): string {
   return `gatehook is on: ${['guard', 'secrets', 'analysis', ...own, ...(off > 0 ? [`${plural(off, 'rule')} off`] : [])].join(', ')}.`;
 }
 
+async function whatIsMissing({ event, project }: CheckContext): Promise<string> {
+  const signal = AbortSignal.timeout(LISTING_MILLISECONDS);
+  const failure = await git(['version'], { cwd: project.root, env: event.env, signal }).catch(
+    (error: unknown) => error,
+  );
+  return failure instanceof GitMissingError
+    ? ` But ${failure.message}. Until then there are no checkpoints, and all that needs the repository fails.`
+    : '';
+}
+
 /** The brief for the model and, when a person has just started or resumed a session, one line for them. */
 export async function greet(context: CheckContext): Promise<Verdict> {
   const { event, policy } = context;
@@ -161,6 +171,6 @@ export async function greet(context: CheckContext): Promise<Verdict> {
   return {
     decision: 'pass',
     context: await briefFor({ ...context, env: event.env }),
-    message: isOpening ? whatIsLive(policy) : undefined,
+    message: isOpening ? whatIsLive(policy) + (await whatIsMissing(context)) : undefined,
   };
 }

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { hasCode, UserError } from '../core/errors.ts';
 import type { Environment } from '../core/event.ts';
 import { readText } from '../state/files.ts';
 import { findProject } from './project.ts';
@@ -19,7 +21,19 @@ export interface GitResult {
   stderr: string;
 }
 
-export class GitError extends Error {}
+export class GitError extends UserError {}
+
+export class GitMissingError extends GitError {
+  constructor() {
+    super('git is not on the PATH. Install it, or add its folder to the PATH');
+  }
+}
+
+/** Node reports a missing folder just as it does a missing program. */
+const startFailure = (error: Error, cwd: string): GitError =>
+  hasCode(error, 'ENOENT') && existsSync(cwd)
+    ? new GitMissingError()
+    : new GitError(`git could not run in ${cwd}: ${error.message}`);
 
 /** Every variable of git's but those that say where the person's own settings are. */
 const POINTS_ELSEWHERE = /^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/;
@@ -55,7 +69,7 @@ async function spawnGit(args: readonly string[], config: [string, string][], opt
     child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr += text));
     // git may exit without reading its input; its status tells the story.
     child.stdin.on('error', () => {}).end(options.input);
-    child.on('error', (error) => reject(new GitError(`git could not run in ${options.cwd}: ${error.message}`)));
+    child.on('error', (error) => reject(startFailure(error, options.cwd)));
     child.on('close', (status) => resolve({ status: status ?? 1, stdout: Buffer.concat(stdout), stderr }));
   });
 }
