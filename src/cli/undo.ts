@@ -180,7 +180,10 @@ export async function undo(id: string | undefined, options: UndoOptions): Promis
   const checkpoint = named || (isWholeLoss ? lastSight(history) : await history.lastChange(selection));
   mentionDamage(history);
   if (!isJson && !selection.all) await mentionDoubt(history, checkpoint, selection, Boolean(id));
-  if (!checkpoint) throw new UserError(`no recorded call has changed ${paths ? 'that path' : 'any file'}.`);
+  if (!checkpoint) {
+    const call = history.damaged.size > 0 ? 'call whose checkpoint can be read' : 'recorded call';
+    throw new UserError(`no ${call} has changed ${paths ? 'that path' : 'any file'}.`);
+  }
 
   const isWork = ({ action }: Line) => action !== 'skip';
   const isAllSkipped = (lines: Line[]) => lines.length > 0 && !lines.some(isWork);

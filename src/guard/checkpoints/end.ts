@@ -3,11 +3,11 @@ import { combine, type Verdict } from '../../core/verdict.ts';
 import type { CheckContext } from '../../policy/check.ts';
 import { ruleSetting } from '../../policy/sections/rules.ts';
 import { checkpointFile, closeCheckpoint } from '../../workspace/checkpoints/checkpoint.ts';
-import { Store } from '../../workspace/checkpoints/store.ts';
+import { DamageError, Store } from '../../workspace/checkpoints/store.ts';
 import { lineage } from '../../workspace/paths.ts';
 import { sceneOf } from '../scene.ts';
 import { Authorship } from './authorship.ts';
-import { WORK_LOST } from './checkpoints.rules.ts';
+import { NO_CHECKPOINT, WORK_LOST } from './checkpoints.rules.ts';
 import type { Flight } from './in-flight.ts';
 import { lostIn } from './loss.ts';
 import { lostLarge, lostRefs } from './unrecorded-loss.ts';
@@ -53,7 +53,18 @@ async function endCall(context: CheckContext, flight: Flight): Promise<Verdict |
   return { decision: 'pass', rule, message, context: `${message}\n${advice}` };
 }
 
+function tellOfDamage({ event, locations }: CheckContext, flight: Flight, error: unknown): Verdict {
+  if (!(error instanceof DamageError)) throw error;
+  Store.named(flight.store, locations, event.env)?.startAfresh();
+  const { id: rule } = NO_CHECKPOINT;
+  const message =
+    `gatehook [${rule}]: checkpoint ${flight.id} cannot be read (${error.message}), so undo cannot take this call back. ` +
+    'Check that it removed nothing that you need. The next checkpoint is recorded afresh.';
+  return { decision: 'pass', rule, message };
+}
+
 /** Records how these calls left the files, and tells of any work that vanished. */
 export async function endCalls(context: CheckContext, flights: readonly Flight[]): Promise<Verdict> {
-  return combine(await Promise.all(flights.map((flight) => endCall(context, flight))));
+  const end = (flight: Flight) => endCall(context, flight).catch((error) => tellOfDamage(context, flight, error));
+  return combine(await Promise.all(flights.map(end)));
 }

@@ -2,7 +2,7 @@ import type { Place } from './checkpoint.ts';
 import { isKeepsake } from './keepsakes.ts';
 import { isUnder, splitRaw, upFrom } from './raw-paths.ts';
 import { readNotes, type Notes, type Snapshot } from './snapshot.ts';
-import type { Store } from './store.ts';
+import { DamageError, type Store } from './store.ts';
 import { usualMode } from './survey.ts';
 import type { Omission } from './walk.ts';
 
@@ -51,6 +51,8 @@ export async function diffTrees(store: Store, pairs: readonly [string, string][]
 /** The files whose content differs. Quick, however large the project. */
 export async function changedFiles(store: Store, place: Place, before: Snapshot, after: Snapshot) {
   const changes = await diffTrees(store, [[before.tree, after.tree]]);
+  // Two trees always differ in some file, unless one of them is lost.
+  if (changes.length === 0 && before.tree !== after.tree) throw new DamageError();
   if (changes.length === 0) return changes;
   const [wasOmitted, isOmitted] = [omissionsOf(readNotes(store, before)), omissionsOf(readNotes(store, after))];
   const isGone = (path: string) => !isOmitted(path) || (isOmitted(path) === 'rebuildable' && isKeepsake(path));

@@ -1,8 +1,8 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../core/event.ts';
 import { digest } from '../../core/text.ts';
-import { makePrivateFolder, readText, writeAtomically } from '../../state/files.ts';
+import { entriesOf, makePrivateFolder, readText, writeAtomically } from '../../state/files.ts';
 import type { Locations } from '../../state/locations.ts';
 import { Stored } from '../../state/stored.ts';
 import { splitBatch } from '../blobs.ts';
@@ -38,6 +38,18 @@ const FRAME = { 'git/config': CONFIG, 'git/info/attributes': ATTRIBUTES, 'git/HE
 const DAMAGED_OBJECT =
   /^.*(?:corrupt loose object|object corrupt or missing|is corrupt$|object file .* is empty$|unable to (?:unpack|parse) \w+ header).*$/gm;
 
+const MISSING_TREE = /unable to read tree|not a tree object/;
+
+/** Not git's drafts, which another process may be about to fill. */
+const OBJECT_FILE = /^(?:[\da-f]{38}$|pack-)/;
+
+/** What a checkpoint recorded cannot be read back. */
+export class DamageError extends GitError {
+  constructor() {
+    super('its stored content is damaged, as after a power cut');
+  }
+}
+
 export const checkpointsFolder = ({ state }: Locations): string => join(state, 'checkpoints');
 
 const rootFile = (folder: string): Stored<string> => new Stored(join(folder, 'root.json'), 1);
@@ -51,6 +63,7 @@ interface GitCall {
 }
 
 const queues = new Map<string, Promise<unknown>>();
+const swept = new Set<string>();
 
 /**
  * The checkpoints of one project: a git object store that shares nothing with the project's own, and our records.
@@ -88,6 +101,26 @@ export class Store {
       if (readText(this.path(name)) !== text) writeAtomically(this.path(name), text);
     }
     if (rootFile(this.folder).read() !== this.root) rootFile(this.folder).write(this.root);
+    if (!swept.has(this.folder)) this.forgetEmptied();
+    swept.add(this.folder);
+  }
+
+  /** The next snapshot then reads every file, and takes no object for granted. */
+  startAfresh(): void {
+    rmSync(this.path('head.json'), { force: true });
+  }
+
+  /** A power cut empties the newest objects. It ends every process too, so each needs to look only once. */
+  private forgetEmptied(): void {
+    const objects = this.path('git/objects');
+    for (const folder of entriesOf(objects)) {
+      for (const { name } of entriesOf(join(objects, folder.name))) {
+        const path = join(objects, folder.name, name);
+        if (!OBJECT_FILE.test(name) || statSync(path, { throwIfNoEntry: false })?.size !== 0) continue;
+        this.startAfresh();
+        rmSync(path, { force: true });
+      }
+    }
   }
 
   /** git never writes an object that it has a file for. So a damaged one goes, and all is recorded afresh next time. */
@@ -95,7 +128,7 @@ export class Store {
     for (const [line] of stderr.matchAll(DAMAGED_OBJECT)) {
       const [, folder, name] = /\b([\da-f]{2})\/?([\da-f]{38})\b/.exec(line) ?? [];
       if (folder && name) rmSync(this.path('git/objects', folder, name), { force: true });
-      rmSync(this.path('head.json'), { force: true });
+      this.startAfresh();
     }
   }
 
@@ -121,7 +154,11 @@ export class Store {
         input,
       });
     const { status, stdout, stderr } = await run(args, input);
-    if (stderr.search(DAMAGED_OBJECT) >= 0) this.forgetDamaged(stderr + (await run(['fsck', '--no-dangling'])).stderr);
+    if (stderr.search(DAMAGED_OBJECT) >= 0) {
+      this.forgetDamaged(stderr + (await run(['fsck', '--no-dangling'])).stderr);
+      if (status !== 0) throw new DamageError();
+    }
+    if (status !== 0 && MISSING_TREE.test(stderr)) throw new DamageError();
     if (status !== 0) throw new GitError(`git ${args[0]} failed: ${stderr.trim().split('\n')[0]}`);
     return stdout;
   }
