@@ -13,7 +13,7 @@ function parseAgents(list: string, earlier: AgentName[] | undefined): AgentName[
 }
 
 export const agentOption = (): Option =>
-  new Option('--agent <names>', `some of ${AGENT_NAMES.join(',')}`).argParser(parseAgents);
+  new Option('--agent <names>', 'one or more, with commas between').choices(AGENT_NAMES).argParser(parseAgents);
 
 export const terminalDialogue = (): Dialogue => ({
   print,

@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
-import { COMPLETIONS } from '../completion.ts';
+import { allRules } from '../../engine/rule-catalogue.ts';
+import { COMPLETIONS, levelsOf } from '../completion.ts';
 import { print } from '../terminal.ts';
 
 export function register(program: Command): void {
@@ -15,5 +16,8 @@ Add one line to your shell's start-up file:
   zsh    eval "$(gatehook completion zsh)"      (after compinit)
   fish   gatehook completion fish | source`,
     )
-    .action((shell: keyof typeof COMPLETIONS) => print(COMPLETIONS[shell](program)));
+    .action(async (shell: keyof typeof COMPLETIONS) => {
+      const ids = (await allRules()).map(({ id }) => id);
+      print(COMPLETIONS[shell](levelsOf(program, { rules: ids, 'log --rule': ids })));
+    });
 }
