@@ -3,6 +3,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { distFile } from '../core/package.ts';
 import type { Progress } from './api.ts';
+import { optimiseSparingly } from './compiler.ts';
 import { analysisQuery } from './file-analysis.ts';
 import type { Shard } from './index/store.ts';
 import { THREAD_LIMITS } from './settings.ts';
@@ -83,6 +84,7 @@ export async function indexAll(
     const unknown = all.filter((path) => sources.get(path).hash && !queries.peek(analysisQuery, path));
     return { files: all, fresh: unknown, size: unknown.reduce((sum, path) => sum + sources.get(path).text.length, 0) };
   });
+  if (size >= CHARACTERS_FOR_A_THREAD) optimiseSparingly();
   const done = sharedNumbers(1);
   const report = () => onProgress?.({ done: files.length - fresh.length + Atomics.load(done, 0), total: files.length });
   const count = Math.min(availableParallelism() - 1, MOST_HELPERS, Math.floor(size / CHARACTERS_FOR_A_THREAD));

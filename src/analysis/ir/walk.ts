@@ -2,77 +2,86 @@ import type { Expression, Statement } from './nodes.ts';
 
 export type Node = Expression | Statement;
 
+type Visit = (child: Node) => void;
+
+const one = (visit: Visit, child: Node | undefined): void => child && visit(child);
+
+function all(visit: Visit, children: readonly Node[] | undefined): void {
+  if (children) for (const child of children) visit(child);
+}
+
 /** Visits the direct children in the order in which they run. It does not enter functions or classes. */
-export function forEachChild(node: Node, visit: (child: Node) => void): void {
-  const one = (child: Node | undefined) => child && visit(child);
-  const all = (children: readonly Node[] | undefined) => children?.forEach((child) => visit(child));
+export function forEachChild(node: Node, visit: Visit): void {
   switch (node.kind) {
     case 'member':
       return visit(node.object);
     case 'index':
-      return all([node.object, node.index]);
+      visit(node.object);
+      return visit(node.index);
     case 'slice':
       visit(node.object);
-      one(node.from);
-      return one(node.to);
+      one(visit, node.from);
+      return one(visit, node.to);
     case 'call':
       visit(node.callee);
-      return node.arguments.forEach(({ value }) => visit(value));
+      for (const { value } of node.arguments) visit(value);
+      return undefined;
     case 'assign':
       if (!node.compound) visit(node.target);
       return visit(node.value);
     case 'binary':
     case 'logical':
-      return all([node.left, node.right]);
+      visit(node.left);
+      return visit(node.right);
     case 'list':
       return node.elements.forEach(({ value }) => visit(value));
     case 'record':
-      return node.entries.forEach(({ key, value }) => all(key ? [key, value] : [value]));
+      return node.entries.forEach(({ key, value }) => all(visit, key ? [key, value] : [value]));
     case 'template':
-      return all(node.parts);
+      return all(visit, node.parts);
     case 'unary':
       return visit(node.operand);
     case 'conditional':
-      return all([node.test, node.consequent, node.alternate]);
+      return all(visit, [node.test, node.consequent, node.alternate]);
     case 'await':
     case 'yield':
     case 'cast':
     case 'return':
     case 'throw':
-      return one(node.value);
+      return one(visit, node.value);
     case 'sequence':
-      all(node.body);
+      all(visit, node.body);
       return visit(node.result);
     case 'unknown':
-      return all(node.operands);
+      return all(visit, node.operands);
     case 'expression':
       return visit(node.expression);
     case 'if':
       visit(node.test);
-      all(node.consequent);
-      return all(node.alternate);
+      all(visit, node.consequent);
+      return all(visit, node.alternate);
     case 'loop':
-      one(node.test);
-      all(node.body);
-      one(node.update);
-      return all(node.otherwise);
+      one(visit, node.test);
+      all(visit, node.body);
+      one(visit, node.update);
+      return all(visit, node.otherwise);
     case 'each':
       visit(node.iterable);
-      all(node.body);
-      return all(node.otherwise);
+      all(visit, node.body);
+      return all(visit, node.otherwise);
     case 'switch':
       visit(node.subject);
-      return node.cases.forEach(({ tests, body }) => all([...tests, ...body]));
+      return node.cases.forEach(({ tests, body }) => all(visit, [...tests, ...body]));
     case 'try':
-      all(node.body);
-      all(node.otherwise);
-      node.handlers.forEach(({ types, body }) => all([...types, ...body]));
-      return all(node.finalizer);
+      all(visit, node.body);
+      all(visit, node.otherwise);
+      node.handlers.forEach(({ types, body }) => all(visit, [...types, ...body]));
+      return all(visit, node.finalizer);
     case 'using':
       visit(node.resource);
-      return all(node.body);
+      return all(visit, node.body);
     case 'block':
-      return all(node.body);
+      return all(visit, node.body);
     default:
       return undefined;
   }

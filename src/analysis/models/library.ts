@@ -50,14 +50,15 @@ function* prefixesOf(name: string): Generator<string> {
 const LONGEST_NAME = 120;
 
 const MOST_REMEMBERED = 20_000;
+const [MOST_MEMBERS, MOST_OWNERS] = [4000, 100];
 
 /** Working a name out builds and hashes several texts, and the same names come over and over. */
-function remembering(work: (name: string) => string | undefined): (name: string) => string | undefined {
-  const answers = new Map<string, string | undefined>();
+function remembering<T>(work: (name: string) => T, most = MOST_REMEMBERED): (name: string) => T {
+  const answers = new Map<string, T>();
   return (name) => {
     let answer = answers.get(name);
     if (answer !== undefined) return answer;
-    if (answers.size >= MOST_REMEMBERED) answers.clear();
+    if (answers.size >= most) answers.clear();
     answers.set(name, (answer = work(name)));
     return answer;
   };
@@ -120,10 +121,18 @@ export class Library {
     return this.requests.has(name) || this.holders.has(name);
   }
 
+  private readonly ownersOf = remembering(
+    (member) =>
+      remembering((name) => {
+        const whole = `${name}.${member}`;
+        const anyMember = this.memberAliases.get(name);
+        return anyMember !== undefined && !this.known.has(whole) ? anyMember : this.canonical(whole);
+      }, MOST_OWNERS),
+    MOST_MEMBERS,
+  );
+
   memberName(name: string, member: string): string | undefined {
-    const whole = `${name}.${member}`;
-    const anyMember = this.memberAliases.get(name);
-    return anyMember !== undefined && !this.known.has(whole) ? anyMember : this.canonical(whole);
+    return this.ownersOf(member)(name);
   }
 
   /** Applies aliases to each part of a dotted name in turn, as reading it member by member would. */
@@ -152,11 +161,15 @@ export class Library {
 
   /** What applies to a callee with these names, or to any `member` of that name. The most specific comes first. */
   entries(names: readonly string[], member: string | undefined): Entry[] {
-    const found = names.map((name) => this.exact.get(name));
-    for (const name of names) found.push(this.anyMemberOf.get(name.slice(0, name.lastIndexOf('.'))));
-    if (member !== undefined) found.push(this.onAnything.get(member));
-    return found.filter((entry) => entry !== undefined);
+    const found: Entry[] = [];
+    const add = (entry: Entry | null | undefined) => entry && found.push(entry);
+    for (const name of names) add(this.exact.get(name));
+    for (const name of names) add(this.ofOwner(name));
+    if (member !== undefined) add(this.onAnything.get(member));
+    return found;
   }
+
+  private readonly ofOwner = remembering((name) => this.anyMemberOf.get(name.slice(0, name.lastIndexOf('.'))) ?? null);
 
   /** Whether one of `names` is among the patterns in a model's `key`. */
   lists<Key extends string>(model: { [_ in Key]?: string | string[] }, key: Key, names: readonly string[]): boolean {

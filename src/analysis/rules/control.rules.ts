@@ -1,10 +1,10 @@
 import type { Call, Expression, FunctionIR, Statement } from '../ir/nodes.ts';
+import { assignedFromWithin } from '../ir/variables.ts';
 import { walk } from '../ir/walk.ts';
 import { fileRule, inJavaScript, inPython } from './define.ts';
 import { has } from './knowledge.ts';
 import { isCallTo } from './names.ts';
 import {
-  assignedByClosures,
   assignedIn,
   blocksOf,
   contains,
@@ -208,7 +208,7 @@ export const rules = [
         const isPlain = [test.left, test.right].every(({ kind }) => kind === 'name' || kind === 'literal');
         if (!isPlain || contains(node.body, (inner) => leaves(inner) || (inner.kind === 'continue' && inner.label)))
           continue;
-        const changed = new Set([...assignedIn([node]), ...assignedByClosures(owner)]);
+        const changed = new Set([...assignedIn([node]), ...assignedFromWithin(owner).keys()]);
         if ([...namesIn([test])].every((name) => owner.locals.includes(name) && !changed.has(name))) {
           context.report(test, { message: 'Nothing in the loop changes this condition.' });
         }

@@ -1,9 +1,9 @@
 import type { FunctionIR, Name } from '../ir/nodes.ts';
+import { assignedFromWithin } from '../ir/variables.ts';
 import { textOf } from '../ir/positions.ts';
 import { fileRule, inJavaScript, inPython } from './define.ts';
 import { has } from './knowledge.ts';
 import {
-  assignedByClosures,
   contains,
   enclosing,
   isAsserted,
@@ -266,7 +266,7 @@ export const rules = [
           !read ||
           !owner.locals.includes(node.name) ||
           /[%#]/.test(node.name) ||
-          assignedByClosures(owner).has(node.name)
+          assignedFromWithin(owner).has(node.name)
         )
           continue;
         const isBoundAround = enclosing(site, (outer) => {

@@ -4,7 +4,8 @@ import type { Names } from './knowledge.ts';
 
 interface Matcher {
   library: RegExp;
-  written: RegExp;
+  /** For the patterns that hold for any owner. */
+  written?: RegExp;
 }
 
 /** Keyed by the patterns in `libraries/`, so it is as bounded as they are. */
@@ -12,16 +13,20 @@ const matchers = new Map<Names, Matcher>();
 
 const SPECIAL: Record<string, string> = { '{': '(?:', '}': ')', ',': '|', '*': '.*' };
 
-function compile(patterns: readonly string[]): RegExp {
+function alternativesOf(patterns: readonly string[]): string {
   const sources = patterns.map((pattern) => pattern.replaceAll(/[^\w]/g, (mark) => SPECIAL[mark] ?? `\\${mark}`));
-  return new RegExp(`^(?:${sources.join('|') || '(?!)'})$`);
+  return `(?:${sources.join('|') || '(?!)'})`;
 }
 
 function matcherOf(names: Names): Matcher {
   let matcher = matchers.get(names);
   if (!matcher) {
     const patterns = [names].flat();
-    matcher = { library: compile(patterns), written: compile(patterns.filter((pattern) => pattern.startsWith('*'))) };
+    const endings = patterns.flatMap((pattern) => (pattern.startsWith('*') ? pattern.slice(1) : []));
+    matcher = {
+      library: new RegExp(`^${alternativesOf(patterns)}$`),
+      written: endings.length > 0 ? new RegExp(`${alternativesOf(endings)}$`) : undefined,
+    };
     matchers.set(names, matcher);
   }
   return matcher;
@@ -50,13 +55,8 @@ function writtenName(node: Expression, links = MOST_LINKS): string {
   }
 }
 
-const writtenNames = new WeakMap<Expression, string>();
-
-function isWritten(node: Expression, names: Names): boolean {
-  let name = writtenNames.get(node);
-  if (name === undefined) writtenNames.set(node, (name = `.${writtenName(node)}`));
-  return matcherOf(names).written.test(name);
-}
+const isWritten = (node: Expression, names: Names): boolean =>
+  matcherOf(names).written?.test(`.${writtenName(node)}`) ?? false;
 
 export const matches = (name: string, names: Names): boolean => matcherOf(names).library.test(name);
 

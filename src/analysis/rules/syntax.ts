@@ -65,12 +65,12 @@ export function contains(nodes: readonly Node[], test: (node: Node) => unknown):
 }
 
 /** As `walk`, and into nested functions too. */
-function walkDeep(nodes: readonly Node[], visit: (node: Node, inner: FunctionIR[]) => void, inner: FunctionIR[] = []) {
+function walkDeep(nodes: readonly Node[], visit: (node: Node) => void) {
   walk(nodes, (node) => {
-    visit(node, inner);
-    if (node.kind === 'function') walkDeep(node.function.body, visit, [...inner, node.function]);
+    visit(node);
+    if (node.kind === 'function') walkDeep(node.function.body, visit);
     if (node.kind !== 'class') return;
-    for (const method of node.class.methods) walkDeep(method.function.body, visit, [...inner, method.function]);
+    for (const method of node.class.methods) walkDeep(method.function.body, visit);
   });
 }
 
@@ -89,17 +89,6 @@ export function assignedIn(nodes: readonly Node[]): Set<string> {
     if (node.kind === 'cast' && node.address && node.value.kind === 'name') names.add(node.value.name);
     if (node.kind !== 'call') return;
     for (const { out, value } of node.arguments) if (out && value.kind === 'name') names.add(value.name);
-  });
-  return names;
-}
-
-/** The function's variables that a function inside it assigns. */
-export function assignedByClosures({ body }: FunctionIR): Set<string> {
-  const names = new Set<string>();
-  walkDeep(body, (node, inner) => {
-    if (inner.length === 0 || node.kind !== 'assign' || node.target.kind !== 'name') return;
-    const { name } = node.target;
-    if (!inner.some(({ locals }) => locals.includes(name))) names.add(name);
   });
   return names;
 }

@@ -49,6 +49,7 @@ export class Builder {
   readonly classes: IR.ClassIR[] = [];
   readonly uniqueKey = createKeys();
   readonly types: TypeNames;
+  readonly usesLombok: boolean;
   readonly topLevel = new Map<string, ClassScope>();
   readonly typeVariables = new Map<string, SyntaxNode | undefined>();
   /** Names that a class of the file gives to a field and to a method. */
@@ -58,6 +59,7 @@ export class Builder {
   private block: Block = { variables: new Map() };
 
   constructor(readonly text: string) {
+    this.usesLombok = text.includes('lombok.');
     this.types = new TypeNames(text);
   }
 

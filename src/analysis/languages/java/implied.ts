@@ -167,7 +167,7 @@ export function addImpliedMembers(
     for (const field of fields) writer.getter(spelling(field), field);
   }
   if (lowered.form === 'enum' && scope.self) writer.lookup(scope.self);
-  if (builder.text.includes('lombok.')) addLombok(builder, writer, scope, node, members, fields);
+  if (builder.usesLombok) addLombok(builder, writer, scope, node, members, fields);
   if (lowered.bases[0]?.kind === 'name' && lowered.bases[0].name === 'Thread')
     writer.method('start', { parameters: [], body: [returning(callOf(writer.own('run'), [], writer.own('run')))] });
 

@@ -1,9 +1,10 @@
 import type * as IR from '../../ir/nodes.ts';
+import { assignedFromWithin } from '../../ir/variables.ts';
 import { forEachChild } from '../../ir/walk.ts';
 import type { FunctionContext } from '../../rule.ts';
 import { type Knowledge, knowledgeOf } from '../knowledge.ts';
 import { isCallTo, isNamed } from '../names.ts';
-import { assignedByClosures, isNull, lastName, namesIn, placeOf, spelled } from '../syntax.ts';
+import { isNull, lastName, namesIn, placeOf, spelled } from '../syntax.ts';
 import { checkIn, isOptionalChain, objectOf } from './checks.ts';
 import type { Contract } from './contract.ts';
 import {
@@ -79,7 +80,7 @@ export abstract class Values {
   ) {
     this.nulls = knowledgeOf(context.language).nulls ?? { word: 'null', lookups: [] };
     this.keys = this.nulls.onlyFinders ? new Keys(context.function) : undefined;
-    const shared = assignedByClosures(context.function);
+    const shared = assignedFromWithin(context.function);
     this.tracked = new Set(context.function.locals.filter((name) => !shared.has(name)));
   }
 

@@ -92,8 +92,17 @@ export type Members = Map<string, { methods: Method[]; field?: Field }>;
 export interface ClassObj extends Definition {
   kind: 'class';
   code?: ClassIR;
-  /** What that declares, once it has been asked for. */
+  /** What that declares. Like the next three, it is kept once it has been asked for. */
   members?: Members;
+  lineage?: Lineage;
+  implementations?: ClassObj[];
+  /** Bare names that are not its members. Most are those of other classes, and are met over and over. */
+  nonMembers?: Set<string>;
+}
+
+export interface Lineage {
+  classes: ClassObj[];
+  libraries: string[];
 }
 
 export interface Instance extends Slots {
@@ -188,6 +197,9 @@ export const newClass = ({ epoch, born }: Age, { path, key, name, scope }: Place
   scope,
   code,
   members: undefined,
+  lineage: undefined,
+  implementations: undefined,
+  nonMembers: undefined,
 });
 
 export const newInstance = ({ epoch, born }: Age, type: ClassObj, blank = false, declared = false): Instance => ({

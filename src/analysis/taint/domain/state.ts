@@ -16,10 +16,12 @@ import {
 
 /** How one path through the code ended, relative to a mark. */
 export interface Outcome {
-  changes: Map<Cell, Value | undefined>;
+  changes: ReadonlyMap<Cell, Value | undefined>;
   checks: Checks;
   value: Value;
 }
+
+const NO_CHANGES: Outcome['changes'] = new Map();
 
 /**
  * The state of the program on the path that is being followed. Writes are logged, so a branch is run, captured and
@@ -49,6 +51,7 @@ export class State {
   }
 
   capture(mark: number, value: Value = UNKNOWN, checks = this.checks): Outcome {
+    if (mark >= this.cells.length) return { changes: NO_CHANGES, checks, value };
     const changes = new Map<Cell, Value | undefined>();
     for (let position = mark; position < this.cells.length; position++) {
       const cell = this.cells[position];
@@ -67,15 +70,15 @@ export class State {
   /** Once a call is over, what was made during it never existed in any other state, so its log can go. */
   forgetSince(mark: number, clock: number): void {
     const { cells, previous } = this;
-    const kept = new Set<Cell>();
+    let kept: Set<Cell> | undefined;
     for (let position = mark; position < cells.length; position++) {
       const cell = cells[position];
-      if (!cell || (cell.born ?? 0) >= clock || kept.has(cell)) continue;
+      if (!cell || (cell.born ?? 0) >= clock || (kept ??= new Set()).has(cell)) continue;
       cells[mark + kept.size] = cell;
       previous[mark + kept.size] = previous[position];
       kept.add(cell);
     }
-    cells.length = previous.length = mark + kept.size;
+    cells.length = previous.length = mark + (kept?.size ?? 0);
   }
 
   /** Goes back to `mark`, and on from where all the outcomes meet. Gives the value that they end with. */
@@ -97,10 +100,10 @@ export class State {
       outcome.checks !== common && (value.constants.length > 0 || value.ifFalse)
         ? implying(settle(value, outcome), outcome.checks)
         : settle(value, outcome);
-    const done = new Set<Cell>();
+    let done: Set<Cell> | undefined;
     for (const { changes } of outcomes) {
       for (const cell of changes.keys()) {
-        if (done.has(cell)) continue;
+        if ((done ??= new Set()).has(cell)) continue;
         done.add(cell);
         let merged: Value | undefined;
         let isEverywhere = true;

@@ -4,6 +4,7 @@ import {
   type ClassObj,
   type FunctionObj,
   type Instance,
+  type Lineage,
   newClass,
   newFunction,
   type Obj,
@@ -17,7 +18,7 @@ import { evaluate } from './expressions.ts';
 import { classAt } from './freeze.ts';
 import * as heap from './heap.ts';
 import { mayReadRequest, withImplementations } from './implementations.ts';
-import { classCode, type Lineage, lineageOf, declared } from './lineage.ts';
+import { classCode, lineageOf, declared } from './lineage.ts';
 import type { Machine } from './machine.ts';
 import { readMember } from './members.ts';
 import { decoratedValue } from './parameters.ts';
@@ -70,9 +71,12 @@ function bindOverloads(
 ): Value {
   const own = bindMethods(machine, owner, methods, self);
   if (!machine.language.semantics.implicitMembers) return own;
+  const name = methods[0]?.name ?? '';
+  const declaring = classes.slice(classes.indexOf(owner) + 1).filter((later) => declared(machine, later, name));
+  if (declaring.length === 0) return own;
   const counts = new Set(methods.filter((method) => !method.function.abstract).map(parameterCount));
-  const added = classes.slice(classes.indexOf(owner) + 1).flatMap((later) => {
-    const candidates = declared(machine, later, methods[0]?.name ?? '')?.methods ?? [];
+  const added = declaring.flatMap((later) => {
+    const candidates = declared(machine, later, name)?.methods ?? [];
     const others = candidates.filter((method) => !method.function.abstract && !counts.has(parameterCount(method)));
     for (const method of others) counts.add(parameterCount(method));
     return others.map((method) => methodObject(machine, later, method, self(method)));
@@ -252,13 +256,10 @@ export function receiverHere(machine: Machine, at: Span): Value {
   return readVariable(machine, scope?.code?.receiver ?? 'this', at);
 }
 
-/** Most bare names are those of other classes, and are met over and over. */
-const nonMembers = new WeakMap<ClassObj, Set<string>>();
-
 /** The object or class whose member a bare name is, in a language that lets methods leave that out. */
 export function implicitOwner(machine: Machine, name: string, at: Span): Value | undefined {
   const { library, program, frame } = machine;
-  if (!frame.owner || nonMembers.get(frame.owner)?.has(name)) return undefined;
+  if (!frame.owner || frame.owner.nonMembers?.has(name)) return undefined;
   for (let owner: ClassObj | undefined = frame.owner; owner;) {
     const { classes, libraries } = lineageOf(machine, owner);
     const holder = classes.find((item) => declared(machine, item, name));
@@ -277,7 +278,7 @@ export function implicitOwner(machine: Machine, name: string, at: Span): Value |
     const outer = outerClassOf(program, { path, key });
     owner = outer && classAt(machine, outer);
   }
-  nonMembers.set(frame.owner, (nonMembers.get(frame.owner) ?? new Set<string>()).add(name));
+  (frame.owner.nonMembers ??= new Set()).add(name);
   return undefined;
 }
 

@@ -13,14 +13,9 @@ type Value = V.Value;
 
 const MOST_IMPLEMENTATIONS = 6;
 
-const implementations = new WeakMap<ClassObj, ClassObj[]>();
-
 /** The classes that could stand behind a declared interface or base class. */
-function implementationsOf(machine: Machine, item: ClassObj): ClassObj[] {
-  let heirs = implementations.get(item);
-  if (!heirs) implementations.set(item, (heirs = heirsOf(machine, item, 0)));
-  return heirs;
-}
+const implementationsOf = (machine: Machine, item: ClassObj): ClassObj[] =>
+  (item.implementations ??= heirsOf(machine, item, 0));
 
 function heirsOf(machine: Machine, item: ClassObj, depth: number): ClassObj[] {
   if (item.scope || !item.name || depth > 2) return [];

@@ -192,9 +192,9 @@ export function callLibrary(machine: Machine, names: readonly string[], invocati
     result = fillArguments(machine, entries, invocation, result);
   }
 
-  for (const model of entries.flatMap(({ marks }) => marks)) {
-    if (model.gives !== undefined && applies(machine, model, invocation))
-      return V.altered(result, { names: [model.gives] });
+  for (const { marks } of entries) {
+    const { gives } = marks.find((model) => model.gives !== undefined && applies(machine, model, invocation)) ?? {};
+    if (gives !== undefined) return V.altered(result, { names: [gives] });
   }
 
   if (isModelled && isMeasure(result)) return result;

@@ -1,19 +1,12 @@
 import { ancestryOf, linearised } from '../../index/hierarchy.ts';
 import type { ClassIR } from '../../ir/nodes.ts';
-import { type ClassObj, type Members, ofKind } from '../domain/objects.ts';
+import { type ClassObj, type Lineage, type Members, ofKind } from '../domain/objects.ts';
 import { evaluate } from './expressions.ts';
 import { classAt } from './freeze.ts';
 import type { Machine } from './machine.ts';
 
 export const classCode = (machine: Machine, item: ClassObj): ClassIR | undefined =>
   (item.code ??= machine.program.classAt(item.path, item.key));
-
-export interface Lineage {
-  classes: ClassObj[];
-  libraries: string[];
-}
-
-const lineages = new WeakMap<ClassObj, Lineage>();
 
 function evaluatedLineage(machine: Machine, item: ClassObj): Lineage {
   const written = classCode(machine, item)?.bases ?? [];
@@ -35,18 +28,17 @@ function evaluatedLineage(machine: Machine, item: ClassObj): Lineage {
 
 /** A class's `Ancestry`, with the classes as objects. */
 export function lineageOf(machine: Machine, item: ClassObj): Lineage {
-  let lineage = lineages.get(item);
-  if (lineage) return lineage;
-  lineages.set(item, { classes: [item], libraries: [] });
+  if (item.lineage) return item.lineage;
+  // In place first, in case a base leads back here.
+  item.lineage = { classes: [item], libraries: [] };
   const ancestry = item.scope ? undefined : ancestryOf(machine.program, item);
-  lineage = ancestry
+  item.lineage = ancestry
     ? {
         classes: [item, ...ancestry.classes.slice(1).map((ancestor) => classAt(machine, ancestor))],
         libraries: ancestry.libraries.flatMap((name) => machine.library.dotted(name) ?? []),
       }
     : evaluatedLineage(machine, item);
-  lineages.set(item, lineage);
-  return lineage;
+  return item.lineage;
 }
 
 const tables = new WeakMap<ClassIR, Members>();
