@@ -1,6 +1,5 @@
 /** What `gatehook ui` has in place of a team's policy and queue: this person's own. */
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import type { Environment } from '../../core/event.ts';
 import { digest } from '../../core/text.ts';
 import { Approvals, GRANTED_MINUTES, type Request } from '../../engine/approvals.ts';
@@ -9,10 +8,10 @@ import { decide } from '../../engine/decide.ts';
 import { loadPolicy, userPolicyPath } from '../../engine/load-policy.ts';
 import { validatePolicy } from '../../engine/validate-policy.ts';
 import { redactSecrets } from '../../secrets/redact.ts';
-import { readText } from '../../state/files.ts';
+import { strictText, writeDurably } from '../../state/files.ts';
 import type { Locations } from '../../state/locations.ts';
 import type { Approval } from '../../team/api.ts';
-import { findProject } from '../../workspace/project.ts';
+import { findProject, realPath } from '../../workspace/project.ts';
 import { isoTime } from '../database/tables.ts';
 import { toTrial } from '../judge.ts';
 import { refusal } from '../refusal.ts';
@@ -25,7 +24,7 @@ export function userPolicyDesk(locations: Locations, cwd: string, env: Environme
   const project = findProject(cwd);
   const validate = (text: string) => validatePolicy(text, 'gatehook.yaml', project, locations);
   async function current() {
-    const text = readText(path) ?? '';
+    const text = existsSync(path) ? strictText(readFileSync(path), path).replace(/^\uFEFF/, '') : '';
     // The file has no versions, but a save must still notice that an editor has changed it.
     return { version: Number.parseInt(digest(text).slice(0, 12), 16), text, path };
   }
@@ -36,9 +35,8 @@ export function userPolicyDesk(locations: Locations, cwd: string, env: Environme
       if (base !== undefined && base !== (await current()).version) {
         throw refusal(409, 'the file has changed meanwhile. Load it, and change it again.');
       }
-      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      // In place, since it may be a link into a repository of dotfiles.
-      writeFileSync(path, text, { mode: 0o600 });
+      // It may be a link into a repository of dotfiles.
+      writeDurably(realPath(path), text, statSync(path, { throwIfNoEntry: false })?.mode);
       return current();
     },
     async try(command, draft) {
