@@ -1,14 +1,26 @@
 import { setFlagsFromString } from 'node:v8';
 
-/**
- * The engine meets new shapes of code for a long time, so V8 optimises each of its functions six to twelve times over,
- * which takes as much CPU as the analysis. Later and smaller optimisations save a third of a large index's time.
- *
- * It holds for the whole process, and V8 then rejects cached code, so it is only for work that lasts.
- */
-export function optimiseSparingly(): void {
-  setFlagsFromString('--max-inlined-bytecode-size=100');
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
+const FLAGS = [
+  { name: 'max-inlined-bytecode-size', sparing: 100, usual: 460 },
+  { name: 'max-inlined-bytecode-size-cumulative', sparing: 150, usual: 920 },
   // V8 complains aloud of a flag that it lacks, and this one went with Node 20.
-  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=600000');
+  ...(process.versions.node.startsWith('20.') ? [{ name: 'interrupt-budget', sparing: 600_000, usual: 67_584 }] : []),
+];
+
+function setFlags(to: 'sparing' | 'usual'): void {
+  for (const flag of FLAGS) setFlagsFromString(`--${flag.name}=${flag[to]}`);
+}
+
+/**
+ * The engine meets new shapes of code for a long time, so V8 optimises its functions six to twelve times over, in the
+ * background. With no idle core for that, later and smaller optimisations save a third of a large index's time.
+ * They make single edits slower, and the flags hold for the whole process, so they are put back.
+ */
+export async function optimisingSparingly<T>(work: () => Promise<T>): Promise<T> {
+  setFlags('sparing');
+  try {
+    return await work();
+  } finally {
+    setFlags('usual');
+  }
 }

@@ -3,7 +3,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { distFile } from '../core/package.ts';
 import type { Progress } from './api.ts';
-import { optimiseSparingly } from './compiler.ts';
+import { optimisingSparingly } from './compiler.ts';
 import { analysisQuery } from './file-analysis.ts';
 import type { Shard } from './index/store.ts';
 import { THREAD_LIMITS } from './settings.ts';
@@ -84,7 +84,6 @@ export async function indexAll(
     const unknown = all.filter((path) => sources.get(path).hash && !queries.peek(analysisQuery, path));
     return { files: all, fresh: unknown, size: unknown.reduce((sum, path) => sum + sources.get(path).text.length, 0) };
   });
-  if (size >= CHARACTERS_FOR_A_THREAD) optimiseSparingly();
   const done = sharedNumbers(1);
   const report = () => onProgress?.({ done: files.length - fresh.length + Atomics.load(done, 0), total: files.length });
   const count = Math.min(availableParallelism() - 1, MOST_HELPERS, Math.floor(size / CHARACTERS_FOR_A_THREAD));
@@ -94,11 +93,15 @@ export async function indexAll(
   );
   const assignment = { root: workspace.options.root, view, runs, first: 0, taken: sharedNumbers(runs.length), done };
 
-  const helpers = Array.from({ length: count }, (_, helper) =>
-    startHelper({ ...assignment, first: Math.floor(((helper + 1) * runs.length) / (count + 1)) }),
-  );
-  await analyseEach(workspace, view, claim(assignment), () => (Atomics.add(done, 0, 1), report()));
-  for (const harvest of await Promise.all(helpers)) {
+  async function shareOut(): Promise<Shard[][]> {
+    const helpers = Array.from({ length: count }, (_, helper) =>
+      startHelper({ ...assignment, first: Math.floor(((helper + 1) * runs.length) / (count + 1)) }),
+    );
+    await analyseEach(workspace, view, claim(assignment), () => (Atomics.add(done, 0, 1), report()));
+    return Promise.all(helpers);
+  }
+  const takesEveryCore = size >= CHARACTERS_FOR_A_THREAD && count + 1 === availableParallelism();
+  for (const harvest of await (takesEveryCore ? optimisingSparingly(shareOut) : shareOut())) {
     await workspace.run(view, ({ store }) =>
       harvest.forEach(({ path, hash, memos }) => store.merge(path, hash, memos)),
     );
