@@ -13,7 +13,6 @@ import { Store } from '../workspace/checkpoints/store.ts';
 import { runGit, type GitOptions } from '../workspace/git.ts';
 import { isWithin, slashed } from '../workspace/paths.ts';
 import { findProject, realPath, type Project } from '../workspace/project.ts';
-import { foreseeEdit } from './foresee.ts';
 import { Ledger, type Version, type Versions } from './ledger.ts';
 import { changeSince, stampedVersions, stampsFolder, takeSnapshot, type Snapshot } from './snapshot.ts';
 import { isSource } from './sources.ts';
@@ -91,7 +90,6 @@ async function markOf(project: Project, { policy, locations, event }: CheckConte
 /** Notes how the source files that a call may change stand before it. */
 export async function watchCall(context: CheckContext): Promise<void> {
   const { effects, project, event } = context;
-  foreseeEdit(context);
   const ledger = new Ledger(context.locations, event);
   const watch: Watch = { named: {}, snapshots: {}, restores: effects.some(restoresFiles) };
   const save = () => watchIn(ledger, callName(event)).write(hideInPaths(watch, ledger.originOf(project.root)));

@@ -38,7 +38,6 @@ export function foreseeEdit({ event, project: { root }, locations, policy }: Che
     depth: 'standard',
     patience: 0,
   } as const;
-  // Whatever fails here fails again after the edit, and is told then.
   backgroundAnalyzer(options)
     .analyze(request)
     .catch(() => {});

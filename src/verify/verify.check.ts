@@ -18,6 +18,13 @@ async function beginTurn(context: CheckContext): Promise<undefined> {
   (await import('./calls.ts')).beginTurn(context);
 }
 
+/** In the stage before the checkpoint, so that the two work side by side. */
+async function foresee(context: CheckContext): Promise<undefined> {
+  if (!context.event.actions.some(({ kind }) => kind === 'write' || kind === 'edit')) return;
+  // Whatever fails here fails again after the edit, and is told then.
+  await import('./foresee.ts').then(({ foreseeEdit }) => foreseeEdit(context)).catch(() => {});
+}
+
 async function beforeCall(context: CheckContext): Promise<Verdict | undefined> {
   if (!context.effects.some(({ kind }) => CHANGING_EFFECTS.has(kind))) return undefined;
   const { watchCall } = await import('./calls.ts');
@@ -56,6 +63,7 @@ async function beforeCommit(context: CheckContext): Promise<Verdict | undefined>
 export const checks: Check[] = [
   { name: 'index-start', stage: 'record', moments: ['session-start'], run: startIndex },
   { name: 'verify-turn', stage: 'record', moments: ['prompt', 'session-end'], run: beginTurn },
+  { name: 'verify-foresee', stage: 'verify', moments: ['before-tool'], run: foresee },
   { name: 'verify-watch', stage: 'record', moments: ['before-tool'], run: beforeCall },
   { name: 'verify-edit', stage: 'verify', moments: ['after-tool'], run: afterCall },
   { name: 'verify-stop', stage: 'verify', moments: ['stop'], run: atStop },

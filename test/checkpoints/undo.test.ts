@@ -256,3 +256,29 @@ describe('a checkpoint', () => {
     expect(await app.agent.shell('rm -r dist')).toMatchObject(SILENT);
   });
 });
+
+test('in a large project, the end of an edit looks only at its file, and the next call sees the rest', async () => {
+  const { write, commit, agent, shell, undo, path } = workingProject();
+  write(Object.fromEntries(Array.from({ length: 450 }, (_, number) => [`docs/${number}.md`, 'old\n'])));
+  commit();
+  // Only files that have settled are left to git to watch.
+  await new Promise((resolve) => setTimeout(resolve, 2100));
+  await shell('./tool', () => {});
+  const read = (name) => fs.readFileSync(path(name), 'utf8');
+  const edit = (name, meanwhile = {}) =>
+    agent.call('Write', { file_path: path(name), content: 'new\n' }, () => write({ [name]: 'new\n', ...meanwhile }));
+
+  await edit('docs/1.md', { 'docs/2.md': "the person's own\n" });
+  undo('--yes');
+  expect([read('docs/1.md'), read('docs/2.md')]).toEqual(['old\n', "the person's own\n"]);
+
+  await edit('docs/new.md');
+  undo('--yes');
+  expect(fs.existsSync(path('docs/new.md'))).toBe(false);
+
+  await edit('docs/3.md', { 'docs/4.md': 'saved meanwhile\n' });
+  const reply = await shell('./tool', () => fs.rmSync(path('docs/4.md')));
+  expect(reply.rule).toBe('work-lost');
+  undo('--yes');
+  expect([read('docs/3.md'), read('docs/4.md')]).toEqual(['new\n', 'saved meanwhile\n']);
+});

@@ -98,7 +98,10 @@ export async function takeCheckpoint(store: Store, request: Request, limits: Lim
 
 /** Records how the call left things, which is what tells its changes from later ones. */
 export async function closeCheckpoint(store: Store, checkpoint: Checkpoint, limits: Limits, isSeen = true) {
-  for (const area of checkpoint.areas) area.after = await snapshotOf(store, area, limits);
+  for (const area of checkpoint.areas) {
+    const edited = isSeen && area.isProject ? area.paths : undefined;
+    area.after = await (edited ? snapshotProject(store, limits, edited) : snapshotOf(store, area, limits));
+  }
   for (const each of checkpoint.refs) {
     // A repository that is gone comes back whole, with its refs.
     const isSame = objectsOf(each.root)?.[1][1] === each.repository;

@@ -120,11 +120,11 @@ async function withIndex(store: Store, use: (name: string) => Promise<Snapshot>)
 }
 
 /** Records the whole project, at a cost that follows what has changed since the last time. */
-export function snapshotProject(store: Store, limits: Limits): Promise<Snapshot> {
+export function snapshotProject(store: Store, limits: Limits, edited?: readonly string[]): Promise<Snapshot> {
   const { root } = store;
   const attempt = async (name: string) => {
     const head = readHead(store);
-    const subject: Subject = { store, root, starts: [''], index: store.path('indexes', name), limits };
+    const subject: Subject = { store, root, starts: [''], index: store.path('indexes', name), limits, edited };
     const last = resume(store, head, subject.index);
     const next = await survey(subject, last);
     const isNews = next !== head?.survey;

@@ -8,6 +8,7 @@ import { isSameStamp, stampOf } from '../stamps.ts';
 import { overBudget, type Limits } from './budget.ts';
 import { keepsakesIn } from './keepsakes.ts';
 import { joinRaw, nameOf, onDisk, parentOf, splitRaw, statOf, upFrom } from './raw-paths.ts';
+import { looksRebuildable } from './rebuildable.ts';
 import { EMPTY_TREE, type Store } from './store.ts';
 import { walk, type Folder, type Omission } from './walk.ts';
 
@@ -36,6 +37,8 @@ export interface Subject {
   starts: readonly string[];
   index: string;
   limits: Limits;
+  /** All that a file tool can have changed. A change that this hides is found by the next survey. */
+  edited?: readonly string[];
 }
 
 const MOST_WATCHED = 400;
@@ -107,12 +110,24 @@ function leaveOutFolder(folders: Map<string, Folder>, path: string): void {
   folders.set(parentOf(path), { ...parent, subfolders, omitted: [...parent.omitted, [path, 'large']] });
 }
 
+/** The recorded files that may differ from the index, besides the watched ones. */
+async function staleFiles({ store, root, index, edited }: Subject, last: Survey): Promise<readonly string[]> {
+  if (!last.needsGit) return [];
+  const isRecordable = (path: string) =>
+    last.folders.get(parentOf(path))?.omitted.every(([other]) => other !== path) &&
+    !looksRebuildable(nameOf(path), false) &&
+    !/^\.git$/i.test(nameOf(path)) &&
+    statOf(root, path)?.isFile();
+  if (edited?.every(isRecordable)) return edited;
+  return splitRaw(await store.git(['diff-files', '--name-only', '-z'], { root, index }));
+}
+
 /** Brings the subject's index up to date. Resolves to `last` itself when nothing at all has changed. */
 export async function survey(subject: Subject, last: Survey, reconsider = false): Promise<Survey> {
-  const { store, root, starts, index, limits } = subject;
+  const { store, root, starts, limits } = subject;
   const began = Date.now();
   const [stale, { folders, files, hasChanged }] = await Promise.all([
-    last.needsGit ? store.git(['diff-files', '--name-only', '-z'], { root, index }).then(splitRaw) : [],
+    staleFiles(subject, last),
     walk(store, root, starts, last.folders, reconsider),
   ]);
 
