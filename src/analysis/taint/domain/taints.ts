@@ -148,15 +148,22 @@ export function sourceOf(taint: Taint): Taint {
 
 const MOST_TAINTS = 12;
 
+function positionOf(taints: readonly Taint[], { id }: Taint): number {
+  for (let position = 0; position < taints.length; position++) if (taints[position]?.id === id) return position;
+  return -1;
+}
+
 export function mergeTaints(a: readonly Taint[], b: readonly Taint[]): readonly Taint[] {
   if (a.length === 0 || a === b) return b;
   if (b.length === 0) return a;
-  const merged = [...a];
+  // Paths mostly meet with the same data, and then nothing is copied.
+  let merged = a;
   for (const taint of b) {
-    const position = merged.findIndex(({ id }) => id === taint.id);
-    const same = merged[position];
-    if (!same) merged.push(taint);
-    else if (same.cleared & ~taint.cleared) merged[position] = { ...taint, cleared: same.cleared & taint.cleared };
+    const position = positionOf(merged, taint);
+    const same = position < 0 ? undefined : merged[position];
+    if (!same) merged = [...merged, taint];
+    else if (same.cleared & ~taint.cleared)
+      merged = merged.with(position, { ...taint, cleared: same.cleared & taint.cleared });
   }
   if (merged.length <= MOST_TAINTS) return merged;
   // One of each degree of harm is enough to find every sink.
