@@ -42,9 +42,9 @@ const POINTS_ELSEWHERE = /^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/;
 const RUNS_PROGRAMS =
   /^(?:status|add|diff.*|ls-files|update-.*|checkout.*|(?:read|write)-tree|rm|reset|restore|hash-object)$/;
 
-async function spawnGit(args: readonly string[], config: [string, string][], options: GitOptions): Promise<GitResult> {
-  const { spawn } = await import('node:child_process');
-  const env = {
+/** Carries `config`, and nothing that points git elsewhere. */
+export function gitEnvironment(config: [string, string][], options: Pick<GitOptions, 'env' | 'set'>): Environment {
+  return {
     ...Object.fromEntries(Object.entries(options.env).filter(([name]) => !POINTS_ELSEWHERE.test(name))),
     ...Object.fromEntries(
       config.flatMap(([key, value], index) => [
@@ -61,6 +61,11 @@ async function spawnGit(args: readonly string[], config: [string, string][], opt
     LC_ALL: 'C',
     ...options.set,
   };
+}
+
+async function spawnGit(args: readonly string[], config: [string, string][], options: GitOptions): Promise<GitResult> {
+  const { spawn } = await import('node:child_process');
+  const env = gitEnvironment(config, options);
   return new Promise((resolve, reject) => {
     const child = spawn('git', args, { cwd: options.cwd, env, signal: options.signal, windowsHide: true });
     const stdout: Buffer[] = [];

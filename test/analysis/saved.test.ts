@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { ProjectAnalyzer } from '../../src/analysis/analyzer.ts';
+import { testHome } from '../support/home.ts';
 import { SETTINGS, temporaryProject } from './support.ts';
 
 /** Each has a comment, which would swallow the rest if its line did not end, and a flaw in line 4. */
@@ -28,4 +29,23 @@ test.each(Object.keys(SOURCES))('%s in another encoding gives that finding, or n
     const told = [...notVerified.map(({ detail }) => detail), ...findings.map(({ rule }) => rule)];
     expect(told[0]).toMatch(/is not UTF-8|^command-injection$/);
   }
+});
+
+test('a file that git tracks is part of the project, whatever .gitignore says', async () => {
+  const home = testHome({ '.gitignore': 'local.py\nmade/\n' });
+  home.write({ 'local.py': SOURCES['app.py'], 'made/kept.py': SOURCES['app.py'], 'made/other.py': SOURCES['app.py'] });
+  const analyzer = new ProjectAnalyzer({ root: home.project });
+  const flawed = async () =>
+    (await analyzer.analyze({ settings: SETTINGS, depth: 'deep' })).findings.map(({ path }) => path).sort();
+  expect(await flawed()).toEqual([]);
+
+  home.git('add', '--force', 'local.py', 'made/kept.py');
+  expect(await flawed()).toEqual(['local.py', 'made/kept.py']);
+
+  home.git('rm', '--cached', '--quiet', 'local.py');
+  home.write({ 'new.py': SOURCES['app.py'] });
+  home.git('add', 'new.py');
+  expect(await flawed()).toEqual(['made/kept.py', 'new.py']);
+  home.write({ '.gitignore': '*.py\n' });
+  expect(await flawed()).toEqual(['made/kept.py', 'new.py']);
 });

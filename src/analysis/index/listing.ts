@@ -1,8 +1,9 @@
-import type { Dirent } from 'node:fs';
+import { lstatSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { entriesOf, readText } from '../../state/files.ts';
 import { isSameStamp, stampAt } from '../../workspace/stamps.ts';
+import { TrackedDespiteRules } from './tracked.ts';
 
 /** Other people's code, whether or not git ignores it. */
 const FOREIGN =
@@ -28,21 +29,38 @@ function isIgnored(rules: Rules[], path: string): boolean {
   return false;
 }
 
-/** The project's files, without what git ignores. It asks the disk, not git, as it is checked on every edit. */
+/** The project's files, without what git ignores. It mostly asks the disk, not git, as it is checked on every edit. */
 export class Listing {
   private paths: string[] = [];
   private readonly folders = new Map<string, Folder>();
+  private readonly tracked: TrackedDespiteRules;
+  private forced: readonly string[] = [];
+  /** Every `.gitignore` that the last scan met. */
+  private rules = '';
 
-  constructor(private readonly root: string) {}
+  constructor(private readonly root: string) {
+    this.tracked = new TrackedDespiteRules(root);
+  }
 
   /** The same array for as long as no file has come or gone. */
   current(): readonly string[] {
-    if (this.folders.size > 0 && [...this.folders].every(([path, known]) => this.isUnchanged(path, known)))
-      return this.paths;
+    const holds = this.folders.size > 0 && [...this.folders].every(([path, known]) => this.isUnchanged(path, known));
+    if (holds && (this.rules === '' || this.tracked.current() === this.forced)) return this.paths;
+    const [paths, rulesBefore]: [string[], string] = [[], this.rules];
     this.folders.clear();
-    const paths: string[] = [];
+    this.rules = '';
     this.scan('', [], paths);
-    return (this.paths = paths.sort());
+    this.forced = this.rules === '' ? [] : this.tracked.current(this.rules !== rulesBefore);
+    const present = this.forced.filter((path) => !isForeign(path) && this.isFile(path));
+    return (this.paths = [...new Set([...paths, ...present])].sort());
+  }
+
+  private isFile(path: string): boolean {
+    try {
+      return lstatSync(join(this.root, path)).isFile();
+    } catch {
+      return false;
+    }
   }
 
   private isUnchanged(path: string, known: Folder): boolean {
@@ -71,6 +89,7 @@ export class Listing {
     // Agents keep other worktrees of the project inside it.
     const isWorktree = /(^|\/)\.?worktrees\/[^/]+\/$/.test(base) && entries.some(({ name }) => name === '.git');
     if (base && (isEnvironment || isWorktree)) return;
+    if (written) this.rules += `${base}\0${written}\0`;
     const options = { ignorecase: false, allowRelativePaths: true };
     const rules = written ? [...inherited, { base, matcher: ignore(options).add(written) }] : inherited;
     for (const entry of entries) {
