@@ -10,14 +10,26 @@ export function envFileKind(path: string): 'values' | 'template' | undefined {
 }
 
 const VARIABLE =
-  /^[ \t\ufeff]*(?:export[ \t]+)?([^\s#=:]+)(?:[ \t]*=|:(?=[ \t]))[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^\n#]*))/gm;
+  /^[ \t\ufeff]*(?:export[ \t]+)?([^\s#=:]+)(?:[ \t]*=|:(?=[ \t]))[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^\n#]*)((?<=\S)#\S+)?)/gm;
 
-/** The variables of an env file, as dotenv reads it. Node's own parser trips on tabs, lone CRs and `NAME: value`. */
-export const variablesIn = (text: string): [name: string, value: string][] =>
+type Variable = [name: string, value: string];
+
+/** `tail` is what dotenv takes for a comment, though no space parts it from the value. */
+const settingsIn = (text: string) =>
   Array.from(
     text.replace(/\r\n?/g, '\n').matchAll(VARIABLE),
-    ([, name = '', double, single, backticked, bare = '']) => [
+    ([, name = '', double, single, backticked, bare = '', tail]) => ({
       name,
-      double?.replaceAll('\\n', '\n') ?? single ?? backticked ?? bare.trim(),
-    ],
+      value: double?.replaceAll('\\n', '\n') ?? single ?? backticked ?? bare.trim(),
+      tail,
+    }),
+  );
+
+/** The variables of an env file, as dotenv reads it. Node's own parser trips on tabs, lone CRs and `NAME: value`. */
+export const variablesIn = (text: string): Variable[] => settingsIn(text).map(({ name, value }) => [name, value]);
+
+/** Each value that a variable may have. dotenv cuts `a#b` at the `#`, and shells and Compose keep it whole. */
+export const readingsIn = (text: string): Variable[] =>
+  settingsIn(text).flatMap(({ name, value, tail }) =>
+    (tail ? [value, value + tail] : [value]).map((reading): Variable => [name, reading]),
   );

@@ -35,7 +35,8 @@ const INDEXING = set('gpg pgp host primary foreign storage sort partition row ob
 const PROTOCOL =
   /(?:^| )(?:(?:page|paging|pagination|next|continuation|continue|skip|starting|scroll|resume|resumption|sequence|lock|idempotency|client request) ?token|sec web ?socket key)$/;
 /** Only as AWS and Microsoft Graph spell them. Vault's `client_token` is a credential. */
-const VENDORS_PROTOCOL = /^(?:[Cc]lientToken|--client-token|delta[Tt]oken)$/;
+const VENDORS_PROTOCOL =
+  /^(?:[Cc](?:lient|hange|reation)Token|--(?:client|change|creation)-token|creation_token|delta[Tt]oken)$/;
 
 /** Whether a name is that of a value for paging, idempotency or a handshake, which opens nothing. */
 export const isProtocolName = (name: string): boolean =>

@@ -3,7 +3,7 @@ import type { Environment } from '../core/event.ts';
 import { entriesOf } from '../state/files.ts';
 import { isSecretValue, isUuid } from './detectors/assignments.ts';
 import { isFirebaseKeyName } from './detectors/public-keys.ts';
-import { envFileKind, variablesIn } from './env-files.ts';
+import { envFileKind, readingsIn } from './env-files.ts';
 import { stateOf } from './files.ts';
 import { hintsAtSecret, isPublicName, secretKindOf } from './names.ts';
 import { isRandom } from './randomness.ts';
@@ -35,6 +35,12 @@ function secretsOf(variable: string, value: string, isTelling: boolean): OwnValu
     .flatMap((part) => [...new Set([part, encodeURIComponent(part)])])
     .map((part) => ({ variable, value: part }));
 }
+
+/** A value, and each of its lines if it has several. Not those of a PEM file, which may be public or the same in all. */
+const withLines = (value: string): string[] =>
+  value.includes('\n') && !value.includes('-----BEGIN ')
+    ? [value, ...value.split('\n').map((line) => line.trim())]
+    : [value];
 
 /** As long as a commit's id, or another common digest. */
 const HASH = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{56}|[\da-f]{64}|[\da-f]{96}|[\da-f]{128})$/i;
@@ -68,14 +74,14 @@ function readEnvFiles(root: string): Known {
       const kind = envFileKind(entry.name);
       if (!kind) continue;
       stamps.set(path, stateOf(path).stamp);
-      for (const variable of variablesIn(readScannable(path))) variables[kind].push(variable);
+      for (const variable of readingsIn(readScannable(path))) variables[kind].push(variable);
     }
   }
   // A value that the template holds too came with the repository.
   const shared = new Set(variables.template.map(([, value]) => value));
   const values = variables.values
     .filter(([name, value]) => !shared.has(value) && !/(?:^|_)PUBLIC_/.test(name))
-    .flatMap(([name, value]) => secretsOf(name, value, isLikelySecret(name, value)));
+    .flatMap(([name, value]) => withLines(value).flatMap((part) => secretsOf(name, part, isLikelySecret(name, part))));
   return { stamps, values };
 }
 
@@ -100,7 +106,7 @@ export function secretVariables(env: Environment): OwnValue[] {
     byEnvironment.get(env) ??
     Object.entries(env).flatMap(([name, value = '']) =>
       value.length >= SHORTEST && !/^(?:OLD)?PWD$/.test(name)
-        ? secretsOf(name, value, secretKindOf(name) !== undefined)
+        ? withLines(value).flatMap((part) => secretsOf(name, part, secretKindOf(name) !== undefined))
         : [],
     );
   if (env !== process.env) byEnvironment.set(env, values);

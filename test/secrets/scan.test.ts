@@ -78,6 +78,16 @@ describe('a value with no known format', () => {
     '{\r\n    "name": "DB_PASSWORD",\r\n    "value": "§"\r\n}',
     '{"value": "§", "name": "DB_PASSWORD"}',
     '{"Name": "/prod/db/password", "Type": "SecureString", "Version": 3, "Value": "§"}',
+    '{"key":"API_SECRET","target":["production"],"value":"§"}',
+    '{"value":"§","target":["production","preview"],"key":"API_SECRET"}',
+    '{\n  "key": "API_SECRET",\n  "target": [\n    "production"\n  ],\n  "by": { "id": 1 },\n  "value": "§"\n}',
+    '["redis-server","--requirepass","§"]',
+    '{"args":["--password","§"]}',
+    '{\r\n  "args": [\r\n    "--password",\r\n    "§"\r\n  ]\r\n}',
+    String.raw`"[\n  \"--password\",\n  \"§\"\n]"`,
+    'command:\n  - redis-server\n  - --requirepass\n  - §\n  - --save',
+    'args:\n- "--api-key"\n- "§"',
+    'command: [redis-server, --requirepass, §]',
     '{"ParameterKey":"DbPassword","ParameterValue":"§"}',
     String.raw`"{\n  \"name\": \"API_TOKEN\",\n  \"value\": \"§\"\n}"`,
     "{ key: 'API_TOKEN', value: '§' }",
@@ -90,6 +100,7 @@ describe('a value with no known format', () => {
     'RESUME_API_TOKEN=§',
     'WEBSOCKET_TOKEN=§',
     'unlock_token=§',
+    'PASSWORD_CHANGE_TOKEN=§',
   ];
 
   test.each(PLACES)('is found in %j', (place) => {
@@ -149,6 +160,7 @@ describe('a value with no known format', () => {
     ['The password is "§".', "'"],
     ['password: §\nuser: me', ';'],
     ['DB_PASSWORD=§', "'"],
+    ['args:\n  - --password\n  - §\n', ';'],
   ])('in %j, is taken whole with %s in it', (place, inner) => {
     const value = madeUp('head', 16) + inner + madeUp('tail', 10);
     expect(values(place.replace('§', () => value))).toEqual([value]);
@@ -232,6 +244,11 @@ describe('what passes', () => {
     `aws s3api get-object --bucket b --key ${madeUp('object', 24)} o`,
     `s3.get_object(Bucket="b", Key="${madeUp('object', 24)}")`,
     `[{"name":"DB_PASSWORD","value":""},{"name":"BUILD","value":"${madeUp('build', 24)}"},{"name":"API_TOKEN"}]`,
+    ...['ChangeToken', 'CreationToken'].map((name) => `{"${name}":"${madeUp(name, 40)}"}`),
+    `aws efs create-file-system --creation-token ${madeUp('once', 32)}`,
+    `[{"key":"API_SECRET","target":["a"]},{"target":["b"],"value":"${madeUp('build', 24)}"}]`,
+    `columns:\n  - password\n  - ${madeUp('column', 24)}`,
+    `args:\n  - --ask-password\n  - --run=${madeUp('run', 24)}`,
     `{"name":"DB_PASSWORD","valueFrom":"${madeUp('reference', 24)}"}`,
     `STRIPE_KEY=pk_live_${madeUp('publishable', 24)}`,
     `ssh-ed25519 ${madeUp('public', 68)} dev@example.com`,
@@ -366,6 +383,8 @@ test.each([
   'A',
   '\u001b[32m"value":"',
   'echo <<<',
+  '"a":[1],"value":"0123456789",',
+  '--password\n- ',
   `BEGIN ${'PRIVATE'} KEY-----`,
 ])('a token is found at the end of one long line of %j', (unit) =>
   expect(values(`${unit.repeat(10_000_000 / unit.length)} (${githubToken()})`)).toContain(githubToken()),
@@ -413,6 +432,9 @@ describe('a password that only the program tells', () => {
     'redis-cli AUTH §',
     'redis-cli -n 2 auth app §',
     '["redis-cli", "-a", "§", "ping"]',
+    '[\n  "redis-cli",\n  "-a",\n  "§"\n]',
+    'test:\n  - redis-cli\n  - -a\n  - §\n  - ping',
+    'test: [CMD, redis-cli, -a, §, ping]',
     String.raw`{"command":"redis-cli -a \"§\" ping"}`,
     'docker login -u me -p § registry.acme.io',
     'docker login -p§',
@@ -449,6 +471,7 @@ describe('a password that only the program tells', () => {
     'redis-cli ping; ls -a §',
     'redis-cli ping\nls -a §',
     'mysql -u root -p §',
+    'steps:\n  - redis-cli ping\n  - ls -a §',
     'docker run --name mongo -p 127.0.0.1:27017:27017 §',
     'docker login --password-stdin -u §',
     'echo § | wc -c; docker login --password-stdin',

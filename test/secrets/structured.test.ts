@@ -41,6 +41,9 @@ describe('a secret that only its name tells', () => {
     (access_token) => ({ content: [{ type: 'text', text: 'ok' }], structuredContent: { access_token } }),
     (key) => ({ headers: { 'x-api-key': [key] }, said: `got ${key}` }),
     (password) => [{ name: 'DB_PASSWORD', value: password }],
+    (password) => ({ args: ['--password', password] }),
+    (password) => ['redis-server', '--requirepass', password],
+    (key) => ({ key: 'API_SECRET', target: ['production'], value: key }),
     (key) => ({ api_key: { sensitive: true, value: key } }),
   ])('is redacted: %#', async (shape) => expect(await seen(shape(value))).toEqual(shape('HIDDEN')));
 
@@ -59,6 +62,40 @@ describe('a secret that only its name tells', () => {
 
   test('is not an id or a cursor', async () => {
     expect(await returns({ id: value, key: value, paginationToken: value })).toMatchObject(SILENT);
+  });
+});
+
+describe('a label', () => {
+  test.each(['API key:', 'The password is', 'token:'])('%j does not reach into the next field', async (label) => {
+    const id = madeUp('id', 22);
+    expect(await returns({ label, id })).toMatchObject(SILENT);
+    expect(await seen({ label, id, log: `password=${value}` })).toEqual({ label, id, log: 'password=HIDDEN' });
+  });
+
+  test.each([
+    (key) => ({ label: 'API key:', value: key }),
+    (key) => ({ 'Your API key:': key }),
+    (key) => ({ lines: ['API key:', key] }),
+    (key) => ['API key:', key].map((line) => ({ type: 'text', text: line })),
+  ])('tells its own value: %#', async (shape) => expect(await seen(shape(value))).toEqual(shape('HIDDEN')));
+});
+
+describe('a value from an env file', () => {
+  const [head, tail] = [madeUp('head', 20), madeUp('tail', 20)];
+  const short = `${head.slice(0, 10)}#${tail.slice(0, 10)}`;
+
+  test.each([
+    [`P_PASSWORD=${short}`, short, 'HIDDEN'],
+    [`P_PASSWORD=ab#${tail} # note`, `ab#${tail}`, 'HIDDEN'],
+    [`P_PASSWORD=${head}#${tail}`, `${head}#${tail}, ${head}`, 'HIDDEN, HIDDEN'],
+    [`P_PASSWORD=${head} #${tail}`, `${head} #${tail}`, `HIDDEN #${tail}`],
+    [`G_SECRET="${head}\n${tail}"`, `${tail}, ${head}`, 'HIDDEN, HIDDEN'],
+    [`G_SECRET="${head}\\n${tail}"`, `${tail}, ${head}`, 'HIDDEN, HIDDEN'],
+  ])('is known in each reading and by each line: %#', async (setting, said, expected) => {
+    const home = testHome({ '.gitignore': '.env\n' });
+    home.write({ '.env': `${setting}\n` });
+    const reply = await returns({ said }, 'claude', home);
+    expect(plain(reply.json.hookSpecificOutput.updatedToolOutput)).toEqual({ said: expected });
   });
 });
 

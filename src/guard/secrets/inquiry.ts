@@ -6,7 +6,7 @@ import type { CheckContext } from '../../policy/check.ts';
 import { ruleSetting } from '../../policy/sections/rules.ts';
 import { ProjectScanner } from '../../secrets/findings.ts';
 import { fingerprintOf, type Secret } from '../../secrets/secret.ts';
-import { secretsByName } from '../../secrets/structured.ts';
+import { secretsByName, secretsByText } from '../../secrets/structured.ts';
 import { isBinary, locator, readScannable } from '../../secrets/text.ts';
 import { isWithin, slashed } from '../../workspace/paths.ts';
 
@@ -63,7 +63,7 @@ export class Inquiry {
   secretsShown(): Secret[] {
     const { output = '', structure } = this.context.event.result ?? {};
     const find = (text: string) => this.scanner.secrets(text);
-    return [...find(output), ...secretsByName(structure, output, find)];
+    return [...secretsByText(structure, output, find), ...secretsByName(structure, output, find)];
   }
 
   /** "src/a.ts holds a secret: npm token (line 3, s0123456789a)" */

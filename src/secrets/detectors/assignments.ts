@@ -3,6 +3,7 @@ import { NAMED_FORMATS } from '../formats/named.ts';
 import { isProtocolName, secretKindOf } from '../names.ts';
 import { isJumbled, isRandom } from '../randomness.ts';
 import { type Detector, matchAt, type Secret, secretAt } from '../secret.ts';
+import { NEXT_ITEM } from './lists.ts';
 import { quotedAt } from './quoted.ts';
 
 const QUOTE = String.raw`\\?["'\x60]`;
@@ -16,6 +17,8 @@ const OPERATOR = [
   String.raw`(?:${QUOTE}, ?|\(|[ \t]{1,20})(?=${QUOTE})`,
   // XML elements and attributes, property lists, a Kubernetes `name:` with its `value:`, a Terraform default
   String.raw`"?>|<\/key>\s{0,40}<string>|"?\s{1,40}value(?:=|: )|" \{[^{}]{0,200}?default {1,20}= `,
+  // An option in a list of arguments, unless another follows it
+  String.raw`${NEXT_ITEM}(?<=(?<![\w-])--?\w[\w-]{1,60}${NEXT_ITEM})(?!(?:${QUOTE})?--)`,
   // `--token ...`, `ENV TOKEN ...`, .netrc
   ' ',
 ].join('|');
@@ -147,7 +150,10 @@ const assignment: Detector = {
     // What was taken for a value may end in another name, as in `token = env.TOKEN || "..."`.
     if (!found || isObjectKey(name, text, at)) return Math.max(start, end - 24);
     const rest =
-      !quote && /^ ?[=:] ?$/.test(operator) && matchAt(LINE_START, text, at) && matchAt(REST_OF_SETTING, text, end);
+      !quote &&
+      /^ ?[=:] ?$|\n\s*- +$/.test(operator) &&
+      matchAt(LINE_START, text, at) &&
+      matchAt(REST_OF_SETTING, text, end);
     const value = rest && /[A-Za-z\d]/.test(rest[0]) ? run + rest[0] : (whole ?? plain);
     return secretAt(start, value, found.name, found.evidence);
   },

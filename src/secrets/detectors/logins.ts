@@ -1,12 +1,13 @@
 import { type Detector, matchAt, secretAt } from '../secret.ts';
 import { isQuotedSecret, isSecretValue } from './assignments.ts';
+import { BREAK_IN_LIST, NEXT_ITEM } from './lists.ts';
 import { quotedAt } from './quoted.ts';
 
 const QUOTE = String.raw`(?:\\?["'])?`;
 /** Between two words of a command line, or of a list of arguments. */
-const GAP = String.raw`(?:[ \t]{1,8}|\\?["'], ?(?=\\?["']))`;
+const GAP = String.raw`(?:[ \t]{1,8}|${NEXT_ITEM})`;
 /** The rest of a program's name, and the words after it in the same command, up to where one starts. */
-const WORDS = String.raw`[\w.-]{2,24}(?=[ \t"'\\])(?:[^\n|;&]|(?<=\\\r?)\n){1,200}?(?<=[ \t"'])`;
+const WORDS = String.raw`[\w.-]{2,24}(?=[\s"'\\,])(?:[^\n|;&]|(?<=\\\r?)\n|(?<!\\\r?)${BREAK_IN_LIST}){1,200}?(?<=[ \t"'])`;
 const USER = String.raw`[^\s:%"']{1,100}`;
 
 const after = (option: string) => `${WORDS}${option}(?:${GAP}|=)?${QUOTE}`;
@@ -64,6 +65,8 @@ const LOGINS: { keywords: string[]; lead: string; anyCase?: true; bare?: RegExp 
 
 /** Without the backslash of an escaped quote after it. */
 const BARE = /[^\s"']{1,256}(?<!\\(?=["']))/y;
+/** In a YAML list in brackets. */
+const BARE_ITEM = /[^\s,\]]{1,256}/y;
 
 export const logins = LOGINS.map(({ keywords, lead: source, anyCase, bare = BARE }): Detector => {
   let pattern: RegExp | undefined;
@@ -74,7 +77,8 @@ export const logins = LOGINS.map(({ keywords, lead: source, anyCase, bare = BARE
       if (!lead) return undefined;
       const start = at + lead.length;
       const quote = /(\\"|["'])(?:[^\s"']*[:%])?$/.exec(lead)?.[1] ?? '';
-      const value = quotedAt(text, start, quote) ?? matchAt(bare, text, start)?.[0] ?? '';
+      const value =
+        quotedAt(text, start, quote) ?? matchAt(lead.endsWith(', ') ? BARE_ITEM : bare, text, start)?.[0] ?? '';
       const isSecret = value.length >= 12 && (quote ? isQuotedSecret(value) : isSecretValue(value));
       return isSecret ? secretAt(start, value, 'password', 'shape') : undefined;
     },

@@ -7,11 +7,13 @@ const QUOTE = String.raw`\\?["']`;
 const SPACE = String.raw`(?:\s|\\[nrt]){0,80}`;
 const IS = String.raw`(?:${QUOTE})? {0,20}[:=] {0,20}`;
 const NEXT = `,${SPACE}(?:${QUOTE})?`;
+/** A list or an object, with no other of its kind in it. */
+const NESTED = String.raw`\[[^[\]]{0,400}\]|\{[^{}]{0,400}\}`;
 /** Other members of the same object, such as `"Type": "SecureString"`. */
-const OTHERS = String.raw`(?:\w{1,30}${IS}(?:${QUOTE}[^"'\\\n]{0,200}${QUOTE}|[\w.]{1,30})${NEXT}){0,4}?`;
-const NAME = String.raw`${QUOTE}([\w./:-]{3,100})${QUOTE}`;
-/** `name`, `Key`, `ParameterKey`. */
-const NAME_MEMBER = `[A-Za-z]{0,12}(?:name|key)${IS}${NAME}`;
+const OTHERS = String.raw`(?:\w{1,30}${IS}(?:${QUOTE}[^"'\\\n]{0,200}${QUOTE}|[\w.]{1,30}|${NESTED})${NEXT}){0,4}?`;
+const NAME = String.raw`${QUOTE}([\w./: -]{3,100})${QUOTE}`;
+/** `name`, `Key`, `ParameterKey`, `label`. */
+const NAME_MEMBER = `[A-Za-z]{0,12}(?:name|key|label)${IS}${NAME}`;
 
 const VALUE = new RegExp(`value${IS}(${QUOTE})`, 'iy');
 /** A member before the value names it, or else the object's own name does. */
