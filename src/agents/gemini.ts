@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Action, Event } from '../core/event.ts';
-import { isRecord } from '../core/text.ts';
+import { escapeRegex, isRecord } from '../core/text.ts';
 import { besideOrInstead, endOfTurn, isToolMoment, readsBashEnv, specificOutput } from './adapter.ts';
 import type { Adapter, Answer, Details, Envelope, Reply } from './adapter.ts';
 import { Fields, resultFrom, textIn } from './fields.ts';
@@ -31,7 +31,7 @@ const grep: Tool = (input, place) => {
     {
       kind: 'search',
       path: absolute(input.optionalText('dir_path') ?? '.', place),
-      pattern: input.value('fixed_strings') === true ? pattern.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') : pattern,
+      pattern: input.value('fixed_strings') === true ? escapeRegex(pattern) : pattern,
       ignoreCase: input.value('case_sensitive') !== true,
       ...linesAround(input, 'context', 'before', 'after'),
       ...(globs.length > 0 && { globs }),

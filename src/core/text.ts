@@ -7,6 +7,11 @@ export const digest = (text: string | Uint8Array): string => hash('sha256', text
 export const shellQuote = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
+export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, String.raw`\$&`);
+
+/** Turns each lone carriage return into a line feed, so no offset moves. */
+export const withoutLoneReturns = (text: string): string => text.replace(/\r(?!\n)/g, '\n');
+
 /** A list that is written as one text, with any white space between its entries. */
 export const words = (list: string): string[] => list.trim().split(/\s+/);
 

@@ -4,14 +4,14 @@ import { type Scope, SCOPES } from '../agents/settings/settings.ts';
 import { isMendable, UserError } from '../core/errors.ts';
 import { AGENT_NAMES, type AgentName, type Environment } from '../core/event.ts';
 import { digest } from '../core/text.ts';
-import { writeAtomically } from '../state/files.ts';
+import { isSymlink, writeAtomically } from '../state/files.ts';
 import { Stored } from '../state/stored.ts';
 import { isWithin } from '../workspace/paths.ts';
 import { realPath } from '../workspace/project.ts';
 import { type Companion, companionsOf } from './companion-places.ts';
 import { exclude, isIgnored, isInAnotherWorktree, isTracked, stopExcluding } from './git-exclude.ts';
 import { type Setup, setupAt } from './setup.ts';
-import { isSymlink, readTheirFile, removeEmptyFolders, writeTheirFile } from './their-files.ts';
+import { readTheirFile, removeEmptyFolders, writeTheirFile } from './their-files.ts';
 
 /** One file can hold the server twice: Claude Code's has the user's, and each project's. */
 const identity = ({ path, project = '' }: Companion) => `${realPath(path)}\0${project}`;

@@ -1,12 +1,12 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { UserError } from '../core/errors.ts';
-import { writeDurably } from '../state/files.ts';
+import { isSymlink, writeDurably } from '../state/files.ts';
 import { runGit, splitNul } from '../workspace/git.ts';
 import { isWithin } from '../workspace/paths.ts';
 import { PORTABLE_LAUNCHER } from './command-launcher.ts';
 import type { Setup } from './setup.ts';
-import { isSymlink, readTheirFile, writeTheirFile } from './their-files.ts';
+import { readTheirFile, writeTheirFile } from './their-files.ts';
 
 const [BEGIN, END] = ['# gatehook: begin', '# gatehook: end'];
 const OUR_LINES = new RegExp(`${BEGIN}\\r?\\n[^]*?${END}\\r?\\n`);

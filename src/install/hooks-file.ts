@@ -3,12 +3,13 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { valueAt, type AgentSettings, type Hook, type PlacedHook } from '../agents/settings/settings.ts';
 import { messageOf, UserError } from '../core/errors.ts';
 import { digest, isRecord, listOf } from '../core/text.ts';
+import { isSymlink } from '../state/files.ts';
 import type { Locations } from '../state/locations.ts';
 import { Stored } from '../state/stored.ts';
 import { lineage } from '../workspace/paths.ts';
 import { scopeOf } from './hook-command.ts';
 import { JsonText, type JsonPath } from './json-text.ts';
-import { deleteWithFolders, isSymlink, readTheirFile, writeTheirFile } from './their-files.ts';
+import { deleteWithFolders, readTheirFile, writeTheirFile } from './their-files.ts';
 
 /** What a file was like before gatehook first wrote to it, so that uninstalling takes away no more than was added. */
 interface Before {

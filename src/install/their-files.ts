@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { hasCode, UserError } from '../core/errors.ts';
-import { strictText, writeDurably } from '../state/files.ts';
+import { isSymlink, strictText, writeDurably } from '../state/files.ts';
 import { isWithin } from '../workspace/paths.ts';
 import { realPath } from '../workspace/project.ts';
 
@@ -15,9 +15,6 @@ export function readTheirFile(path: string): string | undefined {
     throw error;
   }
 }
-
-export const isSymlink = (path: string): boolean =>
-  fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
 
 /** Writes atomically. The file keeps its mode and owner, and a symlink from a dotfiles folder stays one. */
 export function writeTheirFile(path: string, text: string): void {

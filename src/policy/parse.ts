@@ -2,6 +2,7 @@ import { closest, distance } from 'fastest-levenshtein';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import type * as z from 'zod';
 import { messageOf, notUtf8, UserError } from '../core/errors.ts';
+import { withoutLoneReturns } from '../core/text.ts';
 import type { PolicyFile } from './policy.ts';
 import { policyJsonSchema, policySchema } from './schema.ts';
 
@@ -83,7 +84,7 @@ export function parsePolicy(text: string, fileName: string): ParsedPolicy {
   if (text.includes('\0')) throw notUtf8(fileName);
   const lineCounter = new LineCounter();
   // The parser knows no lone carriage return, so after a comment the whole file would be a part of it.
-  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(withoutLoneReturns(text), { lineCounter, prettyErrors: false, merge: true });
   const at = (offset: number) => `${fileName}:${lineCounter.linePos(offset).line}`;
   const errorAt = (path: KeyPath, problem: string) =>
     new UserError(`${at(offsetOf(document, path))}: ${path.map(String).join('.') || 'the policy'}: ${problem}`);

@@ -1,15 +1,14 @@
-import { appendFileSync, existsSync, lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { UserError } from '../core/errors.ts';
 import type { Environment } from '../core/event.ts';
+import { isSymlink } from '../state/files.ts';
 import { type GitOptions, runGit } from '../workspace/git.ts';
 import { type Project, realPath } from '../workspace/project.ts';
 import { isIgnored, pathInside } from './files.ts';
 import { encodingOf } from './text.ts';
 
 const refusal = (cause: string) => new UserError(`${cause} Nothing was changed.`);
-
-const isLink = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
 
 /** `.env`, or `.env.local` where that is committed. */
 export async function chooseEnvFile({ root, git }: Project, env: Environment): Promise<string> {
@@ -34,7 +33,8 @@ const onNewLine = (before: Buffer | undefined, lines: string) =>
 async function haveIgnored(name: string, options: GitOptions): Promise<void> {
   if (await isIgnored(name, options)) return;
   const path = join(options.cwd, '.gitignore');
-  if (isLink(path)) throw refusal(`.gitignore is a link, which git does not follow, so ${name} would not be ignored.`);
+  if (isSymlink(path))
+    throw refusal(`.gitignore is a link, which git does not follow, so ${name} would not be ignored.`);
   const before = readAppendable(path);
   appendFileSync(path, onNewLine(before, `/${name}\n`));
   if (await isIgnored(name, options)) return;
@@ -54,8 +54,8 @@ export async function addToEnvFile(
   const before = lines ? readAppendable(path) : undefined;
   if (git) {
     const options = { cwd: root, env };
-    if (isLink(path) && !existsSync(path)) throw refusal(`${name} is a link to a file that does not exist.`);
-    const target = isLink(path) ? pathInside(root, realPath(path)) : undefined;
+    if (isSymlink(path) && !existsSync(path)) throw refusal(`${name} is a link to a file that does not exist.`);
+    const target = isSymlink(path) ? pathInside(root, realPath(path)) : undefined;
     if (target !== undefined && !(await isIgnored(target, options)))
       throw refusal(`${name} is a link to ${target}, which git does not ignore.`);
     await haveIgnored(name, options);

@@ -1,3 +1,5 @@
+import { escapeRegex } from '../core/text.ts';
+
 const CLASSES: Record<string, string> = {
   alpha: 'A-Za-z',
   digit: '0-9',
@@ -11,8 +13,6 @@ const CLASSES: Record<string, string> = {
   print: ' -~',
   graph: '!-~',
 };
-
-export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, String.raw`\$&`);
 
 export const escapeGlob = (text: string): string => text.replace(/[\\*?[\]()|]/g, String.raw`\$&`);
 

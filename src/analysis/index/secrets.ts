@@ -1,3 +1,4 @@
+import { escapeRegex } from '../../core/text.ts';
 import { ownValues } from '../../secrets/own-values.ts';
 import { scan } from '../../secrets/scan.ts';
 import type { Source, Sources } from './sources.ts';
@@ -52,7 +53,7 @@ export class KnownSecrets {
 
   areIn(json: string): boolean {
     if (this.cores.size === 0) return false;
-    this.pattern ??= new RegExp([...this.cores].map((core) => core.replace(/[$()*+.?[\]^{|}]/g, '\\$&')).join('|'));
+    this.pattern ??= new RegExp([...this.cores].map(escapeRegex).join('|'));
     return this.pattern.test(json);
   }
 }

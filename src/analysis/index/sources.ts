@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../core/errors.ts';
-import { digest } from '../../core/text.ts';
+import { digest, withoutLoneReturns } from '../../core/text.ts';
 import { readText } from '../../state/files.ts';
 import { stampAt } from '../../workspace/stamps.ts';
 import type { NotVerified } from '../api.ts';
@@ -30,8 +30,8 @@ const failed = (failure: Failure): Source => ({ hash: digest(failure.detail), te
 function sourceOf(text: string | null | undefined): Source {
   if (text === undefined || text === null) return ABSENT;
   if (text.length > MOST_SOURCE_BYTES) return failed(TOO_LARGE);
-  // Compilers end a line at a lone carriage return, and most grammars do not. No offset moves.
-  return { hash: digest(text), text: text.replace(/\r(?!\n)/g, '\n') };
+  // Compilers end a line at a lone carriage return, and most grammars do not.
+  return { hash: digest(text), text: withoutLoneReturns(text) };
 }
 
 function readSource(file: string): Source {

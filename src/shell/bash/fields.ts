@@ -1,4 +1,5 @@
-import { escapeGlob, escapeRegex } from '../patterns.ts';
+import { escapeRegex } from '../../core/text.ts';
+import { escapeGlob } from '../patterns.ts';
 
 /** A stretch of an expanded word. `bare` text may be a pattern, and `split` text is also cut into words. */
 export interface Piece {

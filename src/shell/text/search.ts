@@ -1,7 +1,8 @@
 import type { Search } from '../../core/effect.ts';
+import { escapeRegex } from '../../core/text.ts';
 import type { Call } from '../call.ts';
 import type { Options } from '../options.ts';
-import { escapeRegex, regexSource, safeRegex } from '../patterns.ts';
+import { regexSource, safeRegex } from '../patterns.ts';
 import { concat, isKnown, UNKNOWN, type Origin, type Stream } from '../values.ts';
 import { through } from './filter.ts';
 import { eachLine, type Transform } from './scripts.ts';

@@ -59,8 +59,13 @@ const MOST_WATCHED_REPOSITORIES = 20;
 export const checkpointFile = (store: Store, { time, id }: Pick<Checkpoint, 'time' | 'id'>): Stored<Checkpoint> =>
   new Stored(store.path('calls', `${time}-${id}.json`), 1);
 
-export const snapshotOf = (store: Store, { root, isProject, paths = [] }: Place, limits: Limits): Promise<Snapshot> =>
-  isProject ? snapshotProject(store, limits) : snapshotPaths(store, root, paths, limits);
+export const snapshotOf = (
+  store: Store,
+  { root, isProject, paths = [] }: Place,
+  limits: Limits,
+  edited?: readonly string[],
+): Promise<Snapshot> =>
+  isProject ? snapshotProject(store, limits, edited) : snapshotPaths(store, root, paths, limits);
 
 /** Everything is on disk when this resolves. `tooLarge` is what was left out for its size. */
 export async function takeCheckpoint(store: Store, request: Request, limits: Limits) {
@@ -99,8 +104,7 @@ export async function takeCheckpoint(store: Store, request: Request, limits: Lim
 /** Records how the call left things, which is what tells its changes from later ones. */
 export async function closeCheckpoint(store: Store, checkpoint: Checkpoint, limits: Limits, isSeen = true) {
   for (const area of checkpoint.areas) {
-    const edited = isSeen && area.isProject ? area.paths : undefined;
-    area.after = await (edited ? snapshotProject(store, limits, edited) : snapshotOf(store, area, limits));
+    area.after = await snapshotOf(store, area, limits, isSeen ? area.paths : undefined);
   }
   for (const each of checkpoint.refs) {
     // A repository that is gone comes back whole, with its refs.

@@ -1,4 +1,4 @@
-import { walk } from '../../ir/walk.ts';
+import { contains } from '../../rules/syntax.ts';
 import { type Invocation, isCallable, isCollection, ofKind, SLOT } from '../domain/objects.ts';
 import { bothChecks, type Checks, commonChecks, NO_CHECKS } from '../domain/taints.ts';
 import * as V from '../domain/values.ts';
@@ -176,12 +176,15 @@ function surely({ state }: Machine, run: () => Value): Value {
 /** Whether the function that starts a thread also waits for it. */
 function isJoined({ frame }: Machine, { node }: Invocation): boolean {
   const thread = node?.callee.kind === 'member' ? node.callee.object : undefined;
-  let isFound = false;
-  walk(frame.code?.body ?? [], (link) => {
-    if (link.kind === 'member' && link.object.kind === 'name' && thread?.kind === 'name')
-      isFound ||= link.object.name === thread.name && /^join$/i.test(link.name);
-  });
-  return isFound;
+  if (thread?.kind !== 'name') return false;
+  return contains(
+    frame.code?.body ?? [],
+    (link) =>
+      link.kind === 'member' &&
+      link.object.kind === 'name' &&
+      link.object.name === thread.name &&
+      /^join$/i.test(link.name),
+  );
 }
 
 export const callbackBehaviours = {
